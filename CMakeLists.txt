@@ -1,0 +1,22 @@
+cmake_minimum_required(VERSION 3.22)
+project(windrow VERSION 0.1.0 LANGUAGES CXX
+        DESCRIPTION "The inner loop of iterative solvers, on CPUs and GPUs")
+
+include(cmake/Options.cmake)
+include(cmake/Targets.cmake)
+
+add_subdirectory(src)
+if(WINDROW_IO)
+  add_subdirectory(src/io)
+endif()
+if(WINDROW_CLI)
+  add_subdirectory(cli)
+endif()
+if(WINDROW_BENCH)
+  add_subdirectory(bench)
+endif()
+if(WINDROW_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+  add_subdirectory(examples)
+endif()

@@ -1,0 +1,60 @@
+# Each part is built by default where what it needs is found. Asking for a part whose needs are
+# missing is an error, so a build never lacks what was requested.
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+# windrow_option(<name> <help> <condition>...): an option that is on by default if the condition holds.
+function(windrow_option name help)
+  if(${ARGN})
+    option(${name} "${help}" ON)
+  else()
+    option(${name} "${help}" OFF)
+  endif()
+  message(STATUS "${name}: ${${name}}")
+endfunction()
+
+option(WINDROW_WERROR "Treat warnings as errors" OFF)
+
+if(NOT DEFINED WINDROW_CUDA)
+  include(CheckLanguage)
+  check_language(CUDA)
+endif()
+windrow_option(WINDROW_CUDA "Run on NVIDIA GPUs" CMAKE_CUDA_COMPILER)
+if(WINDROW_CUDA)
+  if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
+    # Ampere and Hopper natively; the driver compiles for later GPUs.
+    set(CMAKE_CUDA_ARCHITECTURES 80-real 90 CACHE STRING "CUDA architectures")
+  endif()
+  enable_language(CUDA)
+  find_package(CUDAToolkit REQUIRED)
+endif()
+
+find_package(Threads REQUIRED)
+find_package(OpenMP QUIET COMPONENTS CXX)
+find_package(hwy CONFIG QUIET)
+find_package(LibArchive QUIET)
+find_package(ZLIB QUIET)
+find_path(WINDROW_FAST_FLOAT_INCLUDE_DIR fast_float/fast_float.h)
+find_package(CLI11 CONFIG QUIET)
+find_package(fmt CONFIG QUIET)
+find_package(nlohmann_json CONFIG QUIET)
+find_package(Eigen3 CONFIG QUIET)
+find_package(GTest CONFIG QUIET)
+
+windrow_option(WINDROW_OPENMP "Use several CPU threads" OpenMP_CXX_FOUND)
+windrow_option(WINDROW_HIGHWAY "Use the CPU's vector units" hwy_FOUND)
+windrow_option(WINDROW_IO "Build the library for files and generated problems"
+               LibArchive_FOUND AND ZLIB_FOUND AND WINDROW_FAST_FLOAT_INCLUDE_DIR)
+windrow_option(WINDROW_CLI "Build the windrow command"
+               PROJECT_IS_TOP_LEVEL AND WINDROW_IO AND CLI11_FOUND AND fmt_FOUND AND nlohmann_json_FOUND)
+windrow_option(WINDROW_BENCH "Build windrow-bench" WINDROW_CLI AND Eigen3_FOUND)
+windrow_option(WINDROW_TESTS "Build the tests and examples" PROJECT_IS_TOP_LEVEL AND GTest_FOUND)
+
+if((WINDROW_CLI OR WINDROW_BENCH) AND NOT WINDROW_IO)
+  message(FATAL_ERROR "WINDROW_CLI and WINDROW_BENCH need WINDROW_IO")
+endif()
+if(NOT WINDROW_HIGHWAY)
+  message(STATUS "Without Highway, CPU products give the same results several times more slowly")
+endif()

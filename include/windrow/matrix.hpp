@@ -1,0 +1,83 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+
+#include "windrow/device.hpp"
+#include "windrow/export.hpp"
+#include "windrow/sparse_views.hpp"
+#include "windrow/view.hpp"
+
+namespace windrow {
+
+struct MatrixStatistics {
+  std::int64_t entries = 0;  ///< With repeats merged.
+  std::int64_t longest_row = 0;
+  std::int64_t slices = 0;
+  std::int64_t slice_height = 0;
+  std::int64_t widest_slice = 0;
+  double mean_slice_width = 0;
+  std::int64_t sorting_window = 0;  ///< In rows; 0 if the rows are in their natural order.
+  std::int64_t long_rows = 0;       ///< Rows that are cut into pieces, outside the slices.
+  double fill = 1;                  ///< Entries over stored slots: 1 means no padding.
+  double bytes_per_entry = 0;       ///< What a product reads of the matrix, over `entries`.
+  std::int64_t layout_bytes = 0;
+  std::int64_t input_map_bytes = 0;   ///< Extra: lets unsorted input be updated in its own order.
+  std::int64_t transposed_bytes = 0;  ///< Extra: the second layout, once it is built.
+  std::string kernels;                ///< For people; it may change from release to release.
+};
+
+namespace detail {
+template <class T>
+class MatrixState;
+}
+
+/// A sparse matrix, analysed once into the layout that is fastest on its device. It has fewer than
+/// 2^31 rows and columns, and any number of entries.
+template <Value T>
+class WINDROW_API Matrix {
+ public:
+  using value_type = T;
+
+  /// Checks and copies arrays that are on the host or on `device`. It returns when that is done.
+  Matrix(const Device& device, const CsrView<T>& A);
+  Matrix(const Device& device, const CooView<T>& A);
+  /// A copy on any device. It takes updates in the same order as `other`.
+  Matrix(const Device& device, const Matrix& other);
+
+  Matrix(const Matrix& other);
+  Matrix& operator=(const Matrix& other);
+  Matrix(Matrix&& other) noexcept;
+  Matrix& operator=(Matrix&& other) noexcept;
+  ~Matrix();
+
+  std::int64_t rows() const;
+  std::int64_t cols() const;
+  /// With repeats merged.
+  std::int64_t entries() const;
+  /// The device that built it. Any Device on the same GPU, or any CPU Device, can use it too.
+  const Device& device() const;
+  MatrixStatistics statistics() const;
+
+  /// For Windrow's own use.
+  detail::MatrixState<T>& state() const;
+
+ private:
+  std::unique_ptr<detail::MatrixState<T>> state_;
+};
+
+/// Replaces the values, given on the host or on `device`, in the order first given, repeats too.
+/// It needs the Matrix to itself.
+template <Value T>
+WINDROW_API void update_values(const Device& device, Matrix<T>& A, In<T> values);
+
+/// Sets every value to zero, and keeps the pattern.
+template <Value T>
+WINDROW_API void zero_values(const Device& device, Matrix<T>& A);
+
+/// The matrix as CSR on `device`, with columns sorted and repeats merged.
+template <Value T>
+WINDROW_API CsrArrays<T> to_csr(const Device& device, const Matrix<T>& A);
+
+}  // namespace windrow

@@ -1,0 +1,83 @@
+#pragma once
+
+#include "windrow/device.hpp"
+#include "windrow/export.hpp"
+#include "windrow/matrix.hpp"
+#include "windrow/view.hpp"
+
+namespace windrow {
+
+/// A borrowed Matrix, to be applied transposed.
+template <Value T>
+struct Transposed {
+  using value_type = T;
+
+  const Matrix<T>& matrix;
+  bool conjugate;
+};
+
+template <Value T>
+Transposed<T> transposed(const Matrix<T>& A) {
+  return {A, false};
+}
+
+template <Value T>
+Transposed<T> conjugate_transposed(const Matrix<T>& A) {
+  return {A, true};
+}
+
+namespace detail {
+
+/// The one product behind every form: z = alpha A x + beta y.
+template <class T>
+struct Product {
+  const char* operation;
+  Scalar<T> alpha;
+  VectorView<const T> x;
+  Scalar<T> beta;
+  VectorView<const T> y;
+  VectorView<T> z;
+  const char* z_name;
+};
+
+template <Value T>
+WINDROW_API void run(const Device& device, const Matrix<T>& A, const Product<T>& product);
+template <Value T>
+WINDROW_API void run(const Device& device, const Transposed<T>& A, const Product<T>& product);
+
+}  // namespace detail
+
+/// Any kind of matrix that `multiply` takes.
+template <class Kind>
+concept Multipliable = requires(const Device& device, const Kind& A,
+                                const detail::Product<typename Kind::value_type>& product) {
+  detail::run(device, A, product);
+};
+
+/// y = alpha A x + beta y. With beta = 0, y is not read; with alpha = 0, neither A nor x is.
+template <Multipliable Kind, class T = typename Kind::value_type>
+void multiply(const Device& device, Coefficient<T> alpha, const Kind& A, In<T> x,
+              Coefficient<T> beta, Out<T> y) {
+  detail::run<T>(device, A, {"multiply", alpha, x, beta, y, y, "y"});
+}
+
+/// y = A x.
+template <Multipliable Kind, class T = typename Kind::value_type>
+void multiply(const Device& device, const Kind& A, In<T> x, Out<T> y) {
+  multiply(device, 1, A, x, 0, y);
+}
+
+/// z = A x + y. z may be y.
+template <Multipliable Kind, class T = typename Kind::value_type>
+void multiply_add(const Device& device, const Kind& A, In<T> x, In<T> y, Out<T> z) {
+  detail::run<T>(device, A, {"multiply_add", 1, x, 1, y, z, "z"});
+}
+
+/// Does now what the first product on `device` would do: it builds the transposed layout and takes
+/// scratch memory. After it, products allocate nothing and can be captured in a graph.
+template <Value T>
+WINDROW_API void prepare(const Device& device, const Matrix<T>& A);
+template <Value T>
+WINDROW_API void prepare(const Device& device, const Transposed<T>& A);
+
+}  // namespace windrow

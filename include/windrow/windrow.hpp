@@ -1,0 +1,11 @@
+#pragma once
+
+// The whole core library. Files and generated problems are in windrow/io.hpp, a separate library.
+
+#include "windrow/array.hpp"
+#include "windrow/device.hpp"
+#include "windrow/error.hpp"
+#include "windrow/matrix.hpp"
+#include "windrow/multiply.hpp"
+#include "windrow/sparse_views.hpp"
+#include "windrow/view.hpp"
