@@ -58,4 +58,16 @@ WINDROW_API AnyVector read_vector(const std::filesystem::path& path,
 /// Builds a problem such as "poisson3d:100". The same name always gives the same matrix.
 WINDROW_API HostCsr<double> generate(std::string_view problem);
 
+/// A family of generated problems, as a help text shows it.
+struct ProblemFamily {
+  std::string usage;  ///< As in "poisson3d:N".
+  std::string description;
+};
+
+WINDROW_API std::vector<ProblemFamily> problem_families();
+
+/// Whether `text` is meant for `generate` and not for `read_matrix`: no file has that name, and it
+/// is a family's name or has the form "word:size". It may still be misspelt.
+WINDROW_API bool names_problem(std::string_view text);
+
 }  // namespace windrow::io

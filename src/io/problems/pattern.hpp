@@ -1,0 +1,64 @@
+#pragma once
+
+// The sparsity patterns of the generated problems, and the means to build one in parallel.
+
+#include <cstdint>
+#include <numeric>
+#include <vector>
+
+#include "io/host_memory.hpp"
+
+namespace windrow::io {
+
+/// A square CSR matrix without values. Each row's columns are ascending and distinct.
+struct Pattern {
+  std::vector<std::int64_t> offsets;
+  std::vector<std::int32_t> columns;
+
+  std::int64_t rows() const { return static_cast<std::int64_t>(offsets.size()) - 1; }
+};
+
+// Grids of n nodes a side, numbered with x running fastest.
+Pattern five_point_pattern(std::int64_t n);
+Pattern seven_point_pattern(std::int64_t n);
+Pattern twenty_seven_point_pattern(std::int64_t n);
+Pattern mesh_pattern(std::int64_t n);
+
+/// Turns each entry into a full block of `unknowns` by `unknowns`.
+Pattern with_unknowns(const Pattern& nodes, int unknowns);
+
+Pattern rmat_pattern(std::int64_t scale);
+Pattern circuit_pattern(std::int64_t rows);
+
+/// Calls `body(i)` for each i below `count`, in any order. The body must not throw.
+template <class Body>
+void parallel_for(std::int64_t count, const Body& body) {
+  // Many small chunks even out rows of very different lengths.
+  [[maybe_unused]] const std::int64_t chunk = 1 + count / 4096;
+#ifdef _OPENMP
+#pragma omp parallel for schedule(dynamic, chunk)
+#endif
+  for (std::int64_t i = 0; i < count; ++i) body(i);
+}
+
+/// `list_row(row, emit)` calls `emit(column)` for each column of a row, in ascending order. It runs
+/// twice for each row, to count and to fill.
+template <class ListRow>
+Pattern build_pattern(std::int64_t rows, const ListRow& list_row) {
+  Pattern pattern{zeros<std::int64_t>(rows + 1), {}};
+  parallel_for(rows, [&](std::int64_t row) {
+    std::int64_t length = 0;
+    list_row(row, [&](std::int64_t /*column*/) { ++length; });
+    pattern.offsets[row + 1] = length;
+  });
+  std::partial_sum(pattern.offsets.begin(), pattern.offsets.end(), pattern.offsets.begin());
+
+  pattern.columns = zeros<std::int32_t>(pattern.offsets.back());
+  parallel_for(rows, [&](std::int64_t row) {
+    std::int32_t* next = pattern.columns.data() + pattern.offsets[row];
+    list_row(row, [&](std::int64_t column) { *next++ = static_cast<std::int32_t>(column); });
+  });
+  return pattern;
+}
+
+}  // namespace windrow::io
