@@ -44,7 +44,8 @@ using AnyCoo = std::variant<HostCoo<double>, HostCoo<std::complex<double>>>;
 using AnyVector = std::variant<std::vector<double>, std::vector<std::complex<double>>>;
 
 struct ReadOptions {
-  /// Called now and then with the entries read so far and the number that the header declares.
+  /// Called now and then with the entries read so far and the number that the header declares,
+  /// which is 0 for plain numbers. It may throw to cancel the read.
   std::function<void(std::int64_t done, std::int64_t total)> progress = {};
 };
 
@@ -54,6 +55,27 @@ WINDROW_API AnyCoo read_matrix(const std::filesystem::path& path, const ReadOpti
 /// Reads an n x 1 or 1 x n matrix, or plain numbers, one a line.
 WINDROW_API AnyVector read_vector(const std::filesystem::path& path,
                                   const ReadOptions& options = {});
+
+/// Writes a host vector as an n x 1 Matrix Market array, with the fewest digits that read back
+/// exactly. A name that ends in .gz, .bz2, .xz or .zst compresses it, and "-" is standard output.
+/// A file appears whole or not at all; a pipe or a device is written as it goes.
+template <Value T>
+WINDROW_API void write_vector(const std::filesystem::path& path, VectorView<const T> x);
+
+template <class Vector>
+void write_vector(const std::filesystem::path& path, const Vector& x) {
+  write_vector(path, VectorView<const detail::Element<Vector>>(x));
+}
+
+/// Writes a host matrix as general coordinates, in the order given, and otherwise as above.
+template <Value T>
+WINDROW_API void write_matrix(const std::filesystem::path& path, const CsrView<T>& A);
+template <Value T>
+WINDROW_API void write_matrix(const std::filesystem::path& path, const CooView<T>& A);
+
+/// Throws now if `path` could not be opened for writing, so that no long computation is wasted.
+/// It leaves nothing behind.
+WINDROW_API void check_writable(const std::filesystem::path& path);
 
 /// Builds a problem such as "poisson3d:100". The same name always gives the same matrix.
 WINDROW_API HostCsr<double> generate(std::string_view problem);

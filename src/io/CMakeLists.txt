@@ -2,13 +2,25 @@ add_library(windrow_io SHARED
   host_memory.cpp
   problems/generate.cpp
   problems/grids.cpp
-  problems/irregular.cpp)
+  problems/irregular.cpp
+  read/fields.cpp
+  read/foreign_formats.cpp
+  read/header.cpp
+  read/input_file.cpp
+  read/line_reader.cpp
+  read/mirror_check.cpp
+  read/read.cpp
+  read/unpacker.cpp
+  write/destination.cpp
+  write/text_writer.cpp
+  write/write.cpp)
 add_library(windrow::io ALIAS windrow_io)
 windrow_target(windrow_io)
 set_target_properties(windrow_io PROPERTIES EXPORT_NAME io)
 
 target_include_directories(windrow_io PRIVATE ${PROJECT_SOURCE_DIR}/src)
-target_link_libraries(windrow_io PUBLIC windrow::windrow)
+target_include_directories(windrow_io SYSTEM PRIVATE ${WINDROW_FAST_FLOAT_INCLUDE_DIR})
+target_link_libraries(windrow_io PUBLIC windrow::windrow PRIVATE LibArchive::LibArchive ZLIB::ZLIB)
 if(WINDROW_OPENMP)
   target_link_libraries(windrow_io PRIVATE OpenMP::OpenMP_CXX)
 endif()

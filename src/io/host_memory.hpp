@@ -2,6 +2,7 @@
 
 // The limits on size, and allocation that fails with the size asked for.
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <limits>
@@ -36,6 +37,17 @@ std::vector<T> zeros(std::int64_t count) {
   reserve(vector, count);
   vector.resize(static_cast<std::size_t>(count));
   return vector;
+}
+
+/// Appends to a vector that should end with `declared` elements, or with any number if that is 0.
+/// A file's header may lie, so the memory follows what has arrived.
+template <class T>
+void append(std::vector<T>& vector, T element, std::int64_t declared = 0) {
+  if (vector.size() == vector.capacity()) {
+    const std::int64_t doubled = std::max<std::int64_t>(2 * std::ssize(vector), 1024);
+    reserve(vector, declared > std::ssize(vector) ? std::min(doubled, declared) : doubled);
+  }
+  vector.push_back(element);
 }
 
 }  // namespace windrow::io

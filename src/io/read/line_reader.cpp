@@ -1,0 +1,77 @@
+#include "io/read/line_reader.hpp"
+
+#include <cstring>
+#include <span>
+
+#include "io/read/foreign_formats.hpp"
+#include "io/read/read_failure.hpp"
+#include "windrow/error.hpp"
+
+namespace windrow::io {
+
+LineReader::LineReader(const std::filesystem::path& path)
+    : name_(path == "-" ? "standard input" : path.string()),
+      buffer_(max_line_bytes + 1),
+      unread_(buffer_.data(), 0) {
+  try {
+    file_.emplace(path);
+  } catch (const ReadFailure& failure) {
+    throw_error(0, failure.what());
+  }
+  if (!file_->member().empty()) name_ += "(" + file_->member() + ")";
+
+  refill();
+  if (const auto format = describe_foreign_format(unread_)) fail_at(1, *format);
+  constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+  if (unread_.starts_with(byte_order_mark)) unread_.remove_prefix(byte_order_mark.size());
+  // Some spreadsheets on macOS end lines with CR alone. Elsewhere CR is a blank.
+  if (unread_.find('\n') == std::string_view::npos &&
+      unread_.find('\r') != std::string_view::npos) {
+    line_end_ = '\r';
+  }
+}
+
+void LineReader::refill() {
+  const std::size_t kept = unread_.size();
+  std::memmove(buffer_.data(), unread_.data(), kept);
+  try {
+    const std::size_t size = kept + file_->read(std::span(buffer_).subspan(kept));
+    unread_ = {buffer_.data(), size};
+    file_ended_ = size < buffer_.size();
+  } catch (const ReadFailure& failure) {
+    throw_error(line_number_ + 1, failure.what());
+  }
+}
+
+bool LineReader::refill_and_take_line() {
+  if (!file_ended_) refill();
+  if (unread_.empty()) return false;
+  const std::size_t length = std::min(unread_.find(line_end_), unread_.size());
+  if (length > max_line_bytes) {
+    fail_at(line_number_ + 1,
+            "the line is longer than the limit of " + std::to_string(max_line_bytes) + " bytes");
+  }
+  take_line(length);
+  return true;
+}
+
+void LineReader::finish() {
+  try {
+    file_->finish();
+  } catch (const ReadFailure& failure) {
+    throw_error(line_number_, failure.what());
+  }
+}
+
+void LineReader::fail_at(std::int64_t line_number, const std::string& cause) {
+  // A damaged stream can give nonsense long before its checksum fails. Then damage is the cause.
+  if (file_->compressed()) finish();
+  throw_error(line_number, cause);
+}
+
+void LineReader::throw_error(std::int64_t line_number, const std::string& cause) const {
+  const std::string place = line_number > 0 ? name_ + ":" + std::to_string(line_number) : name_;
+  throw Error(ErrorCode::bad_file, place + ": " + cause);
+}
+
+}  // namespace windrow::io

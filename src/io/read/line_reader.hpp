@@ -1,0 +1,81 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "io/read/input_file.hpp"
+#include "io/read/text.hpp"
+
+namespace windrow::io {
+
+/// Streams the lines of a text file through a fixed buffer, and reports errors at them.
+class LineReader {
+ public:
+  static constexpr std::size_t max_line_bytes = std::size_t{1} << 20;
+
+  /// Refuses a file that is in another known format.
+  explicit LineReader(const std::filesystem::path& path);
+
+  /// Moves to the next line that is not blank, and returns whether there is one.
+  bool next_line() {
+    while (next_raw_line()) {
+      while (!line_.empty() && is_blank(line_.front())) line_.remove_prefix(1);
+      if (!line_.empty()) return true;
+    }
+    return false;
+  }
+
+  /// The same, and it passes over comments too.
+  bool next_data_line() {
+    while (next_line()) {
+      if (!starts_comment(line_.front())) return true;
+    }
+    return false;
+  }
+
+  /// Without its leading blanks. It is valid until the next move.
+  std::string_view line() const { return line_; }
+  std::int64_t line_number() const { return line_number_; }
+
+  /// Call it after the last line, to check the archive around the text.
+  void finish();
+
+  /// Throws "file:line: cause". Line 0 stands for the whole file.
+  [[noreturn]] void fail_at(std::int64_t line_number, const std::string& cause);
+  [[noreturn]] void fail(const std::string& cause) { fail_at(line_number_, cause); }
+
+ private:
+  bool next_raw_line() {
+    const std::size_t end = unread_.find(line_end_);
+    if (end == std::string_view::npos) return refill_and_take_line();
+    take_line(end);
+    return true;
+  }
+
+  void take_line(std::size_t length) {
+    line_ = unread_.substr(0, length);
+    unread_.remove_prefix(std::min(length + 1, unread_.size()));
+    ++line_number_;
+  }
+
+  bool refill_and_take_line();
+  void refill();
+  [[noreturn]] void throw_error(std::int64_t line_number, const std::string& cause) const;
+
+  std::string name_;
+  std::optional<InputFile> file_;
+  std::vector<char> buffer_;
+  std::string_view unread_;
+  std::string_view line_;
+  std::int64_t line_number_ = 0;
+  char line_end_ = '\n';
+  bool file_ended_ = false;
+};
+
+}  // namespace windrow::io

@@ -1,0 +1,41 @@
+#pragma once
+
+// Small steps on text that ignore the locale.
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+namespace windrow::io {
+
+constexpr bool is_blank(char c) { return c == ' ' || c == '\t' || c == '\r'; }
+constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
+
+/// '%' is the format's own. NumPy and Octave begin the comments above plain numbers with '#'.
+constexpr bool starts_comment(char c) { return c == '%' || c == '#'; }
+
+inline std::string lower_case(std::string_view text) {
+  std::string lower(text);
+  for (char& c : lower) {
+    if (c >= 'A' && c <= 'Z') c = static_cast<char>(c - 'A' + 'a');
+  }
+  return lower;
+}
+
+/// A piece of a file for a message: short, with look-alike and control bytes spelt out.
+inline std::string quote(std::string_view text) {
+  constexpr std::size_t most_shown = 60;
+  constexpr std::string_view hex = "0123456789ABCDEF";
+  std::string shown = "'";
+  for (const char c : text.substr(0, most_shown)) {
+    const auto byte = static_cast<unsigned char>(c);
+    if (byte >= ' ' && byte <= '~') {
+      shown += c;
+    } else {
+      shown += {'\\', 'x', hex[byte / 16], hex[byte % 16]};
+    }
+  }
+  return shown + (text.size() > most_shown ? "...'" : "'");
+}
+
+}  // namespace windrow::io
