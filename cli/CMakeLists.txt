@@ -1,0 +1,6 @@
+add_executable(windrow_cli bench.cpp info.cpp main.cpp multiply.cpp operands.cpp report.cpp)
+windrow_target(windrow_cli)
+set_target_properties(windrow_cli PROPERTIES OUTPUT_NAME windrow)
+target_compile_definitions(windrow_cli PRIVATE WINDROW_VERSION="${PROJECT_VERSION}")
+target_link_libraries(windrow_cli PRIVATE
+  windrow::windrow windrow::io CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)

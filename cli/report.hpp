@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "commands.hpp"
+#include "operands.hpp"
+
+namespace windrow::cli {
+
+/// One finding, as programs and as people get it.
+struct Fact {
+  std::string key;
+  std::variant<bool, std::int64_t, double, std::string> value;
+  std::string label = {};  ///< Without one, it is in the JSON alone.
+  std::string text = {};   ///< Without one, the value is shown as it is.
+};
+
+using Report = std::vector<Fact>;
+
+/// What every report begins with: the matrix and the device.
+Report describe(const Device& device, const Request& request, const AnyMatrix& matrix);
+
+/// Prints a table of two columns, or one JSON object, on standard output.
+void print(const Report& report, bool json);
+
+/// As in "12.3 MB", with 1,000 as the step.
+std::string format_bytes(double bytes);
+/// As in "45.6 us".
+std::string format_seconds(double seconds);
+
+}  // namespace windrow::cli
