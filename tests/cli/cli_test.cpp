@@ -1,0 +1,189 @@
+// Runs the real command through a shell, as a user would.
+
+#include <fcntl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <chrono>
+#include <nlohmann/json.hpp>
+#include <thread>
+#include <vector>
+
+#include "../../cli/timing.hpp"
+#include "../io/scratch_folder.hpp"
+
+namespace windrow::test {
+namespace {
+
+struct Outcome {
+  int status;
+  std::string out;
+  std::string err;
+};
+
+Outcome run(const std::string& command) {
+  const std::string script = "export WINDROW_DEVICE=cpu PATH='" WINDROW_BIN_DIR "':\"$PATH\"; (" +
+                             command + ") </dev/null >stdout 2>stderr";
+  const int status = std::system(script.c_str());
+  return {WEXITSTATUS(status), contents("stdout"), contents("stderr")};
+}
+
+/// The standard output of a command that must succeed quietly.
+std::string output_of(const std::string& command) {
+  const Outcome outcome = run(command);
+  EXPECT_EQ(outcome.status, 0) << command;
+  EXPECT_EQ(outcome.err, "") << command;
+  return outcome.out;
+}
+
+std::string column(const std::string& field, const std::vector<std::string>& values) {
+  std::string text = "%%MatrixMarket matrix array " + field + " general\n" +
+                     std::to_string(values.size()) + " 1\n";
+  for (const std::string& value : values) text += value + "\n";
+  return text;
+}
+
+class Command : public InScratchFolder {
+ protected:
+  void SetUp() override {
+    InScratchFolder::SetUp();
+    // R = [1 0 2; 0 3 0] and C = [1+2i 3i].
+    save("R", "%%MatrixMarket matrix coordinate real general\n2 3 3\n1 1 1\n2 2 3\n1 3 2\n");
+    save("C", "%%MatrixMarket matrix array complex general\n1 2\n1 2\n0 3\n");
+    save("x2", "10\n1\n");
+    save("x3", "100\n10\n1\n");
+    save("z2", column("complex", {"1 1", "2 0"}));
+  }
+};
+
+TEST_F(Command, MultipliesInEveryFormAndField) {
+  const std::vector<std::pair<std::string, std::string>> products = {
+      {"R", column("real", {"3", "3"})},
+      {"R x3", column("real", {"102", "30"})},
+      {"R --transpose", column("real", {"1", "3", "2"})},
+      {"R x2 --conjugate-transpose", column("real", {"10", "3", "20"})},
+      {"R z2 --transpose", column("complex", {"1 1", "6 0", "2 2"})},
+      {"C x2", column("complex", {"10 23"})},
+      {"C z2", column("complex", {"-1 9"})},
+      {"C --transpose", column("complex", {"1 2", "0 3"})},
+      {"C --conjugate-transpose", column("complex", {"1 -2", "0 -3"})},
+      {"poisson2d:2 --device cpu --threads 2", column("real", {"2", "2", "2", "2"})},
+      {"- x3 <R", column("real", {"102", "30"})},
+      {"R - -o /dev/stdout <x3", column("real", {"102", "30"})}};
+  for (const auto& [arguments, y] : products) {
+    EXPECT_EQ(output_of("windrow multiply " + arguments), y) << arguments;
+  }
+}
+
+TEST_F(Command, ReadsBackWhatItWrites) {
+  EXPECT_EQ(output_of("windrow multiply R x3 -o y.mtx.xz"), "");
+  EXPECT_EQ(output_of("cat y.mtx.xz | windrow multiply R - --transpose"),
+            column("real", {"102", "90", "204"}));
+}
+
+TEST_F(Command, GivesTheSameBitsForAnyThreadCount) {
+  for (const std::string problem : {"rmat:13", "circuit:20000", "mesh-3dof:10"}) {
+    EXPECT_TRUE(output_of("OMP_NUM_THREADS=1 windrow multiply " + problem) ==
+                output_of("OMP_NUM_THREADS=3 windrow multiply " + problem))
+        << problem;
+  }
+}
+
+TEST_F(Command, FailsWithAStatusAndACause) {
+  struct Failure {
+    std::string arguments;
+    int status;
+    std::string cause;
+  };
+  const std::vector<Failure> failures = {
+      {"", 2, "A command is required"},
+      {"multiplay R", 2, "multiplay"},
+      {"multiply", 2, "A is required\nSee 'windrow multiply --help'."},
+      {"multiply R --transpose --conjugate-transpose", 2, "excludes"},
+      {"multiply R x2 -o y", 2,
+       "x (x2) has length 2, but A (R) is 2 x 3, so the product needs length 3"},
+      {"multiply R x3 --transpose", 2, "the transposed product needs length 2"},
+      {"multiply - -", 2, "cannot both come from standard input"},
+      {"multiply none.mtx -o y", 2, "none.mtx: cannot open it"},
+      {"info x2", 2, "x2:1: not a Matrix Market file"},
+      {"bench poison3d:5", 2, "poisson3d:N"},
+      {"info R --device abacus", 2, "abacus"},
+      {"info R --threads 0", 2, "--threads"},
+      {"info R --threads many", 2, "--threads"},
+      {"info R --device cuda --threads 2", 2, "--threads is for the CPU"},
+      {"info R --tuning colour=red", 2, "colour"},
+      {"info R --device cuda:99", 3, "cuda"},
+      {"multiply none.mtx -o none/y", 3, "none/y: cannot write it"},
+      {"multiply R 1<R", 3, "standard output: cannot write it"},
+      {"info R 1<R", 3, "standard output: cannot write it"}};
+  for (const Failure& failure : failures) {
+    SCOPED_TRACE(failure.arguments);
+    const Outcome outcome = run("windrow " + failure.arguments);
+    EXPECT_EQ(outcome.status, failure.status);
+    EXPECT_EQ(outcome.out, "");
+    EXPECT_TRUE(contains(outcome.err, "windrow: "));
+    EXPECT_TRUE(contains(outcome.err, failure.cause));
+  }
+  EXPECT_FALSE(std::filesystem::exists("y"));
+}
+
+TEST_F(Command, InfoDescribesTheMatrix) {
+  const auto info = nlohmann::json::parse(output_of("windrow info R --json --threads 1"));
+  EXPECT_EQ(info.at("rows"), 2);
+  EXPECT_EQ(info.at("cols"), 3);
+  EXPECT_EQ(info.at("entries"), 3);
+  EXPECT_EQ(info.at("field"), "real");
+  EXPECT_EQ(info.at("longest_row"), 2);
+  EXPECT_EQ(info.at("device"), "cpu");
+  EXPECT_TRUE(contains(info.at("device_description").get<std::string>(), "1 thread"));
+  EXPECT_TRUE(contains(output_of("windrow info C"), "Field                 complex\n"));
+}
+
+TEST_F(Command, BenchReportsFiguresThatAgree) {
+  const auto bench = nlohmann::json::parse(output_of("windrow bench R --transpose --json"));
+  const auto figure = [&](const char* key) { return bench.at(key).get<double>(); };
+  EXPECT_EQ(bench.at("product"), "y = A^T x");
+  EXPECT_EQ(bench.at("bytes"), 3 * 12 + 2 * 4 + (2 + 3) * 8);
+  EXPECT_EQ(bench.at("may_fit_in_cache"), true);
+  EXPECT_NEAR(figure("gb_per_s") * figure("product_us") * 1e3, figure("bytes"), 1e-6);
+  EXPECT_NEAR(figure("bandwidth_share") * figure("read_bandwidth_gb_per_s"), figure("gb_per_s"),
+              1e-9);
+  EXPECT_NEAR(figure("setup_products") * figure("product_us"), figure("setup_ms") * 1e3, 1e-6);
+  EXPECT_TRUE(contains(output_of("windrow bench C"), "can pass 100%"));
+}
+
+TEST_F(Command, HelpHasExamplesAndProblems) {
+  for (const std::string command : {"", "multiply", "info", "bench"}) {
+    const std::string help = output_of("windrow " + command + " --help");
+    EXPECT_TRUE(contains(help, "Examples:\n  windrow " + command));
+    EXPECT_TRUE(contains(help, "rmat:SCALE"));
+  }
+  EXPECT_EQ(output_of("windrow --version"), "windrow " WINDROW_VERSION "\n");
+}
+
+TEST_F(Command, ShowsProgressOnlyOnATerminal) {
+  const std::string slow_read = "(sleep 1; cat R) | windrow multiply -";
+  EXPECT_EQ(run(slow_read).err, "");
+
+  const int terminal = posix_openpt(O_RDWR | O_NOCTTY);
+  if (terminal < 0) GTEST_SKIP() << "this system has no pseudo-terminals";
+  ASSERT_TRUE(grantpt(terminal) == 0 && unlockpt(terminal) == 0);
+  EXPECT_EQ(output_of(slow_read + " 2>" + ptsname(terminal)), column("real", {"3", "3"}));
+  std::string shown;
+  for (char c = 0; read(terminal, &c, 1) == 1;) shown += c;
+  close(terminal);
+  EXPECT_EQ(shown, "\r\x1b[KReading A: 100% of 3 entries\r\x1b[K");
+}
+
+TEST(MedianSeconds, IsTheTimeOfOneWarmCall) {
+  using namespace std::chrono_literals;
+  int calls = 0;
+  const auto call = [&] { std::this_thread::sleep_for(++calls <= 2 ? 200ms : 1ms); };
+  const double seconds = cli::median_seconds(Device::cpu(1), call, 0);
+  EXPECT_GE(seconds, 1e-3);
+  EXPECT_LT(seconds, 50e-3);
+  EXPECT_GE(calls, 6);
+}
+
+}  // namespace
+}  // namespace windrow::test
