@@ -1,9 +1,12 @@
 #include "io/host_memory.hpp"
 
+#include <sys/mman.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <charconv>
+#include <memory>
 
 #include "windrow/error.hpp"
 
@@ -25,6 +28,25 @@ std::optional<std::string> memory_shortage(double bytes) {
   if (bytes <= installed) return std::nullopt;
   return "needs " + in_gigabytes(bytes) + ", and this machine has " + in_gigabytes(installed) +
          " of memory";
+}
+
+std::int64_t grown_capacity(std::int64_t size, std::int64_t declared) {
+  const std::int64_t least = std::max<std::int64_t>(size, 1024);
+  if (declared <= size) return 2 * least;
+  // Steps that land on the declared size copy only a seventh of it on the way.
+  constexpr std::int64_t step = 8;
+  std::int64_t capacity = declared;
+  while (capacity / step > least) capacity /= step;
+  return capacity;
+}
+
+void prefer_huge_pages([[maybe_unused]] void* block, [[maybe_unused]] std::size_t bytes) {
+#ifdef MADV_HUGEPAGE
+  constexpr std::size_t huge_page = std::size_t{2} << 20;
+  if (std::align(huge_page, huge_page, block, bytes) != nullptr) {
+    madvise(block, bytes - bytes % huge_page, MADV_HUGEPAGE);
+  }
+#endif
 }
 
 void throw_allocation_failure(std::size_t bytes) {

@@ -2,7 +2,6 @@
 
 // The limits on size, and allocation that fails with the size asked for.
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <limits>
@@ -22,6 +21,9 @@ std::optional<std::string> memory_shortage(double bytes);
 
 [[noreturn]] void throw_allocation_failure(std::size_t bytes);
 
+/// Faulting in small pages takes a third of the time of reading a file with short lines.
+void prefer_huge_pages(void* block, std::size_t bytes);
+
 template <class T>
 void reserve(std::vector<T>& vector, std::int64_t count) {
   try {
@@ -29,6 +31,7 @@ void reserve(std::vector<T>& vector, std::int64_t count) {
   } catch (const std::bad_alloc&) {
     throw_allocation_failure(static_cast<std::size_t>(count) * sizeof(T));
   }
+  prefer_huge_pages(vector.data(), vector.capacity() * sizeof(T));
 }
 
 template <class T>
@@ -39,13 +42,14 @@ std::vector<T> zeros(std::int64_t count) {
   return vector;
 }
 
-/// Appends to a vector that should end with `declared` elements, or with any number if that is 0.
-/// A file's header may lie, so the memory follows what has arrived.
+/// The next capacity of a full vector that should end with `declared` elements; 0 means unknown.
+/// A file's header may lie, so the result stays within a small multiple of what has arrived.
+std::int64_t grown_capacity(std::int64_t size, std::int64_t declared);
+
 template <class T>
-void append(std::vector<T>& vector, T element, std::int64_t declared = 0) {
-  if (vector.size() == vector.capacity()) {
-    const std::int64_t doubled = std::max<std::int64_t>(2 * std::ssize(vector), 1024);
-    reserve(vector, declared > std::ssize(vector) ? std::min(doubled, declared) : doubled);
+inline void append(std::vector<T>& vector, T element, std::int64_t declared = 0) {
+  if (vector.size() == vector.capacity()) [[unlikely]] {
+    reserve(vector, grown_capacity(std::ssize(vector), declared));
   }
   vector.push_back(element);
 }

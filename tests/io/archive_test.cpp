@@ -99,7 +99,7 @@ TEST_F(Archive, RefusesAStreamThatIsCutShortOrChanged) {
 TEST_F(Archive, VerifiesTheGzipChecksumEvenAfterAnotherError) {
   const std::string long_comment = std::string(1 << 20, '%') + "\n";
   for (const std::string& text :
-       {diagonal_matrix(3), "nonsense\n" + long_comment + long_comment,
+       {diagonal_matrix(3), "nonsense\n" + long_comment,
         tar({{"a/a.mtx", diagonal_matrix(3)}, {"a/notes", long_comment}}, ARCHIVE_FILTER_NONE)}) {
     std::string bytes = compress(ARCHIVE_FILTER_GZIP, text);
     bytes[bytes.size() - 8] ^= 1;

@@ -161,6 +161,7 @@ TEST_F(Read, RefusesBadHeaders) {
       io::read_matrix,
       {{"% only this\n", 1, "only blank lines and comments"},
        {"2 2 1\n1 1 1\n", 1, "not a Matrix Market file"},
+       {"%%MatrixMarket\u00A0matrix array real general\n", 1, "outside ASCII"},
        {banner("coordinate real"), 1, "ends before the banner's symmetry"},
        {banner("sparse real general"), 1, "'sparse' is not one of: coordinate, array"},
        {banner("array pattern general"), 1, "cannot be pattern"},
@@ -235,7 +236,7 @@ TEST_F(Read, VectorsInEveryForm) {
   for (const std::string& text :
        {banner("array real general") + "3 1\n4\n0\n6\n",
         banner("array real general") + "1 3\n4\n0\n6\n", general("3 1 2\n3 1 6\n1 1 4\n"),
-        general("1 3 3\n1 3 1\n1 1 4\n1 3 5\n"), "4\n0\n6"s,
+        general("1 3 3\n1 3 1\n1 1 4\n1 3 5\n"), "4\n0\n6"s, "\"4\",\r\n0,\r\n6;\r\n"s,
         "\xEF\xBB\xBF# x\r\n4.0e+00\r\n\r\n0\r\n+6\r\n"s}) {
     EXPECT_EQ(read_real_vector(save("x", text)), (std::vector<double>{4, 0, 6})) << text;
   }
@@ -245,6 +246,9 @@ TEST_F(Read, VectorsInEveryForm) {
   expect_refusals(io::read_vector, {{general("2 3 0\n"), 2, "expected a vector"},
                                     {"1\n2 3\n", 2, "only one number"},
                                     {"1\n2,5\n", 2, "decimal comma"},
+                                    {"1\n\"2,5\"\n", 2, "decimal comma"},
+                                    {"1\n,\n", 2, "ends before the value"},
+                                    {"#N/A\n1\n", 1, "'#N/A' is not a number"},
                                     {"x\n1\n", 1, "'x' is not a number"}});
 }
 

@@ -1,6 +1,7 @@
 #include "io/read/fields.hpp"
 
 #include <algorithm>
+#include <charconv>
 #include <optional>
 #include <string>
 
@@ -29,8 +30,9 @@ bool has_decimal_comma(std::string_view field) {
   return !field.ends_with(',') && text != field && parse_real(text).has_value();
 }
 
-/// What a person probably did, for a field that is not a number.
-std::string hint(std::string_view field) {
+}  // namespace
+
+std::string typing_hint(std::string_view field) {
   if (field.find_first_of(",;") != std::string_view::npos) {
     return "; separate fields with spaces or tabs, and leave digits ungrouped";
   }
@@ -39,8 +41,6 @@ std::string hint(std::string_view field) {
   }
   return "";
 }
-
-}  // namespace
 
 std::string_view Fields::word(const char* what) {
   skip_blanks();
@@ -59,7 +59,7 @@ std::int64_t Fields::unusual_integer(const char* what, std::int64_t least, std::
   const char* end = digits.data() + digits.size();
   const auto [stop, error] = std::from_chars(digits.data(), end, value);
   if (error == std::errc::invalid_argument || stop != end) {
-    lines_.fail(subject + " is not written as a whole number" + hint(field));
+    lines_.fail(subject + " is not written as a whole number" + typing_hint(field));
   }
   if (error == std::errc() && value == 0 && least == 1) {
     lines_.fail(std::string("the ") + what + " is 0, but Matrix Market counts from 1");
@@ -78,7 +78,7 @@ double Fields::unusual_real(const char* what) {
   if (has_decimal_comma(field)) {
     lines_.fail(subject + " seems to have a decimal comma; write a decimal point, and no commas");
   }
-  lines_.fail(subject + " is not a number" + hint(field));
+  lines_.fail(subject + " is not a number" + typing_hint(field));
 }
 
 void Fields::refuse_extra_field(const char* expected) {

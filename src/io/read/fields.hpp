@@ -2,9 +2,10 @@
 
 #include <fast_float/fast_float.h>
 
-#include <charconv>
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <string>
 #include <string_view>
 
 #include "io/read/line_reader.hpp"
@@ -12,22 +13,29 @@
 
 namespace windrow::io {
 
+/// For the end of a message about a field that makes no sense: what a person probably did, if that
+/// shows.
+std::string typing_hint(std::string_view field);
+
 /// Takes the fields of the current line in turn. `what` names a field in messages.
 ///
 /// The usual spelling of a number is parsed inline. Rare spellings and errors are out of line.
 class Fields {
  public:
-  explicit Fields(LineReader& lines, std::size_t start = 0)
-      : lines_(lines),
-        next_(lines.line().data() + start),
-        end_(lines.line().data() + lines.line().size()) {}
+  explicit Fields(LineReader& lines) : Fields(lines, lines.line()) {}
+  /// Only those in `part` of the line.
+  Fields(LineReader& lines, std::string_view part)
+      : lines_(lines), next_(part.data()), end_(part.data() + part.size()) {}
 
   /// A whole number from `least` to `most`.
   std::int64_t integer(const char* what, std::int64_t least, std::int64_t most) {
     skip_blanks();
+    // So few digits cannot overflow, which makes this faster than from_chars.
+    const char* const limit = next_ + std::min<std::ptrdiff_t>(end_ - next_, 18);
+    const char* stop = next_;
     std::int64_t value = 0;
-    const auto [stop, error] = std::from_chars(next_, end_, value);
-    if (error != std::errc() || !ends_field(stop) || value < least || value > most) {
+    for (; stop != limit && is_digit(*stop); ++stop) value = 10 * value + (*stop - '0');
+    if (stop == next_ || !ends_field(stop) || value < least || value > most) {
       return unusual_integer(what, least, most);
     }
     next_ = stop;
@@ -56,8 +64,7 @@ class Fields {
   void skip_blanks() {
     while (next_ != end_ && is_blank(*next_)) ++next_;
   }
-  bool at_end() const { return next_ == end_ || starts_comment(*next_); }
-  // Only '%' ends a field that it touches, or Windows's "1.#INF" would be read as 1.
+  bool at_end() const { return next_ == end_ || is_comment({next_, end_}); }
   bool ends_field(const char* at) const { return at == end_ || is_blank(*at) || *at == '%'; }
 
   std::int64_t unusual_integer(const char* what, std::int64_t least, std::int64_t most);

@@ -36,12 +36,13 @@ Meaning keyword(LineReader& lines, Fields& fields, const char* what,
     if (lower_case(word) == candidate.word) return candidate.meaning;
     known += (known.empty() ? "" : ", ") + std::string(candidate.word);
   }
-  lines.fail(std::string("the ") + what + " " + quote(word) + " is not one of: " + known);
+  lines.fail(std::string("the ") + what + " " + quote(word) + " is not one of: " + known +
+             typing_hint(word));
 }
 
 Header read_banner(LineReader& lines) {
-  Fields fields(lines, lines.line().find_first_not_of('%'));
-  fields.word("banner");
+  Fields fields(lines, lines.line().substr(lines.line().find_first_not_of('%')));
+  keyword<bool>(lines, fields, "banner's first word", {{"matrixmarket", true}});
   keyword<bool>(lines, fields, "banner's object", {{"matrix", true}});
 
   Header header;
@@ -114,7 +115,7 @@ std::string shape_of(const Header& header) {
 bool find_banner(LineReader& lines) {
   while (lines.next_line()) {
     if (is_banner(lines.line())) return true;
-    if (!starts_comment(lines.line().front())) return false;
+    if (!is_comment(lines.line())) return false;
   }
   lines.fail(lines.line_number() == 0 ? "the file is empty"
                                       : "the file holds only blank lines and comments");

@@ -10,9 +10,7 @@
 namespace windrow::io {
 
 LineReader::LineReader(const std::filesystem::path& path)
-    : name_(path == "-" ? "standard input" : path.string()),
-      buffer_(max_line_bytes + 1),
-      unread_(buffer_.data(), 0) {
+    : name_(path == "-" ? "standard input" : path.string()), buffer_(max_line_bytes + 1) {
   try {
     file_.emplace(path);
   } catch (const ReadFailure& failure) {
@@ -33,7 +31,7 @@ LineReader::LineReader(const std::filesystem::path& path)
 
 void LineReader::refill() {
   const std::size_t kept = unread_.size();
-  std::memmove(buffer_.data(), unread_.data(), kept);
+  if (kept > 0) std::memmove(buffer_.data(), unread_.data(), kept);
   try {
     const std::size_t size = kept + file_->read(std::span(buffer_).subspan(kept));
     unread_ = {buffer_.data(), size};

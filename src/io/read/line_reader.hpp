@@ -34,7 +34,7 @@ class LineReader {
   /// The same, and it passes over comments too.
   bool next_data_line() {
     while (next_line()) {
-      if (!starts_comment(line_.front())) return true;
+      if (!is_comment(line_)) return true;
     }
     return false;
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <complex>
 #include <string>
+#include <string_view>
 
 #include "io/host_memory.hpp"
 #include "io/read/fields.hpp"
@@ -69,9 +70,15 @@ T mirror_image(T value, Symmetry symmetry) {
   return symmetry == Symmetry::skew ? -value : value;
 }
 
+/// With both triangles.
+std::int64_t most_stored(const Header& header) {
+  if (header.layout == Layout::array) return header.rows * header.cols;
+  return header.symmetry == Symmetry::general ? header.entries : 2 * header.entries;
+}
+
 template <class T>
-void add_entry(HostCoo<T>& A, std::int64_t row, std::int64_t column, T value,
-               std::int64_t declared) {
+inline void add_entry(HostCoo<T>& A, std::int64_t row, std::int64_t column, T value,
+                      std::int64_t declared) {
   append(A.row_indices, static_cast<std::int32_t>(row), declared);
   append(A.columns, static_cast<std::int32_t>(column), declared);
   append(A.values, value, declared);
@@ -80,11 +87,12 @@ void add_entry(HostCoo<T>& A, std::int64_t row, std::int64_t column, T value,
 template <class T>
 HostCoo<T> read_coordinates(LineReader& lines, const Header& header, const ReadOptions& options) {
   HostCoo<T> A{header.rows, header.cols, {}, {}, {}};
+  const std::int64_t room = most_stored(header);
   MirrorCheck mirrors;
   for_each_entry(lines, header, options, [&](Fields& fields) {
     const std::int64_t row = fields.integer("row index", 1, header.rows) - 1;
     const std::int64_t column = fields.integer("column index", 1, header.cols) - 1;
-    add_entry(A, row, column, read_value<T>(fields, header), header.entries);
+    add_entry(A, row, column, read_value<T>(fields, header), room);
     if (header.symmetry != Symmetry::general) mirrors.note(row, column, lines.line_number());
   });
   mirrors.verify(A.row_indices, A.columns, lines);
@@ -113,20 +121,19 @@ HostCoo<T> read_array(LineReader& lines, const Header& header, const ReadOptions
   for (std::int64_t column = 0; std::ssize(A.values) < stored; ++column) {
     const std::int64_t top = header.symmetry == Symmetry::general ? 0 : column;
     for (std::int64_t row = top; row < header.rows; ++row) {
-      add_entry(A, row, column, skew && row == column ? T{} : *next++, stored);
+      add_entry(A, row, column, skew && row == column ? T{} : *next++, most_stored(header));
     }
   }
   return A;
 }
 
 template <class T>
-void add_other_triangle(HostCoo<T>& A, Symmetry symmetry) {
-  const std::int64_t listed = std::ssize(A.values);
-  std::int64_t total = listed;
-  for (std::int64_t k = 0; k < listed; ++k) total += A.row_indices[k] != A.columns[k] ? 1 : 0;
-  for (std::int64_t k = 0; k < listed; ++k) {
+void add_other_triangle(HostCoo<T>& A, const Header& header) {
+  const std::size_t listed = A.values.size();
+  const std::int64_t room = most_stored(header);
+  for (std::size_t k = 0; k < listed; ++k) {
     if (A.row_indices[k] == A.columns[k]) continue;
-    add_entry(A, A.columns[k], A.row_indices[k], mirror_image(A.values[k], symmetry), total);
+    add_entry(A, A.columns[k], A.row_indices[k], mirror_image(A.values[k], header.symmetry), room);
   }
 }
 
@@ -134,7 +141,7 @@ template <class T>
 HostCoo<T> read_matrix_of(LineReader& lines, const Header& header, const ReadOptions& options) {
   HostCoo<T> A = header.layout == Layout::array ? read_array<T>(lines, header, options)
                                                 : read_coordinates<T>(lines, header, options);
-  if (header.symmetry != Symmetry::general) add_other_triangle(A, header.symmetry);
+  if (header.symmetry != Symmetry::general) add_other_triangle(A, header);
   return A;
 }
 
@@ -151,11 +158,18 @@ std::vector<T> read_vector_of(LineReader& lines, const Header& header, const Rea
   return x;
 }
 
+/// A column saved as CSV may have a separator after each cell, and quotes around it.
+std::string_view spreadsheet_cell(std::string_view line) {
+  line = line.substr(0, line.find_last_not_of(",; \t\r") + 1);
+  const bool quoted = line.size() > 1 && line.starts_with('"') && line.ends_with('"');
+  return quoted ? line.substr(1, line.size() - 2) : line;
+}
+
 /// Begins with the current line.
 std::vector<double> read_plain_numbers(LineReader& lines, const ReadOptions& options) {
   std::vector<double> x;
   do {
-    Fields fields(lines);
+    Fields fields(lines, spreadsheet_cell(lines.line()));
     append(x, fields.real("value"));
     fields.expect_end("one number, since the file has no %%MatrixMarket banner");
     report_progress(options, std::ssize(x), 0);

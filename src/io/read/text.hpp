@@ -11,8 +11,11 @@ namespace windrow::io {
 constexpr bool is_blank(char c) { return c == ' ' || c == '\t' || c == '\r'; }
 constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
-/// '%' is the format's own. NumPy and Octave begin the comments above plain numbers with '#'.
-constexpr bool starts_comment(char c) { return c == '%' || c == '#'; }
+/// '%' is the format's own, and NumPy and Octave write "# ". A spreadsheet's "#N/A" is no comment,
+/// or a value would go missing in silence. `text` is not empty.
+constexpr bool is_comment(std::string_view text) {
+  return text[0] == '%' || (text[0] == '#' && (text.size() == 1 || is_blank(text[1])));
+}
 
 inline std::string lower_case(std::string_view text) {
   std::string lower(text);
