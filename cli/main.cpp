@@ -97,7 +97,7 @@ class CommandLine {
     } catch (const CLI::ParseError& error) {
       refuse(error.what());
     }
-    if (command_ == nullptr) refuse("A command is required: multiply, info or bench");
+    if (command_ == nullptr) refuse("A command is required");
     command_(open_device(device_), request_);
   }
 
@@ -140,9 +140,10 @@ class CommandLine {
 
   [[noreturn]] void refuse(std::string_view cause) const {
     const auto chosen = app_.get_subcommands();
-    throw Error(ErrorCode::invalid_argument,
-                fmt::format("{}\nSee 'windrow {}--help'.", cause,
-                            chosen.empty() ? "" : chosen.front()->get_name() + " "));
+    const std::string advice =
+        chosen.empty() ? "The commands are multiply, info and bench. See 'windrow --help'."
+                       : fmt::format("See 'windrow {} --help'.", chosen.front()->get_name());
+    throw Error(ErrorCode::invalid_argument, fmt::format("{}\n{}", cause, advice));
   }
 
   CLI::App app_{"Sparse matrix-vector products on CPUs and GPUs.", "windrow"};

@@ -97,7 +97,7 @@ TEST_F(Command, FailsWithAStatusAndACause) {
   };
   const std::vector<Failure> failures = {
       {"", 2, "A command is required"},
-      {"multiplay R", 2, "multiplay"},
+      {"multiplay R", 2, "The commands are multiply, info and bench"},
       {"multiply", 2, "A is required\nSee 'windrow multiply --help'."},
       {"multiply R --transpose --conjugate-transpose", 2, "excludes"},
       {"multiply R x2 -o y", 2,
