@@ -32,13 +32,12 @@ class VectorView {
     { tagged.data() } -> std::convertible_to<T*>;
     { tagged.memory() } -> std::same_as<Memory>;
   }
-  VectorView(Tagged&& tagged)  // NOLINT(bugprone-forwarding-reference-overload)
-      : VectorView(tagged.data(), tagged.size(), tagged.memory()) {}
+  VectorView(Tagged&& tagged) : VectorView(tagged.data(), tagged.size(), tagged.memory()) {}
 
   /// From std::vector, std::span, a C array and their like.
   template <std::ranges::contiguous_range Range>
   requires std::convertible_to<decltype(std::ranges::data(std::declval<Range&>())), T*> VectorView(
-      Range&& range)  // NOLINT(bugprone-forwarding-reference-overload)
+      Range&& range)
       : VectorView(std::ranges::data(range), std::ranges::ssize(range), Memory::host) {}
 
   T* data() const { return data_; }
@@ -71,12 +70,10 @@ class IndexView {
   IndexView() = default;
 
   template <std::convertible_to<VectorView<const std::int32_t>> Source>
-  IndexView(Source&& source)  // NOLINT(bugprone-forwarding-reference-overload)
-      : IndexView(VectorView<const std::int32_t>(source), 0) {}
+  IndexView(Source&& source) : IndexView(VectorView<const std::int32_t>(source), 0) {}
 
   template <class Source>
-  requires is_wide<Source> IndexView(
-      Source&& source)  // NOLINT(bugprone-forwarding-reference-overload)
+  requires is_wide<Source> IndexView(Source&& source)
       : IndexView(
             VectorView<const std::conditional_t<
                 std::convertible_to<Source&, VectorView<const long>>, long, long long>>(source),

@@ -1,0 +1,39 @@
+# Peers link into the benchmark alone.
+find_package(CLI11 CONFIG REQUIRED)
+find_package(fmt CONFIG REQUIRED)
+find_package(nlohmann_json CONFIG REQUIRED)
+find_package(Eigen3 CONFIG REQUIRED)
+
+add_executable(windrow-bench
+  eigen_peer.cpp main.cpp problem.cpp report.cpp suites.cpp targets.cpp time_matrix.cpp)
+windrow_target(windrow-bench)
+target_include_directories(windrow-bench PRIVATE ${PROJECT_SOURCE_DIR}/cli)
+target_link_libraries(windrow-bench PRIVATE
+  windrow::windrow windrow::io CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json Eigen3::Eigen)
+
+# Eigen is compiled here, so it gets what its users would give it.
+set_source_files_properties(eigen_peer.cpp PROPERTIES COMPILE_OPTIONS -ffp-contract=fast)
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+  set_property(SOURCE eigen_peer.cpp APPEND PROPERTY COMPILE_OPTIONS -mavx2 -mfma)
+endif()
+
+if(WINDROW_OPENMP)
+  target_link_libraries(windrow-bench PRIVATE OpenMP::OpenMP_CXX)
+else()
+  target_compile_options(windrow-bench PRIVATE -Wno-unknown-pragmas)
+endif()
+
+find_path(WINDROW_MKL_INCLUDE_DIR mkl_spblas.h HINTS ENV MKLROOT PATH_SUFFIXES include mkl)
+find_library(WINDROW_MKL_LIBRARY mkl_rt HINTS ENV MKLROOT PATH_SUFFIXES lib lib/intel64)
+if(WINDROW_MKL_INCLUDE_DIR AND WINDROW_MKL_LIBRARY)
+  target_sources(windrow-bench PRIVATE mkl_peer.cpp)
+  target_include_directories(windrow-bench SYSTEM PRIVATE ${WINDROW_MKL_INCLUDE_DIR})
+  target_link_libraries(windrow-bench PRIVATE ${WINDROW_MKL_LIBRARY})
+  target_compile_definitions(windrow-bench PRIVATE WINDROW_BENCH_MKL=1)
+endif()
+
+if(WINDROW_CUDA AND TARGET CUDA::cusparse)
+  target_sources(windrow-bench PRIVATE cusparse_peers.cpp)
+  target_link_libraries(windrow-bench PRIVATE CUDA::cusparse)
+  target_compile_definitions(windrow-bench PRIVATE WINDROW_BENCH_CUSPARSE=1)
+endif()

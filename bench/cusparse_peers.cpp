@@ -1,0 +1,156 @@
+#define DISABLE_CUSPARSE_DEPRECATED  // The older BSR call is timed too, in case it is the faster.
+#include <cusparse.h>
+#include <fmt/format.h>
+
+#include <memory>
+#include <stdexcept>
+
+#include "peer_formats.hpp"
+#include "peers.hpp"
+
+namespace windrow::bench {
+namespace {
+
+void check(cusparseStatus_t status) {
+  if (status != CUSPARSE_STATUS_SUCCESS) {
+    throw std::runtime_error(fmt::format("cuSPARSE failed: {}", cusparseGetErrorString(status)));
+  }
+}
+
+/// Calls `create(&handle, arguments...)`, and ties the handle to its destroyer.
+template <class Handle, class Destroy, class... Parameters, class... Arguments>
+std::shared_ptr<Handle> make(cusparseStatus_t (*create)(Handle**, Parameters...), Destroy destroy,
+                             Arguments... arguments) {
+  Handle* handle = nullptr;
+  check(create(&handle, arguments...));
+  return {handle, destroy};
+}
+
+template <class T>
+struct DeviceArrays {
+  DeviceArrays(const Device& device, const HostArrays<T>& host)
+      : offsets(device, host.offsets), columns(device, host.columns), values(device, host.values) {}
+
+  Array<std::int32_t> offsets;
+  Array<std::int32_t> columns;
+  Array<T> values;
+};
+
+template <class T>
+class Cusparse {
+  using Descriptor = std::shared_ptr<cusparseSpMatDescr>;
+  using Arrays = std::shared_ptr<DeviceArrays<T>>;
+
+ public:
+  explicit Cusparse(Resident<T>& on) : on_(on), handle_(make(cusparseCreate, cusparseDestroy)) {
+    check(cusparseSetStream(handle_.get(), static_cast<cudaStream_t>(on.device.stream())));
+  }
+
+  Contender csr(const char* name, cusparseSpMVAlg_t algorithm, bool preprocess) const {
+    const Problem<T>& A = on_.problem;
+    return product(
+        name,
+        make(cusparseCreateCsr, cusparseDestroySpMat, A.rows, A.cols, A.entries(),
+             on_.offsets.data(), on_.columns.data(), on_.values.data(), index, index, base, type()),
+        algorithm, preprocess, nullptr);
+  }
+
+  Contender sell(const Arrays& arrays, int height) const {
+    const Problem<T>& A = on_.problem;
+    return product(fmt::format("cuSPARSE SELL {}", height),
+                   make(cusparseCreateSlicedEll, cusparseDestroySpMat, A.rows, A.cols, A.entries(),
+                        arrays->values.size(), height, arrays->offsets.data(),
+                        arrays->columns.data(), arrays->values.data(), index, index, base, type()),
+                   CUSPARSE_SPMV_SELL_ALG1, false, arrays);
+  }
+
+  Contender bsr(const Arrays& arrays, int size, bool by_columns) const {
+    const Problem<T>& A = on_.problem;
+    return product(fmt::format("cuSPARSE BSR {} {}", size, by_columns ? "columns" : "rows"),
+                   make(cusparseCreateBsr, cusparseDestroySpMat, A.rows / size, A.cols / size,
+                        arrays->columns.size(), size, size, arrays->offsets.data(),
+                        arrays->columns.data(), arrays->values.data(), index, index, base, type(),
+                        by_columns ? CUSPARSE_ORDER_COL : CUSPARSE_ORDER_ROW),
+                   CUSPARSE_SPMV_ALG_DEFAULT, false, arrays);
+  }
+
+  Contender bsrmv(const Arrays& arrays, int size, bool by_columns) const {
+    using Native = decltype(for_type<T>(float{}, double{}, cuComplex{}, cuDoubleComplex{}));
+    const auto native = [](T* data) { return reinterpret_cast<Native*>(data); };
+    const auto call = for_type<T>(cusparseSbsrmv, cusparseDbsrmv, cusparseCbsrmv, cusparseZbsrmv);
+    const auto general = make(cusparseCreateMatDescr, cusparseDestroyMatDescr);
+    return {
+        fmt::format("cuSPARSE bsrmv {} {}", size, by_columns ? "columns" : "rows"),
+        [=, &on = on_, handle = handle_] {
+          alignas(16) T one = 1;
+          alignas(16) T zero = 0;
+          check(call(handle.get(), by_columns ? CUSPARSE_DIRECTION_COLUMN : CUSPARSE_DIRECTION_ROW,
+                     plain, on.problem.rows / size, on.problem.cols / size,
+                     static_cast<int>(arrays->columns.size()), native(&one), general.get(),
+                     native(arrays->values.data()), arrays->offsets.data(), arrays->columns.data(),
+                     size, native(on.x.data()), native(&zero), native(on.y.data())));
+        }};
+  }
+
+ private:
+  static constexpr auto index = CUSPARSE_INDEX_32I;
+  static constexpr auto base = CUSPARSE_INDEX_BASE_ZERO;
+  static constexpr auto plain = CUSPARSE_OPERATION_NON_TRANSPOSE;
+  static cudaDataType type() { return for_type<T>(CUDA_R_32F, CUDA_R_64F, CUDA_C_32F, CUDA_C_64F); }
+
+  Contender product(const std::string& name, const Descriptor& A, cusparseSpMVAlg_t algorithm,
+                    bool preprocess, const Arrays& arrays) const {
+    const auto dense = [](Array<T>& vector) {
+      return make(cusparseCreateDnVec, cusparseDestroyDnVec, vector.size(), vector.data(), type());
+    };
+    // The three cuSPARSE calls differ in their last argument alone.
+    const auto call = [A, algorithm, arrays, handle = handle_, x = dense(on_.x), y = dense(on_.y)](
+                          auto function, auto last) {
+      alignas(16) const T one = 1;
+      alignas(16) const T zero = 0;
+      check(function(handle.get(), plain, &one, A.get(), x.get(), &zero, y.get(), type(), algorithm,
+                     last));
+    };
+    std::size_t bytes = 0;
+    call(cusparseSpMV_bufferSize, &bytes);
+    const auto buffer = std::make_shared<Array<char>>(on_.device, static_cast<std::int64_t>(bytes));
+    if (preprocess) call(cusparseSpMV_preprocess, buffer->data());
+    return {name, [call, buffer] { call(cusparseSpMV, buffer->data()); }};
+  }
+
+  Resident<T>& on_;
+  std::shared_ptr<cusparseContext> handle_;
+};
+
+}  // namespace
+
+template <class T>
+std::vector<Contender> cusparse_peers(Resident<T>& on) {
+  const Cusparse<T> library(on);
+  const auto upload = [&](const HostArrays<T>& host) {
+    return std::make_shared<DeviceArrays<T>>(on.device, host);
+  };
+  std::vector<Contender> found{library.csr("cuSPARSE CSR alg1", CUSPARSE_SPMV_CSR_ALG1, true),
+                               library.csr("cuSPARSE CSR alg2", CUSPARSE_SPMV_CSR_ALG2, true)};
+  for (const int height : {32, 64}) {
+    if (const auto sell = host_sell(on.problem, height)) {
+      found.push_back(library.sell(upload(*sell), height));
+    }
+  }
+  for (int size = 2; size <= 6; ++size) {
+    auto bsr = host_bsr_pattern(on.problem, size);
+    if (!bsr) continue;
+    for (const bool by_columns : {false, true}) {
+      fill_bsr(on.problem, size, by_columns, *bsr);
+      const auto arrays = upload(*bsr);
+      found.push_back(library.bsr(arrays, size, by_columns));
+      found.push_back(library.bsrmv(arrays, size, by_columns));
+    }
+  }
+  return found;
+}
+
+#define WINDROW_INSTANTIATE(T) template std::vector<Contender> cusparse_peers(Resident<T>&);
+WINDROW_BENCH_FOR_TYPES(WINDROW_INSTANTIATE)
+
+}  // namespace windrow::bench

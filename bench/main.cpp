@@ -1,0 +1,92 @@
+#include <fmt/format.h>
+
+#include <CLI/CLI.hpp>
+#include <fstream>
+#include <map>
+
+#include "report.hpp"
+#include "suites.hpp"
+#include "targets.hpp"
+#include "windrow/windrow.hpp"
+
+namespace windrow::bench {
+namespace {
+
+const std::map<std::string, void (*)(const Run&)>& suites() {
+  static const std::map<std::string, void (*)(const Run&)> all{{"sparse", run_sparse_suite},
+                                                               {"real", run_real_suite}};
+  return all;
+}
+
+struct Options {
+  std::vector<std::string> suites{"sparse", "real"};
+  std::vector<std::string> cases;
+  std::vector<std::string> tunings{""};
+  std::string device;
+  std::string type;
+  std::string json;
+  int threads = 0;
+  bool quick = false;
+};
+
+void describe(CLI::App& app, Options& options) {
+  app.add_option("--suite", options.suites, "The suites to run (default: all)")
+      ->check(CLI::IsMember(suites()));
+  app.add_option("--case", options.cases, "Only these cases");
+  app.add_option("--device", options.device, "cpu, cuda or hip, with :N for a GPU's index");
+  app.add_option("--threads", options.threads, "CPU threads")->check(CLI::PositiveNumber);
+  app.add_option("--type", options.type, "The value type (default: double)")
+      ->check(CLI::IsMember({"float", "double", "complex-float", "complex-double"}));
+  app.add_option("--tuning", options.tunings, "Time Windrow with each of these tuning strings");
+  app.add_option("--json", options.json, "Also write one JSON object a line to this file");
+  app.add_flag("--quick", options.quick, "Small sizes: shows that all runs, not how fast");
+}
+
+void run_suites(const Options& options) {
+  Device device = options.device.empty() ? Device::best() : Device::named(options.device);
+  if (device.kind() == DeviceKind::cpu) device = Device::cpu(options.threads);
+  std::ofstream json;
+  if (!options.json.empty()) json.open(options.json);
+  const auto require_written = [&] {
+    if (!json) throw Error(ErrorCode::write_failed, "cannot write " + options.json);
+  };
+  require_written();
+
+  const double bandwidth = device.measure_read_bandwidth();
+  fmt::print("{}: reads {:.1f} GB/s\n", device.description(), bandwidth / 1e9);
+  print_table_header();
+  std::vector<Result> results;
+  const auto report = [&](const Result& result) {
+    print_table_row(result);
+    if (json.is_open()) json << to_json(result, device, bandwidth) << std::endl;
+    require_written();
+    results.push_back(result);
+  };
+  const Run run{device,        bandwidth,       options.quick, options.type,
+                options.cases, options.tunings, report};
+  for (const std::string& suite : options.suites) suites().at(suite)(run);
+  if (results.empty() && !options.cases.empty()) {
+    throw Error(ErrorCode::invalid_argument, "--case names no case of these suites");
+  }
+  print_summary(results);
+}
+
+}  // namespace
+}  // namespace windrow::bench
+
+int main(int argc, char** argv) try {
+  CLI::App app{"Times Windrow beside its peers, on the same data, and checks every result first."};
+  windrow::bench::Options options;
+  windrow::bench::describe(app, options);
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? 0 : 2;
+  }
+  windrow::bench::run_suites(options);
+  return 0;
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "windrow-bench: %s\n", error.what());
+  const auto* ours = dynamic_cast<const windrow::Error*>(&error);
+  return ours != nullptr && ours->code() == windrow::ErrorCode::invalid_argument ? 2 : 3;
+}

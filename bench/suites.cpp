@@ -1,0 +1,111 @@
+#include "suites.hpp"
+
+#include <fmt/format.h>
+
+#include <array>
+#include <cstdlib>
+#include <filesystem>
+#include <set>
+
+#include "time_matrix.hpp"
+#include "windrow/windrow.hpp"
+
+namespace windrow::bench {
+namespace {
+
+struct GeneratedCase {
+  const char* name;
+  const char* problem;
+  int size;
+  int quick_size;
+};
+
+constexpr std::array generated_cases{
+    GeneratedCase{"stencil7", "stencil7", 200, 40},
+    GeneratedCase{"stencil7-sym", "stencil7-sym", 200, 40},
+    GeneratedCase{"stencil27", "stencil27", 128, 26},
+    GeneratedCase{"stencil27-sym", "stencil27-sym", 128, 26},
+    GeneratedCase{"stencil27-const", "stencil27-const", 128, 26},
+    GeneratedCase{"mesh", "mesh", 120, 30},
+    GeneratedCase{"mesh-3dof", "mesh-3dof", 70, 16},
+    GeneratedCase{"elastic-3dof", "elastic-3dof", 64, 12},
+    GeneratedCase{"rmat", "rmat", 21, 15},
+    GeneratedCase{"circuit", "circuit", 5'000'000, 80'000},
+    GeneratedCase{"small", "stencil5", 256, 256},
+};
+
+/// Calls `job(T{}, name)` for the value type that the run asks for.
+template <class Given, class Job>
+void with_type(const Run& run, const Job& job) {
+  if (run.type == "complex-float") return job(std::complex<float>{}, "complex-float");
+  if constexpr (std::is_floating_point_v<Given>) {
+    if (run.type == "float") return job(float{}, "float");
+    if (run.type != "complex-double") return job(double{}, "double");
+  } else {
+    if (run.type == "float") return job(std::complex<float>{}, "complex-float");
+  }
+  job(std::complex<double>{}, "complex-double");
+}
+
+template <class T>
+Result blank_result(const Run& run, const char* suite, const std::string& name, const char* type,
+                    const Problem<T>& problem) {
+  constexpr std::int64_t large_entries = 20'000'000;
+  Result result;
+  result.suite = suite;
+  result.name = name;
+  result.type = type;
+  result.entries = problem.entries();
+  result.large = problem.entries() >= large_entries;
+  result.floor_us = 1e6 * static_cast<double>(problem.floor_bytes()) / run.bytes_per_second;
+  return result;
+}
+
+template <class T>
+io::HostCsr<T> sorted(const io::HostCoo<T>& coo) {
+  const Device host = Device::cpu();
+  const CsrArrays<T> csr = to_csr(host, Matrix<T>(host, coo.view()));
+  return {csr.rows, csr.cols, csr.offsets.to_host(), csr.columns.to_host(), csr.values.to_host()};
+}
+
+template <class Given>
+void time_file(const Run& run, const std::string& name, const io::HostCsr<Given>& matrix) {
+  with_type<Given>(run, [&]<class T>(T /*tag*/, const char* type) {
+    const Problem<T> tile = make_problem<T>(matrix);
+    if (run.wants(name)) time_matrix(run, blank_result(run, "real", name, type, tile), tile);
+    if (!run.wants(name + "-tiled") || tile.entries() == 0) return;
+    const Problem<T> tiled = tile_diagonally(tile, run.quick ? 500'000 : 30'000'000);
+    time_matrix(run, blank_result(run, "real", name + "-tiled", type, tiled), tiled);
+  });
+}
+
+}  // namespace
+
+void run_sparse_suite(const Run& run) {
+  for (const GeneratedCase& recipe : generated_cases) {
+    if (!run.wants(recipe.name)) continue;
+    const int size = run.quick ? recipe.quick_size : recipe.size;
+    with_type<double>(run, [&]<class T>(T /*tag*/, const char* type) {
+      const auto problem =
+          make_problem<T>(io::generate(fmt::format("{}:{}", recipe.problem, size)));
+      time_matrix(run, blank_result(run, "sparse", recipe.name, type, problem), problem);
+    });
+  }
+}
+
+void run_real_suite(const Run& run) {
+  const char* data = std::getenv("WINDROW_DATA");
+  if (data == nullptr) {
+    fmt::print("real: skipped, since WINDROW_DATA does not name a folder that holds matrices/\n");
+    return;
+  }
+  const std::filesystem::directory_iterator folder(std::filesystem::path(data) / "matrices");
+  for (const auto& path : std::set<std::filesystem::path>(begin(folder), end(folder))) {
+    const std::string file = path.filename().string();
+    const std::string name = file.substr(0, std::min(file.find(".mtx"), file.find(".tar")));
+    if (name == file || !(run.wants(name) || run.wants(name + "-tiled"))) continue;
+    std::visit([&](const auto& coo) { time_file(run, name, sorted(coo)); }, io::read_matrix(path));
+  }
+}
+
+}  // namespace windrow::bench

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "run.hpp"
+
+namespace windrow::bench {
+
+/// Generated matrices: stencils, meshes, a power-law graph and a circuit.
+void run_sparse_suite(const Run& run);
+
+/// Each file of $WINDROW_DATA/matrices, as it is and tiled to a large matrix.
+void run_real_suite(const Run& run);
+
+}  // namespace windrow::bench

@@ -1,0 +1,86 @@
+#include "targets.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+#include <map>
+
+namespace windrow::bench {
+namespace {
+
+class GeometricMean {
+ public:
+  void add(double ratio) {
+    logarithms_ += std::log(ratio);
+    ++count_;
+  }
+  int count() const { return count_; }
+  double value() const { return std::exp(logarithms_ / count_); }
+
+ private:
+  double logarithms_ = 0;
+  int count_ = 0;
+};
+
+void at_most(const std::string& what, double measured, double limit) {
+  fmt::print("{:<7}{}: {:.3f}, at most {}\n", measured <= limit ? "met" : "MISSED", what, measured,
+             limit);
+}
+
+void at_least(const std::string& what, double measured, double limit) {
+  fmt::print("{:<7}{}: {:.3f}, at least {}\n", measured >= limit ? "met" : "MISSED", what, measured,
+             limit);
+}
+
+void print_means(const std::vector<Result>& results) {
+  std::map<std::string, GeometricMean> means;
+  for (const Result& result : results) {
+    if (const auto* peer = result.best_peer(); peer != nullptr && result.tuning.empty()) {
+      means[result.suite + (result.large ? ", large" : ", small")].add(peer->second /
+                                                                       result.ours_us);
+    }
+  }
+  for (const auto& [group, mean] : means) {
+    fmt::print("{} cases: {:.2f} x the fastest peer (geometric mean of {})\n", group, mean.value(),
+               mean.count());
+  }
+}
+
+void judge_sparse(const std::vector<Result>& results) {
+  std::map<std::string, GeometricMean> speedups;
+  double memory = 0;
+  double building = 0;
+  for (const Result& result : results) {
+    if (result.suite != "sparse" || result.type != "double" || !result.tuning.empty()) continue;
+    for (const auto& [name, time] : result.peers_us) speedups[name].add(time / result.ours_us);
+    if (!result.large) continue;
+    const auto* peer = result.best_peer();
+    if (peer != nullptr && peer->first.starts_with("cuSPARSE")) {
+      at_most(result.name + ", time over cuSPARSE's best", result.ours_us / peer->second,
+              result.name == "elastic-3dof" ? 1.1 : 1.05);
+    }
+    const double held = result.extras.at("memory_over_csr");
+    memory = std::max(memory, held);
+    for (const auto& [name, peak] : result.extras) {
+      if (name.starts_with("peak")) building = std::max(building, peak - held);
+    }
+  }
+  if (memory == 0) return;  // The targets are for the full sizes.
+  for (const auto& [peer, target] : {std::pair{"MKL", 1.0}, std::pair{"Eigen", 1.3}}) {
+    if (!speedups.contains(peer)) continue;
+    at_least(fmt::format("geometric mean of speed over {}'s", peer), speedups[peer].value(),
+             target);
+  }
+  at_most("memory of a Matrix over CSR's, worst case", memory, 1.2);
+  at_most("more memory while building, over CSR's, worst case", building, 1);
+}
+
+}  // namespace
+
+void print_summary(const std::vector<Result>& results) {
+  fmt::print("\n");
+  print_means(results);
+  judge_sparse(results);
+}
+
+}  // namespace windrow::bench

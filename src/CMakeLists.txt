@@ -1,0 +1,64 @@
+set(host_sources
+  core/buffer.cpp
+  core/checks.cpp
+  core/device.cpp
+  core/device_state.cpp
+  core/tuning.cpp
+  cpu/device.cpp
+  cpu/executor.cpp
+  sparse/cpu_matrix_product.cpp
+  sparse/cpu_setup.cpp
+  sparse/given_pattern.cpp
+  sparse/matrix.cpp
+  sparse/matrix_product.cpp
+  sparse/matrix_state.cpp
+  sparse/statistics.cpp
+  sparse/validate.cpp)
+
+# GPU code that names no vendor.
+set(gpu_sources
+  gpu/bandwidth.cu
+  gpu/device.cpp
+  gpu/executor.cu
+  sparse/gpu_matrix_product.cu
+  sparse/gpu_setup.cu)
+
+set(vendor_sources gpu/driver.cpp gpu/primitives.cu)
+
+# How the library's sources are compiled, here and for the tests' emulator.
+add_library(windrow_settings INTERFACE)
+set(portable_sources ${host_sources} ${gpu_sources})
+list(TRANSFORM portable_sources PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
+set_target_properties(windrow_settings PROPERTIES WINDROW_PORTABLE_SOURCES "${portable_sources}")
+target_include_directories(windrow_settings INTERFACE
+  ${PROJECT_SOURCE_DIR}/include ${CMAKE_CURRENT_SOURCE_DIR})
+target_compile_definitions(windrow_settings INTERFACE WINDROW_HIGHWAY=$<BOOL:${WINDROW_HIGHWAY}>)
+target_link_libraries(windrow_settings INTERFACE Threads::Threads)
+if(WINDROW_OPENMP)
+  target_link_libraries(windrow_settings INTERFACE OpenMP::OpenMP_CXX)
+endif()
+if(WINDROW_HIGHWAY)
+  target_link_libraries(windrow_settings INTERFACE hwy::hwy)
+endif()
+
+add_library(windrow SHARED ${host_sources})
+add_library(windrow::windrow ALIAS windrow)
+windrow_target(windrow)
+target_include_directories(windrow PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+target_link_libraries(windrow PRIVATE windrow_settings)
+
+if(NOT WINDROW_GPU)
+  target_sources(windrow PRIVATE gpu/absent.cpp)
+  return()
+endif()
+
+add_library(windrow_gpu_runtime INTERFACE)
+target_sources(windrow PRIVATE ${gpu_sources} ${vendor_sources})
+target_compile_definitions(windrow PRIVATE WINDROW_GPU=1)
+target_link_libraries(windrow PRIVATE windrow_gpu_runtime)
+
+# The static runtime looks for the driver when first called, so the library loads without one.
+target_link_libraries(windrow_gpu_runtime INTERFACE CUDA::cudart_static)
+target_compile_definitions(windrow_gpu_runtime INTERFACE WINDROW_HIP=0)
+# CUDA_STANDARD 20 would need CMake 3.25.2, which Debian 12 just misses.
+target_compile_options(windrow PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:-std=c++20;--extended-lambda>")

@@ -1,0 +1,91 @@
+#pragma once
+
+// The arithmetic of every kernel on every device. Being written once is what makes the bits agree.
+
+#include <complex>
+#include <type_traits>
+
+#include "core/portable.hpp"
+
+namespace windrow {
+
+/// Laid out as std::complex, without its recovery of infinities, and usable on a GPU.
+template <class Real>
+struct __attribute__((may_alias)) Complex {
+  Real re;
+  Real im;
+};
+
+template <class T>
+struct NumberTraits {
+  using Number = T;
+  using Real = T;
+};
+template <class R>
+struct NumberTraits<std::complex<R>> {
+  using Number = Complex<R>;
+  using Real = R;
+};
+template <class R>
+struct NumberTraits<Complex<R>> : NumberTraits<std::complex<R>> {};
+
+/// The type in which kernels see a public value type.
+template <class T>
+using Number = typename NumberTraits<T>::Number;
+template <class T>
+using RealOf = typename NumberTraits<T>::Real;
+template <class T>
+inline constexpr bool is_complex = !std::is_floating_point_v<T>;
+
+template <class T>
+Number<T>* as_numbers(T* values) {
+  return reinterpret_cast<Number<T>*>(values);
+}
+template <class T>
+const Number<T>* as_numbers(const T* values) {
+  return reinterpret_cast<const Number<T>*>(values);
+}
+
+template <class R>
+WINDROW_INLINE Complex<R> operator+(Complex<R> a, Complex<R> b) {
+  return {a.re + b.re, a.im + b.im};
+}
+
+/// a x + sum, rounded once.
+WINDROW_INLINE float fused(float a, float x, float sum) { return __builtin_fmaf(a, x, sum); }
+WINDROW_INLINE double fused(double a, double x, double sum) { return __builtin_fma(a, x, sum); }
+
+/// The real part of `a` goes first, which on vector lanes needs one swap of `x` and no other move.
+template <class R>
+WINDROW_INLINE Complex<R> fused(Complex<R> a, Complex<R> x, Complex<R> sum) {
+  return {fused(-a.im, x.im, fused(a.re, x.re, sum.re)),
+          fused(a.im, x.re, fused(a.re, x.im, sum.im))};
+}
+
+template <class N>
+WINDROW_INLINE bool is_zero(N value) {
+  if constexpr (is_complex<N>) {
+    return value.re == 0 && value.im == 0;
+  } else {
+    return value == 0;
+  }
+}
+
+template <class N>
+WINDROW_INLINE N conjugate_if(bool conjugate, N value) {
+  if constexpr (is_complex<N>) value.im = conjugate ? -value.im : value.im;
+  return value;
+}
+
+/// As `fused`, but a real coefficient scales each part alone, so 1 times an Inf makes no NaN.
+template <class N>
+WINDROW_INLINE N scale_add(N coefficient, N x, N sum) {
+  if constexpr (is_complex<N>) {
+    if (coefficient.im == 0) {
+      return {fused(coefficient.re, x.re, sum.re), fused(coefficient.re, x.im, sum.im)};
+    }
+  }
+  return fused(coefficient, x, sum);
+}
+
+}  // namespace windrow

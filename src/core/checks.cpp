@@ -1,0 +1,63 @@
+#include "core/checks.hpp"
+
+#include "core/device_state.hpp"
+#include "core/fail.hpp"
+
+namespace windrow {
+namespace {
+
+bool overlap(const Argument& a, const Argument& b) {
+  const auto begin = [](const Argument& of) { return reinterpret_cast<std::uintptr_t>(of.data); };
+  const auto end = [&](const Argument& of) {
+    return begin(of) + static_cast<std::size_t>(of.size) * of.element_bytes;
+  };
+  return a.size > 0 && b.size > 0 && begin(a) < end(b) && begin(b) < end(a);
+}
+
+/// Whether there is anything to read.
+bool require_present(const Argument& array) {
+  if (array.size < 0 || (array.size > 0 && array.data == nullptr)) {
+    fail(ErrorCode::invalid_argument, array.operation, ": ", array.name,
+         array.size < 0 ? " has a size of " : " is null, but has a size of ", array.size);
+  }
+  return array.size > 0;
+}
+
+}  // namespace
+
+void Argument::require_size(std::int64_t expected, const char* source) const {
+  if (size != expected) {
+    fail(ErrorCode::invalid_argument, operation, ": ", name, " has ", size, " elements, but needs ",
+         expected, " (", source, ")");
+  }
+}
+
+void Argument::require_on(const Device& device) const {
+  if (require_present(*this) && !device.state().can_read(memory)) {
+    fail(ErrorCode::wrong_memory, operation, ": ", name, " is in ",
+         memory == Memory::host ? "host" : "GPU", " memory, but the device is ", device.name());
+  }
+}
+
+void Argument::require_on_host_or(const Device& device) const {
+  if (memory == Memory::host) {
+    require_present(*this);
+  } else {
+    require_on(device);
+  }
+}
+
+void Argument::require_apart_from(const Argument& other) const {
+  if (overlap(*this, other)) {
+    fail(ErrorCode::invalid_argument, operation, ": ", name, " overlaps ", other.name);
+  }
+}
+
+void Argument::require_same_or_apart(const Argument& other) const {
+  if (data != other.data && overlap(*this, other)) {
+    fail(ErrorCode::invalid_argument, operation, ": ", name, " partly overlaps ", other.name,
+         "; they may be the same vector, or apart");
+  }
+}
+
+}  // namespace windrow

@@ -1,0 +1,111 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <mutex>
+#include <string>
+#include <vector>
+
+#include "core/tuning.hpp"
+#include "windrow/device.hpp"
+
+namespace windrow::detail {
+
+/// What a Device shares between its copies. The CPU and the GPU each fill in the virtual part.
+class DeviceState {
+ public:
+  DeviceState(DeviceKind device_kind, int device_index, const DeviceOptions& options);
+  DeviceState(const DeviceState&) = delete;
+  DeviceState& operator=(const DeviceState&) = delete;
+  virtual ~DeviceState() = default;
+
+  const DeviceKind kind;
+  const int index;
+  const Tuning tuning;
+
+  bool is_gpu() const { return kind != DeviceKind::cpu; }
+  Memory memory() const { return is_gpu() ? Memory::device : Memory::host; }
+  bool can_read(Memory where) const { return where == memory() || where == Memory::both; }
+  std::string name() const;
+
+  virtual int threads() const { return 0; }
+  virtual void* stream() const { return nullptr; }
+  virtual std::string description() const = 0;
+  virtual double measure_read_bandwidth(const Device& self) = 0;
+
+  /// Makes this GPU the thread's current one, and returns what `leave` needs to undo that.
+  virtual int enter() const { return 0; }
+  virtual void leave(int /*previous*/) const noexcept {}
+  /// Whether work on the stream is being recorded in a graph, instead of run.
+  virtual bool capturing() const { return false; }
+
+  virtual void synchronize() {}
+  /// Waits only if the source is host memory or the host can read the target.
+  virtual void copy(void* target, Memory target_memory, const void* source, Memory source_memory,
+                    std::size_t bytes) = 0;
+  virtual void zero(void* target, std::size_t bytes) = 0;
+
+  void* allocate(std::size_t bytes);
+  void deallocate(void* block, std::size_t bytes) noexcept;
+  MemoryUsage memory_usage() const;
+
+  /// Memory for the length of one operation.
+  template <class T>
+  T* scratch(std::int64_t count) {
+    return static_cast<T*>(reserve(scratch_, static_cast<std::size_t>(count) * sizeof(T)));
+  }
+  /// Zeros, which a kernel may count in if it leaves zeros behind.
+  unsigned* arrival_counters(std::int64_t count) {
+    return static_cast<unsigned*>(
+        reserve(arrival_counters_, static_cast<std::size_t>(count) * sizeof(unsigned)));
+  }
+  void release_scratch();
+
+  /// Refuses `action`, which would allocate or wait, before it can spoil a capture.
+  void require_not_capturing(const char* action) const;
+
+ protected:
+  /// Returns null if there is not enough memory.
+  virtual void* allocate_own(std::size_t bytes) = 0;
+  virtual void deallocate_own(void* block, std::size_t bytes) noexcept = 0;
+  /// For a subclass's destructor, while the virtual functions still work.
+  void free_all_scratch() noexcept;
+
+ private:
+  struct Block {
+    void* data = nullptr;
+    std::size_t bytes = 0;
+    bool in_graph = false;  ///< A graph may be replayed at any time, so the block must stay.
+  };
+
+  void* reserve(Block& block, std::size_t bytes);
+  void free_scratch(Block& block) noexcept;
+
+  std::shared_ptr<Allocator> allocator_;
+  Block scratch_;
+  Block arrival_counters_;
+  std::vector<Block> outgrown_in_graph_;
+
+  // A Matrix shared between threads may free its memory from any of them.
+  mutable std::mutex usage_mutex_;
+  MemoryUsage usage_;
+};
+
+/// Keeps a Device's GPU current, and then leaves the thread's current GPU as it was.
+class Current {
+ public:
+  explicit Current(const DeviceState& state) : state_(state), previous_(state.enter()) {}
+  explicit Current(const Device& device) : Current(device.state()) {}
+  Current(const Current&) = delete;
+  Current& operator=(const Current&) = delete;
+  ~Current() { state_.leave(previous_); }
+
+ private:
+  const DeviceState& state_;
+  int previous_;
+};
+
+const char* kind_name(DeviceKind kind);
+
+}  // namespace windrow::detail

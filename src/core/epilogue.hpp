@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstdint>
+
+#include "core/arithmetic.hpp"
+
+namespace windrow {
+
+/// Turns the sum of a row into its result: z = alpha sum + beta y.
+template <class N>
+struct Epilogue {
+  N alpha;
+  N beta;
+  const N* y;
+  N* z;
+
+  /// If not, a kernel reads neither the matrix nor x, and stores sums of zero.
+  WINDROW_INLINE bool needs_sums() const { return !is_zero(alpha); }
+  WINDROW_INLINE bool needs_y() const { return !is_zero(beta); }
+
+  /// Adding +0 turns a -0 into +0. So the sign of a zero inside a sum never shows, and kernels are
+  /// free to add zeros for padding and for runs that a row does not have.
+  WINDROW_INLINE N result(N sum) const { return scale_add(alpha, sum + N{}, N{}); }
+  WINDROW_INLINE N result(N sum, N old) const { return scale_add(beta, old, result(sum)); }
+
+  WINDROW_INLINE void store(std::int64_t row, N sum) const {
+    z[row] = needs_y() ? result(sum, y[row]) : result(sum);
+  }
+};
+
+/// An Epilogue whose coefficients may be in GPU memory, where only a kernel can read them.
+template <class N>
+struct PendingEpilogue {
+  Epilogue<N> known;
+  const N* alpha_address;
+  const N* beta_address;
+
+  WINDROW_INLINE Epilogue<N> read() const {
+    return {alpha_address != nullptr ? *alpha_address : known.alpha,
+            beta_address != nullptr ? *beta_address : known.beta, known.y, known.z};
+  }
+};
+
+/// A checked product, as kernels take it.
+template <class N>
+struct Operands {
+  const N* x;
+  PendingEpilogue<N> epilogue;
+  bool conjugate;  ///< The matrix's values.
+};
+
+}  // namespace windrow

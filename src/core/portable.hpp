@@ -1,0 +1,57 @@
+#pragma once
+
+// What lets one function be compiled for the host and for a GPU.
+
+#if defined(__CUDACC__) || defined(__HIP__)
+#define WINDROW_ANYWHERE __attribute__((host)) __attribute__((device))
+#else
+#define WINDROW_ANYWHERE
+#endif
+
+/// Marks a lambda that an Executor runs. nvcc must be told; other compilers work it out.
+#if defined(__CUDACC__)
+#define WINDROW_LAMBDA __attribute__((device))
+#else
+#define WINDROW_LAMBDA
+#endif
+
+#define WINDROW_INLINE WINDROW_ANYWHERE inline __attribute__((always_inline))
+
+/// Expands `each(T)` for every value type, for explicit instantiation.
+#define WINDROW_FOR_VALUE_TYPES(each) \
+  each(float) each(double) each(std::complex<float>) each(std::complex<double>)
+
+namespace windrow {
+
+// Unlike std::min and std::max, these take values, so constants need no address on a GPU.
+template <class T>
+WINDROW_INLINE constexpr T smaller(T a, T b) {
+  return b < a ? b : a;
+}
+
+template <class T>
+WINDROW_INLINE constexpr T larger(T a, T b) {
+  return a < b ? b : a;
+}
+
+template <class T, class Divisor>
+WINDROW_INLINE constexpr T divide_up(T value, Divisor divisor) {
+  return (value + divisor - 1) / divisor;
+}
+
+/// The first index in [0, count) for which `holds` is false, given that it is true before there.
+template <class Index, class Predicate>
+WINDROW_INLINE Index partition_point(Index count, const Predicate& holds) {
+  Index low = 0;
+  for (Index high = count; low < high;) {
+    const Index middle = low + (high - low) / 2;
+    if (holds(middle)) {
+      low = middle + 1;
+    } else {
+      high = middle;
+    }
+  }
+  return low;
+}
+
+}  // namespace windrow

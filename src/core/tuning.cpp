@@ -1,0 +1,92 @@
+#include "core/tuning.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <charconv>
+
+#include "core/fail.hpp"
+
+namespace windrow {
+namespace {
+
+/// A key whose value is a power of two in a range.
+struct NumberKey {
+  std::string_view name;
+  std::optional<int> Tuning::*field;
+  int least;
+  int most;
+};
+
+constexpr std::array number_keys{
+    NumberKey{"grain", &Tuning::grain, 1, 1 << 30},
+    NumberKey{"window", &Tuning::window, 1, 32768},
+    NumberKey{"long_row", &Tuning::long_row, 32, 512},
+    NumberKey{"narrow", &Tuning::narrow, 32, 128},
+    NumberKey{"batch", &Tuning::batch, 4, 16},
+};
+
+/// A key whose value is a name, which its user checks.
+struct NameKey {
+  std::string_view name;
+  std::optional<std::string> Tuning::*field;
+};
+
+constexpr std::array name_keys{NameKey{"isa", &Tuning::isa}};
+
+std::string_view trim(std::string_view text) {
+  text.remove_prefix(std::min(text.find_first_not_of(" \t"), text.size()));
+  return text.substr(0, text.find_last_not_of(" \t") + 1);
+}
+
+int parse_number(const NumberKey& key, std::string_view text) {
+  int value = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  if (error != std::errc{} || end != text.data() + text.size() || value < key.least ||
+      value > key.most || !std::has_single_bit(static_cast<unsigned>(value))) {
+    fail(ErrorCode::invalid_argument, "tuning: ", key.name, " is '", text,
+         "', but must be a power of two from ", key.least, " to ", key.most);
+  }
+  return value;
+}
+
+void apply(Tuning& tuning, std::string_view setting) {
+  const std::size_t equals = setting.find('=');
+  if (equals == std::string_view::npos) {
+    fail(ErrorCode::invalid_argument, "tuning: '", setting, "' is not of the form key=value");
+  }
+  const std::string_view name = trim(setting.substr(0, equals));
+  const std::string_view value = trim(setting.substr(equals + 1));
+  std::string known;
+  for (const NameKey& key : name_keys) {
+    if (key.name == name) {
+      tuning.*key.field = value;
+      return;
+    }
+    known += join(" ", key.name);
+  }
+  for (const NumberKey& key : number_keys) {
+    if (key.name == name) {
+      tuning.*key.field = parse_number(key, value);
+      return;
+    }
+    known += join(" ", key.name);
+  }
+  fail(ErrorCode::invalid_argument, "tuning: '", name, "' is not one of the keys:", known);
+}
+
+}  // namespace
+
+Tuning Tuning::parse(std::string_view text) {
+  Tuning tuning;
+  while (!text.empty()) {
+    const std::size_t comma = std::min(text.find(','), text.size());
+    if (const std::string_view setting = trim(text.substr(0, comma)); !setting.empty()) {
+      apply(tuning, setting);
+    }
+    text.remove_prefix(std::min(comma + 1, text.size()));
+  }
+  return tuning;
+}
+
+}  // namespace windrow

@@ -1,0 +1,155 @@
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <cstdlib>
+#include <cstring>
+#include <vector>
+
+#include "core/bandwidth.hpp"
+#include "core/device_state.hpp"
+#include "core/fail.hpp"
+#include "cpu/executor.hpp"
+#include "cpu/targets.hpp"
+
+#if WINDROW_HIGHWAY
+#include <hwy/targets.h>
+#endif
+
+namespace windrow::cpu {
+namespace {
+
+const char* isa_name(Isa isa) {
+  constexpr std::array names{"avx512", "avx2", "neon", "portable"};
+  return names.at(static_cast<std::size_t>(isa));
+}
+
+/// What is both compiled and present, best first.
+std::vector<Isa> usable_isas() {
+  std::vector<Isa> usable;
+#if WINDROW_HIGHWAY
+  const std::int64_t targets = hwy::SupportedTargets() & HWY_TARGETS;
+  if ((targets & HWY_AVX3) != 0) usable.push_back(Isa::avx512);
+  if ((targets & HWY_AVX2) != 0) usable.push_back(Isa::avx2);
+  if ((targets & HWY_NEON) != 0) usable.push_back(Isa::neon);
+#endif
+  usable.push_back(Isa::portable);
+  return usable;
+}
+
+Isa choose_isa(const Tuning& tuning) {
+  static const std::vector<Isa> usable = usable_isas();
+  std::string names;
+  for (const Isa isa : usable) {
+    if (!tuning.isa || tuning.isa == isa_name(isa)) return isa;
+    names += join(" ", isa_name(isa));
+  }
+  fail(ErrorCode::invalid_argument, "tuning: isa is '", *tuning.isa,
+       "', but this build on this processor has:", names);
+}
+
+/// Reads several streams at once, a word of each cache line, which is the most that a core can
+/// pull.
+std::uint64_t touch_lines(const std::uint64_t* words, std::int64_t count, int streams) {
+  constexpr int words_per_line = 8;
+  const std::int64_t length = count / streams;
+  std::uint64_t folded = 0;
+  for (std::int64_t i = 0; i < length; i += words_per_line) {
+    for (int stream = 0; stream < streams; ++stream) folded ^= words[stream * length + i];
+  }
+  return folded;
+}
+
+class CpuState final : public detail::DeviceState {
+ public:
+  CpuState(int threads, const DeviceOptions& options)
+      : DeviceState(DeviceKind::cpu, 0, options), threads_(threads), isa_(choose_isa(tuning)) {}
+  ~CpuState() override { free_all_scratch(); }
+
+  Isa isa() const { return isa_; }
+  int threads() const override { return threads_; }
+  std::string description() const override {
+    return join("CPU, ", threads_, threads_ == 1 ? " thread, " : " threads, ", isa_name(isa_));
+  }
+
+  void copy(void* target, Memory /*target_memory*/, const void* source, Memory /*source_memory*/,
+            std::size_t bytes) override {
+    if (target == source) return;
+    for_each_share(bytes, [&](std::int64_t begin, std::size_t size) {
+      std::memcpy(static_cast<char*>(target) + begin, static_cast<const char*>(source) + begin,
+                  size);
+    });
+  }
+
+  void zero(void* target, std::size_t bytes) override {
+    for_each_share(bytes, [&](std::int64_t begin, std::size_t size) {
+      std::memset(static_cast<char*>(target) + begin, 0, size);
+    });
+  }
+
+  double measure_read_bandwidth(const Device& self) override {
+    // Several times the cache that this many cores can have.
+    const std::int64_t bytes = std::max(512, 32 * threads_) * (std::int64_t{1} << 20);
+    std::atomic<std::uint64_t> sink;
+    double best = 0;
+    for (const int streams : {1, 2, 4}) {
+      const auto read = [&](const std::uint64_t* words, std::int64_t count) {
+        run_team(threads_, [&](Worker worker) {
+          const auto [begin, end] = worker.share(count);
+          sink ^= touch_lines(words + begin, end - begin, streams);
+        });
+      };
+      best = std::max(best, best_read_rate(Executor(self), bytes, 1, read));
+    }
+    return best;
+  }
+
+ private:
+  void* allocate_own(std::size_t bytes) override {
+    constexpr std::size_t huge_page = std::size_t{2} << 20;
+    const bool large = bytes >= 2 * huge_page;
+    void* block = nullptr;
+    if (posix_memalign(&block, large ? huge_page : 64, bytes) != 0) return nullptr;
+#ifdef MADV_HUGEPAGE
+    // Prefetchers stop at the edge of a page, and scattered reads of x miss the TLB.
+    if (large) madvise(block, bytes, MADV_HUGEPAGE);
+#endif
+    return block;
+  }
+
+  void deallocate_own(void* block, std::size_t /*bytes*/) noexcept override { std::free(block); }
+
+  /// Threads take the shares that they will take in a kernel, and so touch their own pages first.
+  template <class Job>
+  void for_each_share(std::size_t bytes, const Job& job) const {
+    constexpr std::int64_t bytes_per_thread = 64 << 10;
+    const auto total = static_cast<std::int64_t>(bytes);
+    run_team(static_cast<int>(std::clamp<std::int64_t>(total / bytes_per_thread, 1, threads_)),
+             [&](Worker worker) {
+               const auto [begin, end] = worker.share(total);
+               job(begin, static_cast<std::size_t>(end - begin));
+             });
+  }
+
+  int threads_;
+  Isa isa_;
+};
+
+}  // namespace
+
+Isa isa_of(const Device& device) { return static_cast<const CpuState&>(device.state()).isa(); }
+
+}  // namespace windrow::cpu
+
+windrow::Device windrow::Device::cpu(int threads, const DeviceOptions& options) {
+  constexpr int most_threads = 4096;  // OpenMP aborts when it cannot start a thread.
+  if (threads < 0 || threads > most_threads) {
+    fail(ErrorCode::invalid_argument, "Device::cpu: threads is ", threads,
+         ", but must be from 1 to ", most_threads, ", or 0 for the default");
+  }
+#ifndef _OPENMP
+  threads = 1;
+#endif
+  return Device(
+      std::make_shared<cpu::CpuState>(threads == 0 ? cpu::default_threads() : threads, options));
+}

@@ -1,0 +1,88 @@
+#include "cpu/executor.hpp"
+
+#include <numeric>
+#include <utility>
+
+namespace windrow::cpu {
+
+void Executor::exclusive_scan(Array<std::int64_t>& values) const {
+  const int threads = threads_for(device_, values.size());
+  Array<std::int64_t> totals(device_, threads, uninitialized);
+  run_team(threads, [&](Worker worker) {
+    const auto [begin, end] = worker.share(values.size());
+    std::int64_t* data = values.data();
+    totals.data()[worker.index] = std::reduce(data + begin, data + end);
+    worker.barrier();
+    std::int64_t running = std::reduce(totals.data(), totals.data() + worker.index);
+    for (std::int64_t i = begin; i < end; ++i) running += std::exchange(data[i], running);
+  });
+}
+
+// A radix sort from the lowest digit up.
+void Executor::sort_by_key(Array<std::uint64_t>& keys, Array<std::int64_t>& payload,
+                           int bits) const {
+  const std::int64_t count = keys.size();
+  if (count < 2 || bits == 0) return;
+  constexpr int widest_digit = 11;  // The lines being filled then stay in the level 2 cache.
+  const int digit_bits = divide_up(bits, divide_up(bits, widest_digit));
+  const std::int64_t buckets = std::int64_t{1} << digit_bits;
+  const int threads = threads_for(device_, count);
+  Array<std::uint64_t> sorted_keys(device_, count, uninitialized);
+  Array<std::int64_t> sorted_payload(device_, count, uninitialized);
+  Array<std::int64_t> cursors(device_, threads * buckets, uninitialized);
+
+  for (int shift = 0; shift < bits; shift += digit_bits) {
+    const std::uint64_t mask = (std::uint64_t{1} << std::min(digit_bits, bits - shift)) - 1;
+    run_team(threads, [&, shift, mask](Worker worker) {
+      const auto [begin, end] = worker.share(count);
+      const std::uint64_t* key = keys.data();
+      std::int64_t* cursor = cursors.data() + worker.index * buckets;
+      std::fill_n(cursor, buckets, 0);
+      for (std::int64_t i = begin; i < end; ++i) ++cursor[key[i] >> shift & mask];
+      worker.barrier();
+      if (worker.index == 0) {
+        std::int64_t running = 0;
+        for (std::int64_t bucket = 0; bucket < buckets; ++bucket) {
+          for (int other = 0; other < worker.count; ++other) {
+            running += std::exchange(cursor[other * buckets + bucket], running);
+          }
+        }
+      }
+      worker.barrier();
+      for (std::int64_t i = begin; i < end; ++i) {
+        const std::int64_t place = cursor[key[i] >> shift & mask]++;
+        sorted_keys.data()[place] = key[i];
+        sorted_payload.data()[place] = payload.data()[i];
+      }
+    });
+    std::swap(keys, sorted_keys);
+    std::swap(payload, sorted_payload);
+  }
+}
+
+// A counting sort of each window.
+Array<std::uint16_t> Executor::sort_in_windows(const Array<std::uint16_t>& keys, int largest_key,
+                                               int window) const {
+  Array<std::uint16_t> order(device_, keys.size(), uninitialized);
+  const int threads = threads_for(device_, keys.size());
+  const int stride = largest_key + 32;  // Threads share no cache line.
+  Array<int> cursors(device_, std::int64_t{threads} * stride, uninitialized);
+  run_team(threads, [&](Worker worker) {
+    int* cursor = cursors.data() + worker.index * stride;
+    const auto [begin, end] = worker.share(divide_up(keys.size(), window));
+    for (std::int64_t first = begin * window; first < end * window; first += window) {
+      const std::uint16_t* key = keys.data() + first;
+      const auto size = static_cast<int>(std::min<std::int64_t>(window, keys.size() - first));
+      const int top = *std::max_element(key, key + size);
+      std::fill_n(cursor, top + 1, 0);
+      for (int i = 0; i < size; ++i) ++cursor[key[i]];
+      for (int k = top, running = 0; k >= 0; --k) running += std::exchange(cursor[k], running);
+      for (int i = 0; i < size; ++i) {
+        order.data()[first + cursor[key[i]]++] = static_cast<std::uint16_t>(i);
+      }
+    }
+  });
+  return order;
+}
+
+}  // namespace windrow::cpu

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "windrow/device.hpp"
+
+namespace windrow::cpu {
+
+/// The instruction sets for which kernels are compiled. All give the same bits.
+enum class Isa { avx512, avx2, neon, portable };
+
+Isa isa_of(const Device& device);
+
+}  // namespace windrow::cpu

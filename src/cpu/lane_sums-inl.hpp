@@ -1,0 +1,165 @@
+// Highway includes this file once for each instruction set, so its guard toggles.
+#if defined(WINDROW_CPU_LANE_SUMS_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef WINDROW_CPU_LANE_SUMS_INL
+#undef WINDROW_CPU_LANE_SUMS_INL
+#else
+#define WINDROW_CPU_LANE_SUMS_INL
+#endif
+
+#include <cstdint>
+
+#include "core/arithmetic.hpp"
+#include "cpu/targets.hpp"
+
+#if WINDROW_HIGHWAY
+#include <hwy/cache_control.h>
+#include <hwy/highway.h>
+#endif
+
+HWY_BEFORE_NAMESPACE();
+namespace windrow::cpu::HWY_NAMESPACE {
+
+#if WINDROW_HIGHWAY && HWY_NATIVE_FMA
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+/// Whether the indices count up by one.
+template <int height>
+HWY_INLINE bool are_consecutive(const std::int32_t* indices) {
+  const hn::CappedTag<std::int32_t, height> tag;
+  bool all = true;
+  for (int i = 0; i < height; i += hn::MaxLanes(tag)) {
+    const auto firsts = hn::Sub(hn::LoadU(tag, indices + i), hn::Iota(tag, i));
+    all = all && hn::AllTrue(tag, hn::Eq(firsts, hn::Set(tag, indices[0])));
+  }
+  return all;
+}
+
+/// Stores past the caches, and without reading the lines first. `to` is aligned to 16 bytes.
+template <int height, class N>
+HWY_INLINE void store_streaming(const N* from, N* to) {
+  using Real = RealOf<N>;
+  const hn::Full128<Real> tag;
+  for (std::size_t i = 0; i < height * sizeof(N) / sizeof(Real); i += hn::MaxLanes(tag)) {
+    hn::Stream(hn::LoadU(tag, reinterpret_cast<const Real*>(from) + i), tag,
+               reinterpret_cast<Real*>(to) + i);
+  }
+}
+
+/// Orders those stores before whatever follows.
+HWY_INLINE void finish_streaming() { hwy::FlushStream(); }
+
+/// `height` running sums in vector registers. A complex number takes two lanes.
+template <class N, int height>
+class LaneSums {
+  using Real = RealOf<N>;
+  static constexpr int parts = is_complex<N> ? 2 : 1;
+  using Tag = hn::CappedTag<Real, std::size_t{height} * parts>;
+  using Vector = hn::Vec<Tag>;
+  static constexpr int per_vector = hn::MaxLanes(Tag{}) / parts;
+  static constexpr int vectors = height / per_vector;
+
+ public:
+  HWY_INLINE explicit LaneSums(bool conjugate) {
+    const Vector sign = hn::SignBit(Tag{});
+    flip_ = conjugate ? hn::OddEven(sign, hn::Zero(Tag{})) : hn::OddEven(hn::Zero(Tag{}), sign);
+    for (Vector& sum : sums_) sum = hn::Zero(Tag{});
+  }
+
+  /// Adds values[lane] times *factor(lane) to each lane's sum.
+  template <class Factor>
+  HWY_INLINE void add_gathered(const N* values, const Factor& factor) {
+    for (int v = 0; v < vectors; ++v)
+      add(v, load(values, v), gather(Tag{}, factor, v * per_vector));
+  }
+
+  HWY_INLINE void add_contiguous(const N* values, const N* factors) {
+    for (int v = 0; v < vectors; ++v) add(v, load(values, v), load(factors, v));
+  }
+
+  HWY_INLINE void store(N* out) const {
+    for (int v = 0; v < vectors; ++v) {
+      hn::StoreU(sums_[v], Tag{}, reinterpret_cast<Real*>(out + v * per_vector));
+    }
+  }
+
+ private:
+  HWY_INLINE static Vector load(const N* numbers, int v) {
+    return hn::LoadU(Tag{}, reinterpret_cast<const Real*>(numbers + v * per_vector));
+  }
+
+  HWY_INLINE void add(int v, Vector a, Vector x) {
+    if constexpr (is_complex<N>) {
+      const Vector with_real = hn::MulAdd(hn::DupEven(a), x, sums_[v]);
+      sums_[v] = hn::MulAdd(hn::Xor(hn::DupOdd(a), flip_), hn::Reverse2(Tag{}, x), with_real);
+    } else {
+      sums_[v] = hn::MulAdd(a, x, sums_[v]);
+    }
+  }
+
+  /// Plain loads, since the gather instructions are slower on AMD and on patched Intel processors.
+  template <class D, class Factor>
+  HWY_INLINE static hn::Vec<D> gather(D tag, const Factor& factor, int lane) {
+    constexpr int numbers = hn::MaxLanes(D{}) / parts;
+    if constexpr (numbers == 1) {
+      return hn::LoadU(tag, reinterpret_cast<const Real*>(factor(lane)));
+    } else {
+      const hn::Half<D> half;
+      return hn::Combine(tag, gather(half, factor, lane + numbers / 2), gather(half, factor, lane));
+    }
+  }
+
+  Vector sums_[vectors];
+  Vector flip_;  ///< The signs of (-im, im), or of their conjugates.
+};
+
+#else
+
+template <int height>
+bool are_consecutive(const std::int32_t* indices) {
+  for (int i = 1; i < height; ++i) {
+    if (indices[i] != std::int64_t{indices[0]} + i) return false;
+  }
+  return true;
+}
+
+template <int height, class N>
+void store_streaming(const N* from, N* to) {
+  for (int i = 0; i < height; ++i) to[i] = from[i];
+}
+
+inline void finish_streaming() {}
+
+/// The same in plain C++. It fuses even where that takes a library call, so as to give the same
+/// bits.
+template <class N, int height>
+class LaneSums {
+ public:
+  explicit LaneSums(bool conjugate) : conjugate_(conjugate) {}
+
+  template <class Factor>
+  void add_gathered(const N* values, const Factor& factor) {
+    for (int lane = 0; lane < height; ++lane) {
+      sums_[lane] = fused(conjugate_if(conjugate_, values[lane]), *factor(lane), sums_[lane]);
+    }
+  }
+
+  void add_contiguous(const N* values, const N* factors) {
+    add_gathered(values, [=](int lane) { return factors + lane; });
+  }
+
+  void store(N* out) const {
+    for (int lane = 0; lane < height; ++lane) out[lane] = sums_[lane];
+  }
+
+ private:
+  N sums_[height]{};
+  bool conjugate_;
+};
+
+#endif
+
+}  // namespace windrow::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

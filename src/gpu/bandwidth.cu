@@ -1,0 +1,43 @@
+#include "core/bandwidth.hpp"
+
+#include "gpu/executor.hpp"
+
+namespace windrow::gpu {
+namespace {
+
+struct ReadAll : KernelDefaults {
+  struct alignas(16) Pair {
+    std::uint64_t low;
+    std::uint64_t high;
+  };
+  static constexpr int loads_per_thread = 8;
+  static constexpr int pairs_per_block = most_threads * loads_per_thread;
+
+  std::uint64_t* words;
+
+  WINDROW_ON_GPU void operator()() const {
+    const Pair* pairs = reinterpret_cast<const Pair*>(words) +
+                        std::int64_t{block_index()} * pairs_per_block + thread_index();
+    std::uint64_t folded = 0;
+    WINDROW_UNROLL
+    for (int i = 0; i < loads_per_thread; ++i) {
+      const Pair pair = load_streaming(pairs + i * most_threads);
+      folded += pair.low ^ pair.high;
+    }
+    // A store that might happen keeps the loads from being optimised away.
+    if (folded == 1) *words = 0;
+  }
+};
+
+}  // namespace
+
+double measure_read_bandwidth(const Device& device) {
+  constexpr std::int64_t bytes = std::int64_t{1} << 30;
+  constexpr int passes_per_trial = 16;
+  return best_read_rate(Executor(device), bytes, passes_per_trial,
+                        [&](std::uint64_t* words, std::int64_t count) {
+                          launch(device, count / 2 / ReadAll::pairs_per_block, ReadAll{{}, words});
+                        });
+}
+
+}  // namespace windrow::gpu

@@ -1,0 +1,102 @@
+#include "gpu/device.hpp"
+
+#include "core/device_state.hpp"
+#include "core/fail.hpp"
+
+namespace windrow::gpu {
+namespace {
+
+class GpuState final : public detail::DeviceState {
+ public:
+  GpuState(int gpu_index, Stream stream, const DeviceOptions& options)
+      : DeviceState(driver::kind, gpu_index, options),
+        properties_(driver::properties(gpu_index)),
+        owns_stream_(!stream) {
+    const detail::Current current(*this);
+    stream_ = stream ? *stream : driver::create_stream();
+  }
+
+  ~GpuState() override {
+    const detail::Current current(*this);
+    free_all_scratch();
+    if (owns_stream_) driver::destroy_stream(stream_);
+  }
+
+  const driver::Properties& properties() const { return properties_; }
+  void* stream() const override { return stream_; }
+  std::string description() const override { return properties_.name; }
+  double measure_read_bandwidth(const Device& self) override {
+    return gpu::measure_read_bandwidth(self);
+  }
+
+  int enter() const override { return driver::exchange_current(index); }
+  void leave(int previous) const noexcept override {
+    if (previous != index) driver::exchange_current(previous);
+  }
+  bool capturing() const override { return driver::capturing(stream_); }
+
+  void synchronize() override {
+    require_not_capturing("wait for the GPU");
+    driver::synchronize(stream_);
+  }
+
+  void copy(void* target, Memory target_memory, const void* source, Memory source_memory,
+            std::size_t bytes) override {
+    const bool waits = source_memory == Memory::host || target_memory != Memory::device;
+    if (waits) require_not_capturing("copy to or from the host");
+    driver::copy(target, source, bytes, stream_);
+    if (waits) driver::synchronize(stream_);
+  }
+
+  void zero(void* target, std::size_t bytes) override { driver::zero(target, bytes, stream_); }
+
+ private:
+  void* allocate_own(std::size_t bytes) override { return driver::allocate(bytes); }
+  void deallocate_own(void* block, std::size_t /*bytes*/) noexcept override {
+    driver::deallocate(block);
+  }
+
+  driver::Properties properties_;
+  bool owns_stream_;
+  void* stream_ = nullptr;
+};
+
+std::shared_ptr<detail::DeviceState> open(DeviceKind kind, int index, Stream stream,
+                                          const DeviceOptions& options) {
+  const std::string name = join(detail::kind_name(kind), ":", index);
+  if (kind != driver::kind) {
+    fail(ErrorCode::device_unavailable, "cannot use ", name, ": this build of Windrow is for ",
+         detail::kind_name(driver::kind));
+  }
+  const driver::Inventory found = driver::inventory();
+  if (index < 0 || index >= found.count) {
+    fail(ErrorCode::device_unavailable, "cannot use ", name, ": ",
+         found.count == 0 ? found.why_none : join("the indices are 0 to ", found.count - 1));
+  }
+  return std::make_shared<GpuState>(index, stream, options);
+}
+
+}  // namespace
+
+const driver::Properties& properties_of(const Device& device) {
+  return static_cast<const GpuState&>(device.state()).properties();
+}
+
+}  // namespace windrow::gpu
+
+namespace windrow {
+
+Device Device::cuda(int index, Stream stream, const DeviceOptions& options) {
+  return Device(gpu::open(DeviceKind::cuda, index, stream, options));
+}
+
+Device Device::hip(int index, Stream stream, const DeviceOptions& options) {
+  return Device(gpu::open(DeviceKind::hip, index, stream, options));
+}
+
+int Device::count(DeviceKind kind) {
+  if (kind == DeviceKind::cpu) return 1;
+  return kind == gpu::driver::kind ? gpu::driver::inventory().count : 0;
+}
+
+}  // namespace windrow

@@ -1,0 +1,99 @@
+#include "gpu/driver.hpp"
+
+#include "core/fail.hpp"
+#include "gpu/vendor.hpp"
+
+namespace windrow::gpu {
+namespace {
+
+constexpr Status success = WINDROW_VENDOR(Success);
+
+/// The runtime remembers a failure, and would report it again after an unrelated launch.
+bool succeeded(Status status) noexcept {
+  if (status != success) static_cast<void>(WINDROW_VENDOR(GetLastError)());
+  return status == success;
+}
+
+}  // namespace
+
+void check(Status status, const char* action) {
+  if (succeeded(status)) return;
+  fail(status == WINDROW_VENDOR(ErrorMemoryAllocation) ? ErrorCode::out_of_memory
+                                                       : ErrorCode::device_failure,
+       "the GPU could not ", action, ": ", WINDROW_VENDOR(GetErrorString)(status));
+}
+
+namespace driver {
+
+#if WINDROW_HIP
+const DeviceKind kind = DeviceKind::hip;
+using NativeProperties = hipDeviceProp_t;
+#else
+const DeviceKind kind = DeviceKind::cuda;
+using NativeProperties = cudaDeviceProp;
+#endif
+
+Inventory inventory() {
+  int count = 0;
+  const Status status = WINDROW_VENDOR(GetDeviceCount)(&count);
+  if (succeeded(status)) return {count, "none is present"};
+  return {0, join("no GPU or no driver was found (", WINDROW_VENDOR(GetErrorString)(status), ")")};
+}
+
+Properties properties(int index) {
+  NativeProperties native{};
+  check(WINDROW_VENDOR(GetDeviceProperties)(&native, index), "describe itself");
+  return {native.name, native.warpSize,
+          native.multiProcessorCount * native.maxThreadsPerMultiProcessor};
+}
+
+int exchange_current(int index) noexcept {
+  int previous = index;
+  if (succeeded(WINDROW_VENDOR(GetDevice)(&previous)) && previous != index) {
+    succeeded(WINDROW_VENDOR(SetDevice)(index));
+  }
+  return previous;
+}
+
+// A blocking stream, so that the caller's work on the default stream is ordered with it.
+void* create_stream() {
+  NativeStream stream{};
+  check(WINDROW_VENDOR(StreamCreate)(&stream), "create a stream");
+  return stream;
+}
+
+void destroy_stream(void* stream) noexcept {
+  succeeded(WINDROW_VENDOR(StreamDestroy)(native(stream)));
+}
+
+void synchronize(void* stream) {
+  check(WINDROW_VENDOR(StreamSynchronize)(native(stream)), "finish its work");
+}
+
+bool capturing(void* stream) {
+  auto status = WINDROW_VENDOR(StreamCaptureStatusNone);
+  check(WINDROW_VENDOR(StreamIsCapturing)(native(stream), &status), "query the stream");
+  return status != WINDROW_VENDOR(StreamCaptureStatusNone);
+}
+
+void* allocate(std::size_t bytes) {
+  void* block = nullptr;
+  const Status status = WINDROW_VENDOR(Malloc)(&block, bytes);
+  if (status != WINDROW_VENDOR(ErrorMemoryAllocation)) check(status, "allocate memory");
+  return succeeded(status) ? block : nullptr;
+}
+
+void deallocate(void* block) noexcept { succeeded(WINDROW_VENDOR(Free)(block)); }
+
+void copy(void* target, const void* source, std::size_t bytes, void* stream) {
+  check(WINDROW_VENDOR(MemcpyAsync)(target, source, bytes, WINDROW_VENDOR(MemcpyDefault),
+                                    native(stream)),
+        "copy memory");
+}
+
+void zero(void* target, std::size_t bytes, void* stream) {
+  check(WINDROW_VENDOR(MemsetAsync)(target, 0, bytes, native(stream)), "clear memory");
+}
+
+}  // namespace driver
+}  // namespace windrow::gpu

@@ -1,0 +1,43 @@
+#pragma once
+
+// The calls into the GPU's runtime, without its types. They throw Error unless they are noexcept.
+
+#include <cstddef>
+#include <string>
+
+#include "windrow/device.hpp"
+
+namespace windrow::gpu::driver {
+
+/// The one kind of GPU that this build serves.
+extern const DeviceKind kind;
+
+struct Inventory {
+  int count;
+  std::string why_none;
+};
+
+struct Properties {
+  std::string name;
+  int lanes;             ///< Threads that run in step: 32 or 64.
+  int resident_threads;  ///< How many the whole GPU holds at once.
+};
+
+Inventory inventory();
+Properties properties(int index);
+
+/// Makes a GPU current, and returns the one that was. A failure shows in the call that follows.
+int exchange_current(int index) noexcept;
+
+void* create_stream();
+void destroy_stream(void* stream) noexcept;
+void synchronize(void* stream);
+bool capturing(void* stream);
+
+/// Returns null if there is not enough memory.
+void* allocate(std::size_t bytes);
+void deallocate(void* block) noexcept;
+void copy(void* target, const void* source, std::size_t bytes, void* stream);
+void zero(void* target, std::size_t bytes, void* stream);
+
+}  // namespace windrow::gpu::driver

@@ -1,0 +1,148 @@
+#pragma once
+
+// All that a kernel needs from CUDA or HIP. Kernels use it through gpu/kernel.hpp.
+
+#include <cstdint>
+#include <type_traits>
+#include <utility>
+
+#include "gpu/vendor.hpp"
+
+#if WINDROW_HIP
+#include <hip/hip_runtime.h>
+#else
+#include <cuda_runtime.h>
+#endif
+
+#define WINDROW_ON_GPU __attribute__((device)) inline __attribute__((always_inline))
+#define WINDROW_UNROLL _Pragma("unroll")
+#define WINDROW_NO_UNROLL _Pragma("unroll 1")
+
+namespace windrow::gpu {
+
+/// Whether kernels are also compiled for groups of 64 lanes.
+inline constexpr bool has_wide_groups = WINDROW_HIP;
+
+WINDROW_ON_GPU int thread_index() { return static_cast<int>(threadIdx.x); }
+WINDROW_ON_GPU int block_threads() { return static_cast<int>(blockDim.x); }
+WINDROW_ON_GPU int block_index() { return static_cast<int>(blockIdx.x); }
+WINDROW_ON_GPU int block_count() { return static_cast<int>(gridDim.x); }
+WINDROW_ON_GPU void block_barrier() { __syncthreads(); }
+
+/// The word of the lane `distance` above, or the lane's own if there is none. All lanes must call.
+WINDROW_ON_GPU int shuffle_word_down(int word, int distance) {
+#if WINDROW_HIP
+  return __shfl_down(word, distance);
+#else
+  return __shfl_down_sync(~0U, word, distance);
+#endif
+}
+
+/// Bit i is lane i's vote. All lanes must call.
+WINDROW_ON_GPU std::uint64_t ballot(bool vote) {
+#if WINDROW_HIP
+  return __ballot(vote);
+#else
+  return __ballot_sync(~0U, vote);
+#endif
+}
+
+WINDROW_ON_GPU int count_bits(std::uint64_t bits) { return static_cast<int>(__popcll(bits)); }
+
+WINDROW_ON_GPU void atomic_add(unsigned long long* total, unsigned long long term) {
+  atomicAdd(total, term);
+}
+WINDROW_ON_GPU void atomic_max(unsigned long long* total, unsigned long long term) {
+  atomicMax(total, term);
+}
+
+/// Publishes this thread's stores and counts it. The last of `expected` gets true, and the counter
+/// is zero again.
+WINDROW_ON_GPU bool arrive(unsigned* counter, unsigned expected) {
+#if WINDROW_HIP
+  __threadfence();
+  const unsigned before = atomicInc(counter, expected - 1);
+  __threadfence();
+#else
+  // A release alone: a full fence would also empty the level 1 cache, which is holding x.
+  unsigned before = 0;
+  asm volatile("atom.release.gpu.global.inc.u32 %0, [%1], %2;"
+               : "=r"(before)
+               : "l"(counter), "r"(expected - 1)
+               : "memory");
+#endif
+  return before == expected - 1;
+}
+
+/// Reads, past the level 1 cache, what another block stored before it arrived.
+template <class Word>
+WINDROW_ON_GPU Word load_published_word(const Word* address) {
+  return *static_cast<const volatile Word*>(address);
+}
+
+/// 4, 8 or 16 bytes that one instruction loads.
+#if WINDROW_HIP
+template <int bytes>
+using Words = int __attribute__((ext_vector_type(bytes / 4)));
+#else
+template <int bytes>
+using Words = std::conditional_t<bytes == 4, int, std::conditional_t<bytes == 8, int2, int4>>;
+#endif
+
+/// For what the kernel does not write, and may read again.
+template <int bytes>
+WINDROW_ON_GPU Words<bytes> load_words_cached(const void* address) {
+#if WINDROW_HIP
+  return *static_cast<const Words<bytes>*>(address);
+#else
+  return __ldg(static_cast<const Words<bytes>*>(address));
+#endif
+}
+
+/// For what the kernel reads once, so that it does not push x out of the caches.
+template <int bytes>
+WINDROW_ON_GPU Words<bytes> load_words_streaming(const void* address) {
+#if WINDROW_HIP
+  return __builtin_nontemporal_load(static_cast<const Words<bytes>*>(address));
+#else
+  // Unlike __ldcs, this takes no line of the level 1 cache at all.
+  Words<bytes> words;
+  if constexpr (bytes == 4) {
+    asm volatile("ld.global.nc.L1::no_allocate.b32 %0, [%1];" : "=r"(words) : "l"(address));
+  } else if constexpr (bytes == 8) {
+    asm volatile("ld.global.nc.L1::no_allocate.v2.b32 {%0, %1}, [%2];"
+                 : "=r"(words.x), "=r"(words.y)
+                 : "l"(address));
+  } else {
+    asm volatile("ld.global.nc.L1::no_allocate.v4.b32 {%0, %1, %2, %3}, [%4];"
+                 : "=r"(words.x), "=r"(words.y), "=r"(words.z), "=r"(words.w)
+                 : "l"(address));
+  }
+  return words;
+#endif
+}
+
+#if WINDROW_HIP
+#define WINDROW_LAUNCH_BOUNDS(threads, blocks) __launch_bounds__(threads)
+#else
+#define WINDROW_LAUNCH_BOUNDS(threads, blocks) __launch_bounds__(threads, blocks)
+#endif
+
+template <class Kernel>
+__global__ void WINDROW_LAUNCH_BOUNDS(Kernel::most_threads, Kernel::resident_blocks)
+    kernel_entry(const Kernel kernel) {
+  if constexpr (std::is_void_v<typename Kernel::Shared>) {
+    kernel();
+  } else {
+    __shared__ typename Kernel::Shared shared;
+    kernel(shared);
+  }
+}
+
+template <class Kernel>
+void launch_on_stream(void* stream, int blocks, int threads, const Kernel& kernel) {
+  kernel_entry<<<blocks, threads, 0, native(stream)>>>(kernel);
+  check(WINDROW_VENDOR(GetLastError)(), "launch a kernel");
+}
+
+}  // namespace windrow::gpu

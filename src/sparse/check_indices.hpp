@@ -1,0 +1,82 @@
+#pragma once
+
+// Finds the first wrong index where the arrays are, and brings only that one to the host.
+
+#include <cstdint>
+
+#include "core/device_state.hpp"
+#include "core/fail.hpp"
+#include "core/indices.hpp"
+#include "sparse/given_pattern.hpp"
+
+namespace windrow::sparse {
+
+/// The first i in [0, count) for which `is_wrong(i)`, or `count`.
+template <class Executor, class Predicate>
+std::int64_t find_first(const Executor& exec, std::int64_t count, const Predicate& is_wrong) {
+  return count - exec.maximum(count, [=] WINDROW_LAMBDA(std::int64_t i) {
+    return is_wrong(i) ? count - i : 0;
+  });
+}
+
+/// Element i as the caller stored it.
+inline std::int64_t fetch(const Device& device, IndexView view, std::int64_t i) {
+  std::int64_t wide = 0;
+  std::int32_t narrow = 0;
+  void* target = view.index_bytes() == 8 ? static_cast<void*>(&wide) : &narrow;
+  const char* source = static_cast<const char*>(view.data()) + i * view.index_bytes();
+  device.state().copy(target, Memory::host, source, device.memory(), view.index_bytes());
+  return wide + narrow;
+}
+
+/// Offsets start at `base`, never fall, and end after `entries` entries.
+template <class Executor>
+void check_offsets(const Executor& exec, const Argument& named, IndexView view, int base,
+                   std::int64_t entries) {
+  if (view.size() == 0) return;
+  const auto at = [&](std::int64_t i) {
+    return join(named.name, "[", i, "] is ", fetch(exec.device(), view, i));
+  };
+  if (fetch(exec.device(), view, 0) != base) {
+    fail(ErrorCode::invalid_matrix, named.operation, ": ", at(0), ", but base is ", base);
+  }
+  const Indices offsets(view);
+  const std::int64_t last = view.size() - 1;
+  const std::int64_t fall = find_first(
+      exec, last, [=] WINDROW_LAMBDA(std::int64_t i) { return offsets[i + 1] < offsets[i]; });
+  if (fall < last) {
+    fail(ErrorCode::invalid_matrix, named.operation, ": the offsets fall: ", at(fall), ", but ",
+         at(fall + 1));
+  }
+  if (fetch(exec.device(), view, last) != entries + base) {
+    fail(ErrorCode::invalid_matrix, named.operation, ": ", at(last), ", but there are ", entries,
+         " entries and base is ", base);
+  }
+}
+
+template <class Executor>
+void check_range(const Executor& exec, const Argument& named, IndexView view, int base,
+                 std::int64_t limit, const char* what) {
+  const Indices indices(view, base);
+  const std::int64_t wrong = find_first(exec, view.size(), [=] WINDROW_LAMBDA(std::int64_t i) {
+    return indices[i] < 0 || indices[i] >= limit;
+  });
+  if (wrong < view.size()) {
+    fail(ErrorCode::invalid_matrix, named.operation, ": ", named.name, "[", wrong, "] is ",
+         fetch(exec.device(), view, wrong), ", but the matrix has ", limit, " ", what,
+         ", counted from ", base);
+  }
+}
+
+/// For a pattern whose arrays the executor can read.
+template <class Executor>
+void check_indices(const Executor& exec, const GivenPattern& given) {
+  if (given.format == GivenPattern::Format::csr) {
+    check_offsets(exec, given.rows_argument(), given.of_rows, given.base, given.entries());
+  } else {
+    check_range(exec, given.rows_argument(), given.of_rows, given.base, given.rows, "rows");
+  }
+  check_range(exec, given.columns_argument(), given.columns, given.base, given.cols, "columns");
+}
+
+}  // namespace windrow::sparse

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <cstdint>
+
+#include "core/indices.hpp"
+
+namespace windrow::sparse {
+
+/// Where each entry's value is among the values as first given. Sorted input needs neither array.
+struct InputMap {
+  std::int64_t given = 0;  ///< How many values an update takes.
+  IndexArray source;       ///< Their positions, sorted by row and column.
+  IndexArray first;  ///< With repeats: entry e sums source[first[e]] to source[first[e + 1] - 1].
+
+  std::int64_t bytes() const { return source.bytes() + first.bytes(); }
+};
+
+}  // namespace windrow::sparse

@@ -1,0 +1,163 @@
+#include "windrow/matrix.hpp"
+
+#include "core/fail.hpp"
+#include "sparse/matrix_state.hpp"
+#include "sparse/statistics.hpp"
+
+namespace windrow {
+namespace {
+
+using detail::MatrixState;
+
+template <class T, class View>
+std::unique_ptr<MatrixState<T>> build(const Device& device, const View& A) {
+  return std::make_unique<MatrixState<T>>(device, sparse::checked_pattern("Matrix", device, A),
+                                          A.values);
+}
+
+template <class Element>
+Array<Element> on_host(const Device& host, const Array<Element>& array) {
+  Array<Element> copy(host, array.size(), uninitialized);
+  array.copy_to(copy);
+  return copy;
+}
+
+/// Devices lay a matrix out differently, so a copy is rebuilt from CSR, and keeps the input map.
+template <class T>
+std::unique_ptr<MatrixState<T>> build_copy(const Device& device, const Matrix<T>& other) {
+  const Device& source = other.device();
+  const Device host = Device::cpu();
+  const bool same_place = source.kind() == device.kind() && source.index() == device.index();
+  const bool through_host = !same_place && source.state().is_gpu();
+
+  source.synchronize();
+  CsrArrays<T> csr = to_csr(same_place ? device : source, other);
+  if (through_host) {
+    csr = {csr.rows, csr.cols, on_host(host, csr.offsets), on_host(host, csr.columns),
+           on_host(host, csr.values)};
+  }
+  std::unique_ptr<MatrixState<T>> state = build<T>(device, csr.view());
+
+  const auto copy_of = [&](const IndexArray& indices) {
+    return through_host ? IndexArray(device, indices.copy_to_host(host).view())
+                        : IndexArray(device, indices.view());
+  };
+  const sparse::InputMap& map = other.state().map;
+  state->map = {map.given, copy_of(map.source), copy_of(map.first)};
+  device.synchronize();
+  return state;
+}
+
+}  // namespace
+
+template <Value T>
+Matrix<T>::Matrix(const Device& device, const CsrView<T>& A) : state_(build<T>(device, A)) {}
+template <Value T>
+Matrix<T>::Matrix(const Device& device, const CooView<T>& A) : state_(build<T>(device, A)) {}
+template <Value T>
+Matrix<T>::Matrix(const Device& device, const Matrix& other) : state_(build_copy(device, other)) {}
+template <Value T>
+Matrix<T>::Matrix(const Matrix& other) : Matrix(other.device(), other) {}
+template <Value T>
+Matrix<T>::Matrix(Matrix&& other) noexcept = default;
+template <Value T>
+Matrix<T>::~Matrix() = default;
+
+template <Value T>
+Matrix<T>& Matrix<T>::operator=(const Matrix& other) {
+  if (this != &other) *this = Matrix(other);
+  return *this;
+}
+template <Value T>
+Matrix<T>& Matrix<T>::operator=(Matrix&& other) noexcept = default;
+
+template <Value T>
+MatrixState<T>& Matrix<T>::state() const {
+  if (!state_) fail(ErrorCode::invalid_argument, "the Matrix has been moved from");
+  return *state_;
+}
+
+template <Value T>
+std::int64_t Matrix<T>::rows() const {
+  return state().layout.rows;
+}
+template <Value T>
+std::int64_t Matrix<T>::cols() const {
+  return state().layout.cols;
+}
+template <Value T>
+std::int64_t Matrix<T>::entries() const {
+  return state().layout.entries;
+}
+template <Value T>
+const Device& Matrix<T>::device() const {
+  return state().device;
+}
+
+template <Value T>
+MatrixStatistics Matrix<T>::statistics() const {
+  MatrixStatistics statistics = sparse::statistics_of(device(), state().layout, sizeof(T));
+  statistics.input_map_bytes = state().map.bytes();
+  if (const auto* transpose = state().transposed_if_built()) {
+    statistics.transposed_bytes = transpose->pattern.layout.bytes() +
+                                  transpose->pattern.source_slots.bytes() +
+                                  bytes_of(transpose->values);
+  }
+  return statistics;
+}
+
+template <Value T>
+void update_values(const Device& device, Matrix<T>& A, In<T> values) {
+  MatrixState<T>& state = A.state();
+  state.require_usable_by(device, "update_values");
+  const Argument given = argument("update_values", "values", values);
+  given.require_size(state.map.given, "as many as were first given");
+  given.require_on_host_or(device);
+
+  const detail::Current current(device);
+  const T* readable = values.data();
+  if (values.size() > 0 && !device.state().can_read(values.memory())) {
+    device.state().require_not_capturing("copy values from the host");
+    T* copy = device.state().scratch<T>(values.size());
+    device.state().copy(copy, Memory::device, readable, Memory::host, values.size() * sizeof(T));
+    readable = copy;
+  }
+  state.store(device, readable);
+}
+
+template <Value T>
+void zero_values(const Device& device, Matrix<T>& A) {
+  MatrixState<T>& state = A.state();
+  state.require_usable_by(device, "zero_values");
+  const detail::Current current(device);
+  device.state().zero(state.values.data(), bytes_of(state.values));
+  if (auto* transpose = state.transposed_if_built()) {
+    device.state().zero(transpose->values.data(), bytes_of(transpose->values));
+  }
+}
+
+template <Value T>
+CsrArrays<T> to_csr(const Device& device, const Matrix<T>& A) {
+  const MatrixState<T>& state = A.state();
+  state.require_usable_by(device, "to_csr");
+  const detail::Current current(device);
+  CsrArrays<T> csr{A.rows(),
+                   A.cols(),
+                   {device, A.rows() + 1, uninitialized},
+                   {device, A.entries(), uninitialized},
+                   {device, A.entries(), uninitialized}};
+  sparse::pattern_backend(device).extract(device, state.layout, csr.offsets.data(),
+                                          csr.columns.data());
+  sparse::value_backend<T>(device).extract(device, state.layout, state.values.data(),
+                                           as_numbers(csr.values.data()));
+  return csr;
+}
+
+#define WINDROW_INSTANTIATE(T)                                   \
+  template class Matrix<T>;                                      \
+  template void update_values(const Device&, Matrix<T>&, In<T>); \
+  template void zero_values(const Device&, Matrix<T>&);          \
+  template CsrArrays<T> to_csr(const Device&, const Matrix<T>&);
+WINDROW_FOR_VALUE_TYPES(WINDROW_INSTANTIATE)
+
+}  // namespace windrow

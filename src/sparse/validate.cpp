@@ -1,0 +1,31 @@
+#include "sparse/backend.hpp"
+#include "sparse/staged.hpp"
+#include "windrow/sparse_views.hpp"
+
+namespace windrow {
+namespace {
+
+void validate_pattern(const Device& device, const sparse::GivenPattern& given) {
+  const detail::Current current(device);
+  device.state().require_not_capturing("validate a matrix");
+  sparse::pattern_backend(device).check(device, *sparse::StagedPattern(device, given));
+}
+
+}  // namespace
+
+template <Value T>
+void validate(const Device& device, const CsrView<T>& A) {
+  validate_pattern(device, sparse::checked_pattern("validate", device, A));
+}
+
+template <Value T>
+void validate(const Device& device, const CooView<T>& A) {
+  validate_pattern(device, sparse::checked_pattern("validate", device, A));
+}
+
+#define WINDROW_INSTANTIATE(T)                              \
+  template void validate(const Device&, const CsrView<T>&); \
+  template void validate(const Device&, const CooView<T>&);
+WINDROW_FOR_VALUE_TYPES(WINDROW_INSTANTIATE)
+
+}  // namespace windrow

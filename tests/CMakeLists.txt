@@ -1,0 +1,93 @@
+find_package(GTest CONFIG REQUIRED)
+include(GoogleTest)
+
+# The tests' own code is not what is measured, and compiles twice as fast like this.
+add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-O1>)
+
+# windrow_test_objects(<name> <source>...): test code that can be linked with either library.
+function(windrow_test_objects name)
+  add_library(${name} OBJECT ${ARGN})
+  windrow_target(${name})
+  target_include_directories(${name} PUBLIC
+    ${PROJECT_SOURCE_DIR}/tests ${PROJECT_SOURCE_DIR}/include)
+  target_link_libraries(${name} PUBLIC GTest::gtest Threads::Threads)
+endfunction()
+
+# windrow_test_program(<name> SOURCES <source>... LINK <library>...)
+function(windrow_test_program name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LINK")
+  add_executable(${name} ${arg_SOURCES})
+  windrow_target(${name})
+  target_link_libraries(${name} PRIVATE test_main ${arg_LINK})
+endfunction()
+
+# windrow_test(<name> <label or ""> <command>...). A test that cannot run here says why and exits
+# with 77, which CTest counts as skipped.
+function(windrow_test name label)
+  add_test(NAME ${name} COMMAND ${ARGN})
+  # Tests ask for more threads than there may be cores, where spinning would starve the others.
+  set_tests_properties(${name} PROPERTIES
+    SKIP_RETURN_CODE 77 LABELS "${label}" ENVIRONMENT OMP_WAIT_POLICY=passive)
+endfunction()
+
+windrow_test_objects(test_main support/main.cpp)
+windrow_test_objects(device_suite
+  conformance/memory_test.cpp
+  conformance/subject.cpp
+  conformance/values_test.cpp
+  unit/cpu_kernel_test.cpp
+  unit/device_test.cpp
+  unit/matrix_layout_test.cpp
+  unit/matrix_values_test.cpp)
+windrow_test_objects(gpu_suite conformance/stream_test.cpp)
+
+windrow_test_program(windrow-tests LINK device_suite windrow::windrow)
+set(cpu_tests windrow-tests --gtest_filter=-Gpu*)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
+  set(instruction_sets neon portable)
+else()
+  set(instruction_sets avx512 avx2 portable)
+endif()
+foreach(isa IN LISTS instruction_sets)
+  windrow_test(cpu.${isa} "" ${cpu_tests} --threads=2 --tuning=isa=${isa})
+endforeach()
+
+if(WINDROW_OPENMP)
+  windrow_test(cpu.threads_on_small_work "" ${cpu_tests} --threads=3 --tuning=grain=1)
+  if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+    windrow_test_program(windrow-thread-tests
+      SOURCES unit/threads_test.cpp LINK windrow::windrow OpenMP::OpenMP_CXX)
+    windrow_test(cpu.thread_count "" windrow-thread-tests)
+    set_property(TEST cpu.thread_count APPEND PROPERTY ENVIRONMENT OMP_NUM_THREADS=3)
+  endif()
+endif()
+
+if(WINDROW_GPU)
+  target_sources(windrow-tests PRIVATE support/gpu_api.cpp)
+  target_include_directories(windrow-tests PRIVATE ${PROJECT_SOURCE_DIR}/src)
+  target_link_libraries(windrow-tests PRIVATE gpu_suite windrow_gpu_runtime)
+  windrow_test(gpu.conformance gpu windrow-tests --gtest_filter=-Cpu* --device=${WINDROW_GPU})
+endif()
+
+if(WINDROW_EMULATOR)
+  add_subdirectory(emulator)
+endif()
+
+if(WINDROW_IO)
+  add_subdirectory(io)
+  windrow_test_program(windrow-collection-tests
+    SOURCES collection_test.cpp LINK windrow::windrow windrow::io)
+  windrow_test(cpu.collection "" windrow-collection-tests)
+  if(WINDROW_GPU)
+    windrow_test(gpu.collection gpu windrow-collection-tests --device=${WINDROW_GPU})
+  endif()
+endif()
+
+if(WINDROW_CLI)
+  add_subdirectory(cli)
+endif()
+
+if(WINDROW_BENCH)
+  # The benchmark checks every result before it times it, and fails if one is wrong.
+  windrow_test(bench.quick "" windrow-bench --quick --device cpu --suite sparse --case mesh rmat)
+endif()

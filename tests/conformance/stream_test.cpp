@@ -1,0 +1,136 @@
+// Streams, graphs and shared memory: the promises that only a GPU has.
+
+#include "conformance/subject.hpp"
+#include "support/expect.hpp"
+#include "support/gpu_api.hpp"
+#include "support/reference.hpp"
+
+namespace windrow::test {
+namespace {
+
+using Vector = std::vector<double>;
+
+TEST_P(GpuConformance, AGraphOutlivesTheGrowthAndReleaseOfScratch) {
+  const auto stream = make_stream();
+  const Device own = test_device({.tuning = GetParam().tuning}, stream.get());
+  EXPECT_EQ(own.stream(), stream.get());
+  Random random(20);
+  const auto A = mixed_matrix<double>(random, 20'000);
+  const auto host_x = random.vector<double>(A.cols);
+  const Subject<double> matrix = make_subject(own, GetParam(), A);
+  Array<double> x(own, A.cols);
+  Array<double> y(own, A.rows);
+  Array<double> alpha(own, 1);
+  const auto call = [&] { matrix.multiply(own, device_scalar(alpha.data()), x, 0, y); };
+  call();
+  const auto replay = capture(stream.get(), call);
+
+  const auto larger = mixed_matrix<double>(random, 60'000);
+  make_subject(own, GetParam(), larger).multiply(own, 1, Array<double>(own, larger.cols), 0, y);
+  own.release_scratch();
+  const Array<double> bystander(own, Vector(500, 1.0));
+
+  // The graph reads its operands when it runs, not when it was recorded.
+  x.copy_from(host_x);
+  for (const double value : {2.0, -0.5}) {
+    alpha.copy_from(Vector{value});
+    replay();
+    EXPECT_TRUE(accurate(y.to_host(), value, A, host_x, 0.0, {}));
+  }
+  EXPECT_EQ(bystander.to_host(), Vector(500, 1.0));
+}
+
+TEST_P(GpuConformance, AColdCallDuringCaptureWorksOrSaysHowToPrepare) {
+  Random random(21);
+  const auto A = mixed_matrix<double>(random, 20'000);
+  const auto host_x = random.vector<double>(A.cols);
+  const Subject<double> matrix = subject(A);
+  const Device cold = test_device({.tuning = GetParam().tuning});
+  const Array<double> x(cold, host_x);
+  Array<double> y(cold, A.rows);
+  const auto call = [&] { matrix.multiply(cold, 1, x, 0, y); };
+
+  bool refused = false;
+  auto replay = capture(cold.stream(), [&] {
+    try {
+      call();
+    } catch (const Error& error) {
+      refused = true;
+      expect_error([&] { throw error; }, ErrorCode::not_prepared, {"prepare", "same call once"});
+    }
+  });
+  if (refused) {
+    call();
+    y.copy_from(Vector(A.rows));
+    replay = capture(cold.stream(), call);
+  }
+  replay();
+  EXPECT_TRUE(accurate(y.to_host(), 1.0, A, host_x, 0.0, {}));
+}
+
+TEST_P(GpuConformance, MemoryTaggedBothIsUsedInPlace) {
+  const auto pinned = allocate_pinned(4 * sizeof(double));
+  auto* numbers = static_cast<double*>(pinned.get());
+  std::copy_n(Vector{10, 1, 5, 2}.begin(), 4, numbers);
+  const Subject<double> A = subject<double>({1, 2, {{0, 0, 2}, {0, 1, 4}}});
+  A.multiply(device, {numbers + 3, Memory::both}, {numbers, 2, Memory::both}, 1,
+             {numbers + 2, 1, Memory::both});
+  device.synchronize();
+  EXPECT_EQ(numbers[2], 53);
+}
+
+TEST_P(GpuConformance, ACallLeavesTheCurrentGpuAsItWas) {
+  const int before = current_gpu();
+  EXPECT_EQ(apply<double>({1, 1, {{0, 0, 2}}}, {3}), Vector{6});
+  EXPECT_EQ(current_gpu(), before);
+  EXPECT_EQ(before, 0) << "an earlier call changed it";
+}
+
+TEST(GpuMatrix, PreparedProductsAndUpdatesAreCaptured) {
+  if (!on_gpu()) GTEST_SKIP() << "the device is not a GPU";
+  const Device device = test_device();
+  Random random(22);
+  auto given = random.disordered(mixed_matrix<double>(random).transposed(false));
+  Matrix<double> A = given.on(device);
+  const auto host_x = random.vector<double>(given.rows);
+  const Array<double> x(device, host_x);
+  Array<double> y(device, given.cols);
+  Array<double> values(device, std::ssize(given.entries));
+
+  prepare(device, transposed(A));
+  const auto replay = capture(device.stream(), [&] {
+    expect_error([&] { update_values(device, A, given.values()); }, ErrorCode::not_prepared,
+                 {"from the host"});
+    expect_error([&] { given.on(device); }, ErrorCode::not_prepared, {"build a Matrix"});
+    update_values(device, A, values);
+    multiply(device, transposed(A), x, y);
+  });
+  for (auto& entry : given.entries) entry.value = random.number<double>();
+  values.copy_from(given.values());
+  replay();
+  EXPECT_TRUE(same_bits(y.to_host(), exact_product(given.transposed(false), host_x)));
+}
+
+TEST(GpuMatrix, RunsOnTheDefaultStream) {
+  if (!on_gpu()) GTEST_SKIP() << "the device is not a GPU";
+  const Device device = test_device({}, nullptr);
+  EXPECT_EQ(device.stream(), nullptr);
+  Random random(23);
+  const auto given = mixed_matrix<double>(random);
+  const auto x = random.vector<double>(given.cols);
+  EXPECT_TRUE(same_bits(product(device, given.on(device), x, given.rows), exact_product(given, x)));
+}
+
+TEST(GpuMatrix, IsRefusedByTheCpuAndTheReverse) {
+  if (!on_gpu()) GTEST_SKIP() << "the device is not a GPU";
+  const TestMatrix<double> given{1, 1, {{0, 0, 2}}};
+  const Device gpu = test_device();
+  const Device cpu = Device::cpu();
+  expect_error([&] { product(cpu, given.on(gpu), Vector{1}, 1); }, ErrorCode::wrong_memory,
+               {"Matrix(device, A)"});
+  expect_error([&] { product(gpu, given.on(cpu), Vector{1}, 1); }, ErrorCode::wrong_memory,
+               {"the Matrix is on cpu"});
+}
+
+}  // namespace
+}  // namespace windrow::test

@@ -1,0 +1,73 @@
+// Stands in for src/gpu/driver.cpp with two GPUs: hip:0 has 32 lanes, and hip:1 has 64.
+
+#include "gpu/driver.hpp"
+
+#include <cstdlib>
+#include <cstring>
+#include <utility>
+
+#include "core/fail.hpp"
+#include "stream.hpp"
+
+namespace windrow {
+namespace {
+
+thread_local int current_gpu = 0;
+
+int lanes_of(int index) { return 32 << index; }
+
+}  // namespace
+
+int emulator::current_lanes() { return lanes_of(current_gpu); }
+
+void emulator::enqueue(void* stream, Work work) {
+  if (gpu::driver::capturing(stream)) {
+    static_cast<Stream*>(stream)->recording->push_back(std::move(work));
+  } else {
+    work();
+  }
+}
+
+namespace gpu::driver {
+
+const DeviceKind kind = DeviceKind::hip;
+
+Inventory inventory() { return {2, ""}; }
+
+// So small a GPU makes the same choices for a test's matrices as a real one does for large ones.
+Properties properties(int index) {
+  return {join("emulated GPU with ", lanes_of(index), " lanes"), lanes_of(index), 512};
+}
+
+int exchange_current(int index) noexcept { return std::exchange(current_gpu, index); }
+
+void* create_stream() { return new emulator::Stream; }
+void destroy_stream(void* stream) noexcept { delete static_cast<emulator::Stream*>(stream); }
+
+bool capturing(void* stream) {
+  return stream != nullptr && static_cast<emulator::Stream*>(stream)->recording.has_value();
+}
+
+void synchronize(void* stream) {
+  if (capturing(stream)) fail(ErrorCode::device_failure, "emulated GPU: a wait during a capture");
+}
+
+void* allocate(std::size_t bytes) {
+  constexpr std::size_t capacity = std::size_t{4} << 30;
+  void* block = nullptr;
+  if (bytes > capacity || posix_memalign(&block, 256, bytes) != 0) return nullptr;
+  return std::memset(block, 0xFF, bytes);
+}
+
+void deallocate(void* block) noexcept { std::free(block); }
+
+void copy(void* target, const void* source, std::size_t bytes, void* stream) {
+  emulator::enqueue(stream, [=] { std::memmove(target, source, bytes); });
+}
+
+void zero(void* target, std::size_t bytes, void* stream) {
+  emulator::enqueue(stream, [=] { std::memset(target, 0, bytes); });
+}
+
+}  // namespace gpu::driver
+}  // namespace windrow

@@ -1,0 +1,80 @@
+#pragma once
+
+// Stands in for src/gpu/platform.hpp, so that the real kernels compile as plain C++.
+
+#include <bit>
+#include <cstdint>
+#include <cstring>
+#include <memory>
+#include <type_traits>
+
+#include "scheduler.hpp"
+#include "stream.hpp"
+
+#define WINDROW_ON_GPU inline
+#define WINDROW_UNROLL
+#define WINDROW_NO_UNROLL
+
+namespace windrow::gpu {
+
+inline constexpr bool has_wide_groups = true;
+
+using emulator::ballot;
+using emulator::block_barrier;
+using emulator::shuffle_word_down;
+
+inline int thread_index() { return emulator::position.thread; }
+inline int block_threads() { return emulator::position.threads; }
+inline int block_index() { return emulator::position.block; }
+inline int block_count() { return emulator::position.blocks; }
+inline int count_bits(std::uint64_t bits) { return std::popcount(bits); }
+
+// Only one emulated thread runs at a time, so plain arithmetic is atomic.
+inline void atomic_add(unsigned long long* total, unsigned long long term) { *total += term; }
+inline void atomic_max(unsigned long long* total, unsigned long long term) {
+  if (term > *total) *total = term;
+}
+inline bool arrive(unsigned* counter, unsigned expected) {
+  const unsigned before = *counter;
+  *counter = before >= expected - 1 ? 0 : before + 1;
+  return before == expected - 1;
+}
+
+template <class Word>
+Word load_published_word(const Word* address) {
+  return *address;
+}
+
+template <int bytes>
+struct Words {
+  int word[bytes / 4];
+};
+
+template <int bytes>
+Words<bytes> load_words_cached(const void* address) {
+  if (reinterpret_cast<std::uintptr_t>(address) % bytes != 0) emulator::fault("misaligned load");
+  Words<bytes> words;
+  std::memcpy(&words, address, bytes);
+  return words;
+}
+
+template <int bytes>
+Words<bytes> load_words_streaming(const void* address) {
+  return load_words_cached<bytes>(address);
+}
+
+template <class Kernel>
+void launch_on_stream(void* stream, int blocks, int threads, const Kernel& kernel) {
+  using Shared = typename Kernel::Shared;
+  emulator::Launch launch{blocks, threads, Kernel::most_threads, emulator::current_lanes(), 0, {}};
+  if constexpr (std::is_void_v<Shared>) {
+    launch.thread = [kernel](void* /*shared*/) { kernel(); };
+  } else {
+    static_assert(sizeof(Shared) <= 48 << 10, "more shared memory than every GPU has");
+    launch.shared_bytes = sizeof(Shared);
+    launch.thread = [kernel](void* shared) { kernel(*static_cast<Shared*>(shared)); };
+  }
+  emulator::enqueue(stream, [launch] { emulator::run(launch); });
+}
+
+}  // namespace windrow::gpu

@@ -1,0 +1,30 @@
+#include "support/gpu_api.hpp"
+
+#include <cstdlib>
+#include <utility>
+
+#include "gpu/driver.hpp"
+#include "stream.hpp"
+
+namespace windrow::test {
+
+std::shared_ptr<void> make_stream() { return std::make_shared<emulator::Stream>(); }
+
+std::shared_ptr<void> allocate_pinned(std::size_t bytes) { return {std::malloc(bytes), std::free}; }
+
+int current_gpu() {
+  const int index = gpu::driver::exchange_current(0);
+  gpu::driver::exchange_current(index);
+  return index;
+}
+
+std::function<void()> capture(void* stream, const std::function<void()>& work) {
+  auto& recording = static_cast<emulator::Stream*>(stream)->recording;
+  recording.emplace();
+  work();
+  return [steps = *std::exchange(recording, std::nullopt)] {
+    for (const emulator::Work& step : steps) step();
+  };
+}
+
+}  // namespace windrow::test

@@ -1,0 +1,104 @@
+#include <cstdlib>
+
+#include "conformance/subject.hpp"
+#include "support/counting_allocator.hpp"
+#include "support/expect.hpp"
+#include "support/reference.hpp"
+
+namespace windrow::test {
+namespace {
+
+TEST(Device, IsFoundByItsName) {
+  const Device device = test_device();
+  EXPECT_EQ(Device::named(device.name()).kind(), device.kind());
+  EXPECT_EQ(Device::named(device.name()).index(), device.index());
+  EXPECT_EQ(Device::named("CPU").name(), "cpu");
+  for (const char* name : {"", "gpu", "cpu:1", "cuda:", "cuda:x", "hip:-1", "cuda:0 "}) {
+    expect_error([&] { Device::named(name); }, ErrorCode::invalid_argument, {"cpu, cuda or hip"});
+  }
+  expect_error([] { Device::named("cuda:99"); }, ErrorCode::device_unavailable, {"cuda:99"});
+  expect_error([] { Device::hip(99); }, ErrorCode::device_unavailable, {"hip:99"});
+  expect_error([] { Device::cpu(-1); }, ErrorCode::invalid_argument, {"threads is -1"});
+}
+
+TEST(Device, TheBestFollowsTheEnvironmentAndThenPrefersAGpu) {
+  setenv("WINDROW_DEVICE", "cpu", 1);
+  EXPECT_EQ(Device::best().kind(), DeviceKind::cpu);
+  setenv("WINDROW_DEVICE", "abacus", 1);
+  expect_error([] { Device::best(); }, ErrorCode::invalid_argument, {"WINDROW_DEVICE", "abacus"});
+  unsetenv("WINDROW_DEVICE");
+  const int gpus = Device::count(DeviceKind::cuda) + Device::count(DeviceKind::hip);
+  EXPECT_EQ(Device::best().kind() == DeviceKind::cpu, gpus == 0);
+}
+
+TEST(Device, RefusesATuningThatItDoesNotSupport) {
+  const auto refused = [](const char* tuning, const char* phrase) {
+    expect_error([&] { Device::cpu(1, {.tuning = tuning}); }, ErrorCode::invalid_argument,
+                 {phrase});
+  };
+  refused("window", "key=value");
+  refused("colour=red", "'colour' is not one of the keys");
+  refused("window=300", "power of two");
+  refused("long_row=1024", "to 512");
+  refused("window=64k", "'64k'");
+  refused("isa=mmx", "portable");
+  EXPECT_EQ(Device::cpu(1, {.tuning = " isa = portable , window=64,"}).description(),
+            "CPU, 1 thread, portable");
+}
+
+TEST(Device, TakesAllItsMemoryFromTheCallerAndAccountsForIt) {
+  const auto allocator = std::make_shared<CountingAllocator>();
+  {
+    const Device device = test_device({allocator});
+    Random random(50);
+    const auto given = mixed_matrix<double>(random);
+    const auto x = random.vector<double>(given.cols);
+    const Matrix<double> A = given.on(device);
+    const MemoryUsage warm = device.memory_usage();
+    EXPECT_EQ(allocator->last_stream, device.stream());
+    EXPECT_EQ(warm.held, allocator->bytes_in_use());
+    EXPECT_GT(warm.scratch, 0);
+    EXPECT_GT(warm.peak, warm.held - warm.scratch);
+
+    device.release_scratch();
+    EXPECT_EQ(device.memory_usage().scratch, 0);
+    EXPECT_EQ(allocator->bytes_in_use(), warm.held - warm.scratch);
+    EXPECT_TRUE(same_bits(product(device, A, x, given.rows), exact_product(given, x)));
+  }
+  EXPECT_EQ(allocator->bytes_in_use(), 0);
+}
+
+TEST(Device, RunningOutOfMemoryGivesTheSizeAndLeavesItUsable) {
+  const Device device = test_device();
+  expect_error([&] { Array<char>(device, 1LL << 50); }, ErrorCode::out_of_memory,
+               {"1125899906842624 bytes"});
+  expect_error([&] { Array<double>(device, 1LL << 62); }, ErrorCode::out_of_memory,
+               {"4611686018427387904 elements"});
+  const TestMatrix<double> given{1, 1, {{0, 0, 2}}};
+  EXPECT_EQ(product(device, given.on(device), std::vector{3.0}, 1), std::vector{6.0});
+}
+
+TEST(Array, StartsAsZerosAndCopiesEveryWay) {
+  const Device device = test_device();
+  EXPECT_EQ(Array<float>(device, 100'000).to_host(), std::vector<float>(100'000));
+  const std::vector<double> host = Random(51).vector<double>(100'000);
+  Array first{device, host};
+  const Array second{device, first};
+  const Array<double> moved = std::move(first);
+  EXPECT_NE(second.data(), moved.data());
+  EXPECT_EQ(second.to_host(), host);
+  EXPECT_EQ(moved.to_host(), host);
+  EXPECT_TRUE(Array<double>().to_host().empty());
+}
+
+TEST(Array, RefusesAWrongSize) {
+  const Device device = test_device();
+  Array<double> array(device, 3);
+  std::vector<double> two(2);
+  expect_error([&] { array.copy_from(two); }, ErrorCode::invalid_argument, {"source has 2"});
+  expect_error([&] { array.copy_to(two); }, ErrorCode::invalid_argument, {"target has 2"});
+  expect_error([&] { Array<double>(device, -1); }, ErrorCode::invalid_argument, {"-1"});
+}
+
+}  // namespace
+}  // namespace windrow::test
