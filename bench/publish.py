@@ -1,0 +1,117 @@
+#!/usr/bin/env python3
+"""Rewrites the tables of docs/benchmarks.md from the JSON in bench/results.
+
+A table stands between `<!-- NAME.json KIND -->` and `<!-- end -->`. With --check, nothing is
+written, and the exit status says whether the page is up to date.
+"""
+
+import argparse
+import json
+import re
+import statistics
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+Result = dict[str, Any]
+
+ROOT = Path(__file__).resolve().parent.parent
+PAGE = ROOT / "docs" / "benchmarks.md"
+TABLE = re.compile(r"(<!-- (\S+\.json) (\S+) -->\n).*?(<!-- end -->)", re.DOTALL)
+
+
+def time(microseconds: float) -> str:
+    return f"{microseconds:,.0f}" if microseconds >= 100 else f"{microseconds:.1f}"
+
+
+def speedup(result: Result) -> float:
+    return float(result["peer_us"] / result["ours_us"])
+
+
+def ratio(value: float) -> str:
+    """Losses are in bold."""
+    return f"**{value:.2f}**" if round(value, 2) < 1 else f"{value:.2f}"
+
+
+def markdown(header: list[str], rows: list[list[str]]) -> str:
+    lines = [header, ["---"] + ["--:"] * (len(header) - 1), *rows]
+    return "".join("| " + " | ".join(line) + " |\n" for line in lines)
+
+
+def mean_speedup(results: list[Result]) -> str:
+    return ratio(statistics.geometric_mean(map(speedup, results)))
+
+
+def products(results: list[Result]) -> str:
+    rows = [
+        [r["case"], *(time(r[key]) for key in ("floor_us", "ours_us", "peer_us"))]
+        + [r["peer"], ratio(speedup(r))]
+        for r in results
+    ]
+    rows.append(["geometric mean", "", "", "", "", mean_speedup(results)])
+    first = results[0]
+    caption = f"{first['hardware']}, reading {first['read_gb_per_s']:,.0f} GB/s.\n\n"
+    header = ["Case", "Floor, µs", "Windrow, µs", "Peer, µs", "Fastest peer", "Speed-up"]
+    return caption + markdown(header, rows)
+
+
+def paired(results: list[Result]) -> str:
+    """Each matrix as it is and tiled, on one line."""
+    tiled = {r["case"].removesuffix("-tiled"): r for r in results if r["case"].endswith("-tiled")}
+    plain = [r for r in results if r["case"] in tiled]
+
+    def cells(result: Result) -> list[str]:
+        return [time(result["ours_us"]), time(result["peer_us"]), ratio(speedup(result))]
+
+    rows = [[r["case"], *cells(r), *cells(tiled[r["case"]])] for r in plain]
+    means = ["", "", mean_speedup(plain), "", "", mean_speedup(list(tiled.values()))]
+    header = ["Matrix", "Windrow, µs", "Peer, µs", "Speed-up", "Tiled: Windrow", "Peer", "Speed-up"]
+    return markdown(header, [*rows, ["geometric mean", *means]])
+
+
+def costs(results: list[Result]) -> str:
+    times = {"Transposed, µs": "transposed_us", "Update, µs": "update_us", "Set-up, µs": "setup_us"}
+    sizes = {
+        "Memory": "memory_over_csr",
+        "Peak": "peak_over_csr",
+        "Peak from host": "peak_from_host_over_csr",
+        "Transposed layout": "transposed_over_csr",
+    }
+    rows = [
+        [r["case"], *(time(r[key]) for key in times.values())]
+        + [f"{r[key]:.2f}" for key in sizes.values()]
+        for r in results
+    ]
+    return markdown(["Case", *times, *sizes], rows)
+
+
+KINDS: dict[str, Callable[[list[Result]], str]] = {
+    "products": products,
+    "paired": paired,
+    "costs": costs,
+}
+
+
+def render(match: re.Match[str]) -> str:
+    opening, file, kind, closing = match.groups()
+    lines = (ROOT / "bench" / "results" / file).read_text(encoding="utf-8").splitlines()
+    return opening + KINDS[kind]([json.loads(line) for line in lines]) + closing
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--check", action="store_true")
+    check = parser.parse_args().check
+    old = PAGE.read_text(encoding="utf-8")
+    new = TABLE.sub(render, old)
+    if not check:
+        PAGE.write_text(new, encoding="utf-8")
+    elif new != old:
+        print(f"{PAGE} is out of date: run bench/publish.py", file=sys.stderr)
+        return 1
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
