@@ -5,7 +5,8 @@ find_package(nlohmann_json CONFIG REQUIRED)
 find_package(Eigen3 CONFIG REQUIRED)
 
 add_executable(windrow-bench
-  eigen_peer.cpp main.cpp problem.cpp report.cpp suites.cpp targets.cpp time_matrix.cpp)
+  eigen_peer.cpp main.cpp problem.cpp report.cpp suites.cpp targets.cpp time_matrix.cpp
+  time_views.cpp)
 windrow_target(windrow-bench)
 target_include_directories(windrow-bench PRIVATE ${PROJECT_SOURCE_DIR}/cli)
 target_link_libraries(windrow-bench PRIVATE

@@ -55,13 +55,14 @@ class Cusparse {
         algorithm, preprocess, nullptr);
   }
 
-  Contender sell(const Arrays& arrays, int height) const {
+  /// `owner` keeps the arrays alive, unless the caller does.
+  Contender sell(std::int32_t* offsets, std::int32_t* columns, Array<T>& values, std::int64_t height,
+                 const Arrays& owner) const {
     const Problem<T>& A = on_.problem;
     return product(fmt::format("cuSPARSE SELL {}", height),
                    make(cusparseCreateSlicedEll, cusparseDestroySpMat, A.rows, A.cols, A.entries(),
-                        arrays->values.size(), height, arrays->offsets.data(),
-                        arrays->columns.data(), arrays->values.data(), index, index, base, type()),
-                   CUSPARSE_SPMV_SELL_ALG1, false, arrays);
+                        values.size(), height, offsets, columns, values.data(), index, index, base, type()),
+                   CUSPARSE_SPMV_SELL_ALG1, false, owner);
   }
 
   Contender bsr(const Arrays& arrays, int size, bool by_columns) const {
@@ -125,16 +126,29 @@ class Cusparse {
 }  // namespace
 
 template <class T>
-std::vector<Contender> cusparse_peers(Resident<T>& on) {
+std::vector<Contender> cusparse_csr_peers(Resident<T>& on, bool preprocessed) {
+  const Cusparse<T> library(on);
+  return {library.csr("cuSPARSE CSR alg1", CUSPARSE_SPMV_CSR_ALG1, preprocessed),
+          library.csr("cuSPARSE CSR alg2", CUSPARSE_SPMV_CSR_ALG2, preprocessed)};
+}
+
+template <class T>
+Contender cusparse_sell_peer(Resident<T>& on, SellArrays<T>& arrays) {
+  return Cusparse<T>(on).sell(arrays.slice_offsets.data(), arrays.columns.data(), arrays.values,
+                              arrays.slice_height, nullptr);
+}
+
+template <class T>
+std::vector<Contender> cusparse_converted_peers(Resident<T>& on) {
   const Cusparse<T> library(on);
   const auto upload = [&](const HostArrays<T>& host) {
     return std::make_shared<DeviceArrays<T>>(on.device, host);
   };
-  std::vector<Contender> found{library.csr("cuSPARSE CSR alg1", CUSPARSE_SPMV_CSR_ALG1, true),
-                               library.csr("cuSPARSE CSR alg2", CUSPARSE_SPMV_CSR_ALG2, true)};
+  std::vector<Contender> found;
   for (const int height : {32, 64}) {
     if (const auto sell = host_sell(on.problem, height)) {
-      found.push_back(library.sell(upload(*sell), height));
+      const auto arrays = upload(*sell);
+      found.push_back(library.sell(arrays->offsets.data(), arrays->columns.data(), arrays->values, height, arrays));
     }
   }
   for (int size = 2; size <= 6; ++size) {
@@ -150,7 +164,10 @@ std::vector<Contender> cusparse_peers(Resident<T>& on) {
   return found;
 }
 
-#define WINDROW_INSTANTIATE(T) template std::vector<Contender> cusparse_peers(Resident<T>&);
+#define WINDROW_INSTANTIATE(T) \
+  template std::vector<Contender> cusparse_csr_peers(Resident<T>&, bool); \
+  template Contender cusparse_sell_peer(Resident<T>&, SellArrays<T>&); \
+  template std::vector<Contender> cusparse_converted_peers(Resident<T>&);
 WINDROW_BENCH_FOR_TYPES(WINDROW_INSTANTIATE)
 
 }  // namespace windrow::bench

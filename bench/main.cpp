@@ -14,12 +14,13 @@ namespace {
 
 const std::map<std::string, void (*)(const Run&)>& suites() {
   static const std::map<std::string, void (*)(const Run&)> all{{"sparse", run_sparse_suite},
-                                                               {"real", run_real_suite}};
+                                                               {"real", run_real_suite}, {"views", run_views_suite}};
   return all;
 }
 
 struct Options {
-  std::vector<std::string> suites{"sparse", "real"};
+  std::vector<std::string> suites{"sparse", "real", "views"};
+  std::vector<int> slice_heights{16, 32};
   std::vector<std::string> cases;
   std::vector<std::string> tunings{""};
   std::string device;
@@ -38,6 +39,7 @@ void describe(CLI::App& app, Options& options) {
   app.add_option("--type", options.type, "The value type (default: double)")
       ->check(CLI::IsMember({"float", "double", "complex-float", "complex-double"}));
   app.add_option("--tuning", options.tunings, "Time Windrow with each of these tuning strings");
+  app.add_option("--slice-height", options.slice_heights, "For the views suite (default: 16 32)")->check(CLI::PositiveNumber);
   app.add_option("--json", options.json, "Also write one JSON object a line to this file");
   app.add_flag("--quick", options.quick, "Small sizes: shows that all runs, not how fast");
 }
@@ -63,7 +65,7 @@ void run_suites(const Options& options) {
     results.push_back(result);
   };
   const Run run{device,        bandwidth,       options.quick, options.type,
-                options.cases, options.tunings, report};
+                options.cases, options.tunings, options.slice_heights, report};
   for (const std::string& suite : options.suites) suites().at(suite)(run);
   if (results.empty() && !options.cases.empty()) {
     throw Error(ErrorCode::invalid_argument, "--case names no case of these suites");

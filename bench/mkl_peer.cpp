@@ -21,7 +21,7 @@ void check(sparse_status_t status) {
 }  // namespace
 
 template <class T>
-Contender mkl_peer(Resident<T>& on) {
+Contender mkl_peer(Resident<T>& on, bool optimised) {
   // Two OpenMP runtimes in one process would spin against each other.
   mkl_set_threading_layer(MKL_THREADING_GNU);
   mkl_set_num_threads(on.device.threads());
@@ -36,17 +36,19 @@ Contender mkl_peer(Resident<T>& on) {
   const std::shared_ptr<sparse_matrix> A(handle, mkl_sparse_destroy);
   const matrix_descr general{SPARSE_MATRIX_TYPE_GENERAL, SPARSE_FILL_MODE_FULL,
                              SPARSE_DIAG_NON_UNIT};
-  constexpr int expected_calls = 1'000'000;
+  if (optimised) {
+constexpr int expected_calls = 1'000'000;
   check(mkl_sparse_set_mv_hint(handle, SPARSE_OPERATION_NON_TRANSPOSE, general, expected_calls));
   check(mkl_sparse_set_memory_hint(handle, SPARSE_MEMORY_AGGRESSIVE));
   check(mkl_sparse_optimize(handle));
-  return {"MKL", [=, &on] {
+}
+  return {optimised ? "MKL" : "MKL, not optimised", [=, &on] {
             check(product(SPARSE_OPERATION_NON_TRANSPOSE, T(1), A.get(), general, on.x.data(), T(0),
                           on.y.data()));
           }};
 }
 
-#define WINDROW_INSTANTIATE(T) template Contender mkl_peer(Resident<T>&);
+#define WINDROW_INSTANTIATE(T) template Contender mkl_peer(Resident<T>&, bool);
 WINDROW_BENCH_FOR_TYPES(WINDROW_INSTANTIATE)
 
 }  // namespace windrow::bench

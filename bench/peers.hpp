@@ -49,24 +49,47 @@ auto for_type(S single, D real, C complex_single, Z complex) {
 template <class T>
 Contender eigen_peer(Resident<T>& on);
 template <class T>
-Contender mkl_peer(Resident<T>& on);
+Contender mkl_peer(Resident<T>& on, bool optimised);
 template <class T>
-std::vector<Contender> cusparse_peers(Resident<T>& on);
+std::vector<Contender> cusparse_csr_peers(Resident<T>& on, bool preprocessed);
+template <class T>
+std::vector<Contender> cusparse_converted_peers(Resident<T>& on);
+template <class T>
+Contender cusparse_sell_peer(Resident<T>& on, SellArrays<T>& arrays);
 
-/// Every peer that this build has for the device, in every format that might be its fastest.
+/// Every peer that this build has for CSR on the device.
 template <class T>
-std::vector<Contender> peers(Resident<T>& on) {
-  std::vector<Contender> found;
-  if (on.device.kind() == DeviceKind::cpu) {
-    found.push_back(eigen_peer(on));
-#if WINDROW_BENCH_MKL
-    found.push_back(mkl_peer(on));
-#endif
-  }
+std::vector<Contender> csr_peers(Resident<T>& on, [[maybe_unused]] bool with_setup) {
 #if WINDROW_BENCH_CUSPARSE
-  if (on.device.kind() == DeviceKind::cuda) found = cusparse_peers(on);
+  if (on.device.kind() == DeviceKind::cuda) return cusparse_csr_peers(on, with_setup);
+#endif
+  if (on.device.kind() != DeviceKind::cpu) return {};
+#if WINDROW_BENCH_MKL
+  return {eigen_peer(on), mkl_peer(on, with_setup)};
+#else
+  return {eigen_peer(on)};
+#endif
+}
+
+/// Those, after any set-up, and in every other format that might be their fastest.
+template <class T>
+std::vector<Contender> optimised_peers(Resident<T>& on) {
+  std::vector<Contender> found = csr_peers(on, true);
+#if WINDROW_BENCH_CUSPARSE
+  if (on.device.kind() == DeviceKind::cuda) {
+    for (Contender& peer : cusparse_converted_peers(on)) found.push_back(std::move(peer));
+  }
 #endif
   return found;
+}
+
+/// No CPU peer takes SELL, so there it races plain CSR.
+template <class T>
+std::vector<Contender> sell_peers(Resident<T>& on, [[maybe_unused]] SellArrays<T>& arrays) {
+#if WINDROW_BENCH_CUSPARSE
+  if (on.device.kind() == DeviceKind::cuda) return {cusparse_sell_peer(on, arrays)};
+#endif
+  return csr_peers(on, false);
 }
 
 }  // namespace windrow::bench

@@ -17,7 +17,7 @@ inline double microseconds(const Run& run, const std::function<void()>& call) {
 /// Checks each contender, then times them in turn for several rounds, so that a drift in the
 /// machine's speed falls on all alike. Returns each one's median.
 template <class T>
-std::vector<double> race(const Run& run, Resident<T>& on,
+std::vector<double> time_in_turn(const Run& run, Resident<T>& on,
                          const std::vector<Contender>& contenders) {
   const Reference<T> reference(on.problem);
   const Array<T> poison(on.device, std::vector<T>(on.y.size(), T(1e30F)));
@@ -41,6 +41,23 @@ std::vector<double> race(const Run& run, Resident<T>& on,
     medians.push_back(times[round_count / 2]);
   }
   return medians;
+}
+
+/// A result for each of `ours`, which go with the run's tunings, against the same peers.
+template <class T>
+std::vector<Result> race(const Run& run, Resident<T>& on, const Result& blank,
+                         std::vector<Contender> ours, const std::vector<Contender>& peers) {
+  std::vector<Result> results(ours.size(), blank);
+  ours.insert(ours.end(), peers.begin(), peers.end());
+  const std::vector<double> times = time_in_turn(run, on, ours);
+  for (std::size_t i = 0; i < results.size(); ++i) {
+    results[i].tuning = run.tunings[i];
+    results[i].ours_us = times[i];
+    for (std::size_t peer = 0; peer < peers.size(); ++peer) {
+      results[i].peers_us[peers[peer].name] = times[results.size() + peer];
+    }
+  }
+  return results;
 }
 
 }  // namespace windrow::bench

@@ -8,6 +8,7 @@
 #include <set>
 
 #include "time_matrix.hpp"
+#include "time_views.hpp"
 #include "windrow/windrow.hpp"
 
 namespace windrow::bench {
@@ -64,7 +65,7 @@ Result blank_result(const Run& run, const char* suite, const std::string& name, 
 template <class T>
 io::HostCsr<T> sorted(const io::HostCoo<T>& coo) {
   const Device host = Device::cpu();
-  const CsrArrays<T> csr = to_csr(host, Matrix<T>(host, coo.view()));
+  const auto csr = to_csr<std::int64_t>(host, Matrix<T>(host, coo.view()));
   return {csr.rows, csr.cols, csr.offsets.to_host(), csr.columns.to_host(), csr.values.to_host()};
 }
 
@@ -79,18 +80,26 @@ void time_file(const Run& run, const std::string& name, const io::HostCsr<Given>
   });
 }
 
-}  // namespace
-
-void run_sparse_suite(const Run& run) {
+template <class Time>
+void time_generated(const Run& run, const char* suite, const Time& time) {
   for (const GeneratedCase& recipe : generated_cases) {
     if (!run.wants(recipe.name)) continue;
     const int size = run.quick ? recipe.quick_size : recipe.size;
     with_type<double>(run, [&]<class T>(T /*tag*/, const char* type) {
-      const auto problem =
-          make_problem<T>(io::generate(fmt::format("{}:{}", recipe.problem, size)));
-      time_matrix(run, blank_result(run, "sparse", recipe.name, type, problem), problem);
+      const auto problem = make_problem<T>(io::generate(fmt::format("{}:{}", recipe.problem, size)));
+      time(blank_result(run, suite, recipe.name, type, problem), problem);
     });
   }
+}
+
+}  // namespace
+
+void run_sparse_suite(const Run& run) {
+  time_generated(run, "sparse", [&](const Result& blank, const auto& problem) { time_matrix(run, blank, problem); });
+}
+
+void run_views_suite(const Run& run) {
+  time_generated(run, "views", [&](const Result& blank, const auto& problem) { time_views(run, blank, problem); });
 }
 
 void run_real_suite(const Run& run) {

@@ -75,12 +75,36 @@ void judge_sparse(const std::vector<Result>& results) {
   at_most("more memory while building, over CSR's, worst case", building, 1);
 }
 
+void judge_views(const std::vector<Result>& results) {
+  const std::map<std::string, double> limits_us{{"circuit/sell16", 700}, {"rmat/sell16", 1200}};
+  GeometricMean csr_time;
+  for (const Result& result : results) {
+    const auto* peer = result.best_peer();
+    if (result.suite != "views" || result.type != "double" || !result.tuning.empty() ||
+        !result.large || peer == nullptr || !peer->first.starts_with("cuSPARSE")) {
+      continue;
+    }
+    if (result.name.ends_with("/csr")) {
+      csr_time.add(result.ours_us / peer->second);
+      continue;
+    }
+    at_most(result.name + ", time over cuSPARSE's", result.ours_us / peer->second, 1);
+    if (limits_us.contains(result.name)) {
+      at_most(result.name + ", microseconds on an H100", result.ours_us, limits_us.at(result.name));
+    }
+  }
+  if (csr_time.count() > 0) {
+    at_most("CsrView, geometric mean of time over cuSPARSE's", csr_time.value(), 1.1);
+  }
+}
+
 }  // namespace
 
 void print_summary(const std::vector<Result>& results) {
   fmt::print("\n");
   print_means(results);
   judge_sparse(results);
+  judge_views(results);
 }
 
 }  // namespace windrow::bench

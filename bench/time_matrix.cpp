@@ -10,11 +10,11 @@
 namespace windrow::bench {
 namespace {
 
-/// Builds on a Device of its own, whose peak is then that of the set-up alone.
+/// On a new Device, whose peak is then that of the set-up alone.
 template <class T>
-std::shared_ptr<Matrix<T>> build(const Run& run, const Resident<T>& on, Result& result) {
+std::shared_ptr<Matrix<T>> build(const Device& device, const Resident<T>& on, Result& result) {
   const auto csr_bytes = static_cast<double>(on.problem.csr_bytes());
-  const Device device = run.sibling(result.tuning);
+  
   const auto start = std::chrono::steady_clock::now();
   auto A = std::make_shared<Matrix<T>>(device, on.view());
   const std::chrono::duration<double, std::micro> time = std::chrono::steady_clock::now() - start;
@@ -52,23 +52,19 @@ void time_other_uses(const Run& run, Resident<T>& on, Matrix<T>& A, Result& resu
 template <class T>
 void time_matrix(const Run& run, const Result& blank, const Problem<T>& problem) {
   Resident<T> on(run.device, problem);
-  std::vector<Result> results(run.tunings.size(), blank);
+  std::vector<Result> setups(run.tunings.size());
   std::vector<std::shared_ptr<Matrix<T>>> matrices;
-  std::vector<Contender> contenders;
-  for (std::size_t i = 0; i < results.size(); ++i) {
-    results[i].tuning = run.tunings[i];
-    const auto A = matrices.emplace_back(build(run, on, results[i]));
-    contenders.push_back({"Windrow", [A, &on] { multiply(A->device(), *A, on.x, on.y); }});
+  std::vector<Contender> ours;
+  for (std::size_t i = 0; i < setups.size(); ++i) {
+    const auto A = matrices.emplace_back(build(run.sibling(run.tunings[i]), on, setups[i]));
+    ours.push_back({"Windrow", [A, &on] { multiply(A->device(), *A, on.x, on.y); }});
   }
-  for (Contender& peer : peers(on)) contenders.push_back(std::move(peer));
 
-  const std::vector<double> times = race(run, on, contenders);
-  time_other_uses(run, on, *matrices.front(), results.front());
+  std::vector<Result> results = race(run, on, blank, ours, optimised_peers(on));
   for (std::size_t i = 0; i < results.size(); ++i) {
-    results[i].ours_us = times[i];
-    for (std::size_t peer = results.size(); peer < contenders.size(); ++peer) {
-      results[i].peers_us[contenders[peer].name] = times[peer];
-    }
+    results[i].layout = setups[i].layout;
+    results[i].extras = setups[i].extras;
+    if (i == 0) time_other_uses(run, on, *matrices[i], results[i]);
     run.report(results[i]);
   }
 }

@@ -13,15 +13,24 @@ set(host_sources
   sparse/matrix_product.cpp
   sparse/matrix_state.cpp
   sparse/statistics.cpp
-  sparse/validate.cpp)
+  sparse/validate.cpp
+  sparse/views/cpu_setup.cpp
+  sparse/views/cpu_view_product.cpp
+  sparse/views/sell_view.cpp
+  sparse/views/view_product.cpp)
 
 # GPU code that names no vendor.
 set(gpu_sources
   gpu/bandwidth.cu
   gpu/device.cpp
   gpu/executor.cu
+  gpu/numerics.cu
   sparse/gpu_matrix_product.cu
-  sparse/gpu_setup.cu)
+  sparse/gpu_setup.cu
+  sparse/views/gpu_csr_product.cu
+  sparse/views/gpu_sell_product.cu
+  sparse/views/gpu_setup.cu
+  sparse/views/sell_plan.cpp)
 
 set(vendor_sources gpu/driver.cpp gpu/primitives.cu)
 
@@ -58,7 +67,7 @@ target_compile_definitions(windrow PRIVATE WINDROW_GPU=1)
 target_link_libraries(windrow PRIVATE windrow_gpu_runtime)
 
 # The static runtime looks for the driver when first called, so the library loads without one.
-target_link_libraries(windrow_gpu_runtime INTERFACE CUDA::cudart_static)
+target_link_libraries(windrow_gpu_runtime INTERFACE CUDA::cudart_static ${CMAKE_DL_LIBS})
 target_compile_definitions(windrow_gpu_runtime INTERFACE WINDROW_HIP=0)
 # CUDA_STANDARD 20 would need CMake 3.25.2, which Debian 12 just misses.
 target_compile_options(windrow PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:-std=c++20;--extended-lambda>")

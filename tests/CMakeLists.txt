@@ -32,13 +32,16 @@ endfunction()
 
 windrow_test_objects(test_main support/main.cpp)
 windrow_test_objects(device_suite
+  conformance/diagnostics_test.cpp
+  conformance/format.cpp
   conformance/memory_test.cpp
   conformance/subject.cpp
   conformance/values_test.cpp
   unit/cpu_kernel_test.cpp
   unit/device_test.cpp
   unit/matrix_layout_test.cpp
-  unit/matrix_values_test.cpp)
+  unit/matrix_values_test.cpp
+  unit/views_test.cpp)
 windrow_test_objects(gpu_suite conformance/stream_test.cpp)
 
 windrow_test_program(windrow-tests LINK device_suite windrow::windrow)
@@ -89,5 +92,5 @@ endif()
 
 if(WINDROW_BENCH)
   # The benchmark checks every result before it times it, and fails if one is wrong.
-  windrow_test(bench.quick "" windrow-bench --quick --device cpu --suite sparse --case mesh rmat)
+  windrow_test(bench.quick "" windrow-bench --quick --device cpu --suite sparse views --case mesh rmat)
 endif()

@@ -29,6 +29,10 @@ struct DeviceOptions {
   std::shared_ptr<Allocator> allocator = nullptr;
   /// Forces kernels, as in "window=256,isa=avx2". Its keys may change from release to release.
   std::string tuning = {};
+  /// Keeps the Counters.
+  bool counters = false;
+  /// Makes operations look for NaN and Inf in what they read and write, and throw. It is slow.
+  bool check_numerics = false;
 };
 
 /// What a Device has allocated, in bytes.
@@ -36,6 +40,16 @@ struct MemoryUsage {
   std::int64_t held = 0;     ///< Now: its matrices, arrays and scratch memory.
   std::int64_t scratch = 0;  ///< The part of `held` that the Device keeps for its operations.
   std::int64_t peak = 0;     ///< The most that `held` has been.
+};
+
+/// What a Device has done, apart from calls that failed or were recorded in a graph.
+struct Counters {
+  std::int64_t calls = 0;
+  std::int64_t flops = 0;
+  std::int64_t bytes_moved = 0;  ///< By products and updates, with each operand counted once.
+  std::int64_t bytes_to_device = 0;
+  std::int64_t bytes_to_host = 0;
+  double seconds = 0;  ///< That the calls took on the device.
 };
 
 /// A cudaStream_t or hipStream_t of the caller's; null is the default stream. Without one, the
@@ -80,6 +94,10 @@ class WINDROW_API Device {
   MemoryUsage memory_usage() const;
   /// Frees the scratch memory, except what a captured graph may use.
   void release_scratch() const;
+
+  /// They need DeviceOptions::counters. Both wait for the work given so far.
+  Counters counters() const;
+  void reset_counters() const;
 
   /// Measures how many bytes a second this device reads from its main memory.
   double measure_read_bandwidth() const;

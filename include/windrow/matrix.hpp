@@ -77,7 +77,7 @@ template <Value T>
 WINDROW_API void zero_values(const Device& device, Matrix<T>& A);
 
 /// The matrix as CSR on `device`, with columns sorted and repeats merged.
-template <Value T>
-WINDROW_API CsrArrays<T> to_csr(const Device& device, const Matrix<T>& A);
+template <OffsetType Offset = std::int32_t, Value T>
+WINDROW_API CsrArrays<T, Offset> to_csr(const Device& device, const Matrix<T>& A);
 
 }  // namespace windrow

@@ -44,10 +44,14 @@ template <Value T>
 WINDROW_API void run(const Device& device, const Matrix<T>& A, const Product<T>& product);
 template <Value T>
 WINDROW_API void run(const Device& device, const Transposed<T>& A, const Product<T>& product);
+template <Value T>
+WINDROW_API void run(const Device& device, const CsrView<T>& A, const Product<T>& product);
+template <Value T>
+WINDROW_API void run(const Device& device, const SellView<T>& A, const Product<T>& product);
 
 }  // namespace detail
 
-/// Any kind of matrix that `multiply` takes.
+/// What `multiply` takes: a Matrix, plain or transposed, a CsrView or a SellView.
 template <class Kind>
 concept Multipliable = requires(const Device& device, const Kind& A,
                                 const detail::Product<typename Kind::value_type>& product) {

@@ -3,6 +3,7 @@
 #include <complex>
 #include <concepts>
 #include <cstdint>
+#include <iterator>
 #include <ranges>
 #include <type_traits>
 
@@ -16,6 +17,34 @@ concept Value = std::same_as<T, float> || std::same_as<T, double> ||
 /// Who can read a piece of memory. `both` is managed, pinned or unified memory.
 enum class Memory { host, device, both };
 
+namespace detail {
+
+/// An Array or a view, which knows where its memory is.
+template <class Vector, class T>
+concept TaggedVectorOf = requires(Vector& vector) {
+  { vector.data() } -> std::convertible_to<T*>;
+  { vector.memory() } -> std::same_as<Memory>;
+};
+
+template <class Range, class T>
+concept HostRangeOf = std::ranges::contiguous_range<Range> && !TaggedVectorOf<Range, T> &&
+    std::convertible_to<decltype(std::ranges::data(std::declval<Range&>())), T*>;
+
+template <class Vector, class T>
+concept VectorOf = TaggedVectorOf<Vector, const T> || HostRangeOf<Vector, const T>;
+
+template <class Vector>
+concept IndexVector = VectorOf<Vector, int> || VectorOf<Vector, long> || VectorOf<Vector, long long>;
+
+template <class Number, class T>
+concept NumberFor = std::is_arithmetic_v<Number> || std::convertible_to<Number, T>;
+
+/// The element type of an Array, a view or a host range.
+template <class Vector>
+using Element = std::remove_cvref_t<decltype(*std::data(std::declval<Vector&>()))>;
+
+}  // namespace detail
+
 /// A borrowed, contiguous vector. It converts from an Array and from any contiguous host range.
 template <class T>
 class VectorView {
@@ -26,18 +55,12 @@ class VectorView {
   VectorView(T* data, std::int64_t size, Memory memory)
       : data_(data), size_(size), memory_(memory) {}
 
-  /// From an Array or another view, which knows where its memory is.
-  template <class Tagged>
-  requires requires(Tagged& tagged) {
-    { tagged.data() } -> std::convertible_to<T*>;
-    { tagged.memory() } -> std::same_as<Memory>;
-  }
+  template <detail::TaggedVectorOf<T> Tagged>
   VectorView(Tagged&& tagged) : VectorView(tagged.data(), tagged.size(), tagged.memory()) {}
 
   /// From std::vector, std::span, a C array and their like.
-  template <std::ranges::contiguous_range Range>
-  requires std::convertible_to<decltype(std::ranges::data(std::declval<Range&>())), T*> VectorView(
-      Range&& range)
+  template <detail::HostRangeOf<T> Range>
+  VectorView(Range&& range)
       : VectorView(std::ranges::data(range), std::ranges::ssize(range), Memory::host) {}
 
   T* data() const { return data_; }
@@ -62,22 +85,16 @@ VectorView<T> device_view(T* data, std::int64_t size) {
 
 /// A borrowed vector of 32- or 64-bit signed indices. It converts from whatever VectorView does.
 class IndexView {
-  template <class Source>
-  static constexpr bool is_wide = std::convertible_to<Source&, VectorView<const long>> ||
-                                  std::convertible_to<Source&, VectorView<const long long>>;
-
  public:
   IndexView() = default;
 
-  template <std::convertible_to<VectorView<const std::int32_t>> Source>
-  IndexView(Source&& source) : IndexView(VectorView<const std::int32_t>(source), 0) {}
-
-  template <class Source>
-  requires is_wide<Source> IndexView(Source&& source)
-      : IndexView(
-            VectorView<const std::conditional_t<
-                std::convertible_to<Source&, VectorView<const long>>, long, long long>>(source),
-            0) {}
+  template <detail::IndexVector Source>
+  IndexView(Source&& source) : index_bytes_(sizeof(detail::Element<Source>)) {
+    const VectorView<const detail::Element<Source>> view(source);
+    data_ = view.data();
+    size_ = view.size();
+    memory_ = view.memory();
+  }
 
   const void* data() const { return data_; }
   std::int64_t size() const { return size_; }
@@ -86,13 +103,6 @@ class IndexView {
   int index_bytes() const { return index_bytes_; }
 
  private:
-  template <class Index>
-  IndexView(VectorView<const Index> view, int /*typed*/)
-      : data_(view.data()),
-        size_(view.size()),
-        memory_(view.memory()),
-        index_bytes_(sizeof(Index)) {}
-
   const void* data_ = nullptr;
   std::int64_t size_ = 0;
   Memory memory_ = Memory::both;
@@ -103,8 +113,8 @@ class IndexView {
 template <class T>
 class Scalar {
  public:
-  template <class Number>
-  requires std::is_arithmetic_v<Number> || std::convertible_to<Number, T> Scalar(Number value) {
+  template <detail::NumberFor<T> Number>
+  Scalar(Number value) {
     if constexpr (std::is_arithmetic_v<Number>) {
       value_ = T(static_cast<decltype(std::real(T{}))>(value));
     } else {
@@ -131,22 +141,6 @@ template <class T>
 Scalar<T> device_scalar(const T* address) {
   return {address, Memory::device};
 }
-
-namespace detail {
-
-/// The element type of an Array, a view or a host range.
-template <class Vector>
-struct ElementOf {
-  using Type = typename std::remove_cvref_t<Vector>::value_type;
-};
-template <std::ranges::contiguous_range Vector>
-struct ElementOf<Vector> {
-  using Type = std::ranges::range_value_t<Vector>;
-};
-template <class Vector>
-using Element = typename ElementOf<Vector>::Type;
-
-}  // namespace detail
 
 /// Parameters that take their value type from the matrix, and so accept what converts to them.
 template <class T>

@@ -72,6 +72,15 @@ WINDROW_INLINE bool is_zero(N value) {
 }
 
 template <class N>
+WINDROW_INLINE bool is_finite(N value) {
+  if constexpr (is_complex<N>) {
+    return is_finite(value.re) && is_finite(value.im);
+  } else {
+    return value * 0 == 0;
+  }
+}
+
+template <class N>
 WINDROW_INLINE N conjugate_if(bool conjugate, N value) {
   if constexpr (is_complex<N>) value.im = conjugate ? -value.im : value.im;
   return value;

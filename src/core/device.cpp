@@ -63,6 +63,21 @@ void Device::release_scratch() const {
   state_->release_scratch();
 }
 
+Counters Device::counters() const {
+  if (!state_->counting) {
+    fail(ErrorCode::invalid_argument, "this Device was made without DeviceOptions::counters");
+  }
+  const detail::Current current(*this);
+  state_->require_not_capturing("read the counters");
+  state_->counters.seconds += state_->take_seconds();
+  return state_->counters;
+}
+
+void Device::reset_counters() const {
+  counters();
+  state_->counters = {};
+}
+
 double Device::measure_read_bandwidth() const {
   const detail::Current current(*this);
   return state_->measure_read_bandwidth(*this);

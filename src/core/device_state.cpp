@@ -15,6 +15,8 @@ DeviceState::DeviceState(DeviceKind device_kind, int device_index, const DeviceO
     : kind(device_kind),
       index(device_index),
       tuning(Tuning::parse(options.tuning)),
+      counting(options.counters),
+      checks_numerics(options.check_numerics),
       allocator_(options.allocator) {}
 
 std::string DeviceState::name() const {
@@ -24,8 +26,7 @@ std::string DeviceState::name() const {
 void DeviceState::require_not_capturing(const char* action) const {
   if (capturing()) {
     fail(ErrorCode::not_prepared, "cannot ", action,
-         " while the stream is being captured: before the capture, build the operands and call "
-         "windrow::prepare(device, A), or make the same call once");
+         " while the stream is being captured: before the capture, build the operands and make the " "same call once, or for a Matrix call windrow::prepare(device, A)");
   }
 }
 

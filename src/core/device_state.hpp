@@ -23,6 +23,9 @@ class DeviceState {
   const DeviceKind kind;
   const int index;
   const Tuning tuning;
+  const bool counting;
+  const bool checks_numerics;
+  Counters counters;  ///< Without the seconds that the timer still holds.
 
   bool is_gpu() const { return kind != DeviceKind::cpu; }
   Memory memory() const { return is_gpu() ? Memory::device : Memory::host; }
@@ -45,6 +48,17 @@ class DeviceState {
   virtual void copy(void* target, Memory target_memory, const void* source, Memory source_memory,
                     std::size_t bytes) = 0;
   virtual void zero(void* target, std::size_t bytes) = 0;
+
+  virtual std::int64_t first_not_finite(const Device& self, const float* reals, std::int64_t count) = 0;
+  virtual std::int64_t first_not_finite(const Device& self, const double* reals, std::int64_t count) = 0;
+
+  virtual void start_timer() = 0;
+  virtual void stop_timer() noexcept = 0;
+  /// The time from each start to its stop, since the last call.
+  virtual double take_seconds() = 0;
+  /// Names a span of the calling thread's time for a profiler.
+  virtual void open_range(const char* /*name*/) const noexcept {}
+  virtual void close_range() const noexcept {}
 
   void* allocate(std::size_t bytes);
   void deallocate(void* block, std::size_t bytes) noexcept;

@@ -43,6 +43,11 @@ struct IndexWriter {
   }
 };
 
+template <class Index>
+IndexWriter writer_of(Array<Index>& indices) {
+  return {indices.data(), sizeof(Index) == 8};
+}
+
 /// Owns indices, in 32 bits where they fit.
 class IndexArray {
  public:

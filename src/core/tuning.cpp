@@ -24,15 +24,12 @@ constexpr std::array number_keys{
     NumberKey{"long_row", &Tuning::long_row, 32, 512},
     NumberKey{"narrow", &Tuning::narrow, 32, 128},
     NumberKey{"batch", &Tuning::batch, 4, 16},
+    NumberKey{"block", &Tuning::block, 64, 512},
+    NumberKey{"team", &Tuning::team, 2, 32},
+    NumberKey{"chunks", &Tuning::chunks, 1, most_chunks_per_block},
 };
 
-/// A key whose value is a name, which its user checks.
-struct NameKey {
-  std::string_view name;
-  std::optional<std::string> Tuning::*field;
-};
-
-constexpr std::array name_keys{NameKey{"isa", &Tuning::isa}};
+constexpr std::array<std::string_view, 5> family_names{"row", "team", "slice", "block", "chunks"};
 
 std::string_view trim(std::string_view text) {
   text.remove_prefix(std::min(text.find_first_not_of(" \t"), text.size()));
@@ -50,6 +47,24 @@ int parse_number(const NumberKey& key, std::string_view text) {
   return value;
 }
 
+SellFamily parse_family(std::string_view text) {
+  std::string known;
+  for (std::size_t i = 0; i < family_names.size(); ++i) {
+    if (family_names[i] == text) return static_cast<SellFamily>(i);
+    known += join(" ", family_names[i]);
+  }
+  fail(ErrorCode::invalid_argument, "tuning: family is '", text, "', but must be one of:", known);
+}
+
+/// A setting that the forced family would ignore is a mistake.
+void check_family_uses(const Tuning& tuning) {
+  if (!tuning.family || tuning.family == SellFamily::chunks) return;
+  if (tuning.chunks || (tuning.team && tuning.family != SellFamily::team)) {
+    fail(ErrorCode::invalid_argument, "tuning: family=", name_of(*tuning.family), " does not take ",
+         tuning.chunks ? "chunks" : "team");
+  }
+}
+
 void apply(Tuning& tuning, std::string_view setting) {
   const std::size_t equals = setting.find('=');
   if (equals == std::string_view::npos) {
@@ -57,14 +72,15 @@ void apply(Tuning& tuning, std::string_view setting) {
   }
   const std::string_view name = trim(setting.substr(0, equals));
   const std::string_view value = trim(setting.substr(equals + 1));
-  std::string known;
-  for (const NameKey& key : name_keys) {
-    if (key.name == name) {
-      tuning.*key.field = value;
-      return;
-    }
-    known += join(" ", key.name);
+  if (name == "isa") {
+    tuning.isa = value;  // Only the CPU Device knows which it has.
+    return;
   }
+  if (name == "family") {
+    tuning.family = parse_family(value);
+    return;
+  }
+  std::string known = " isa family";
   for (const NumberKey& key : number_keys) {
     if (key.name == name) {
       tuning.*key.field = parse_number(key, value);
@@ -77,6 +93,8 @@ void apply(Tuning& tuning, std::string_view setting) {
 
 }  // namespace
 
+std::string_view name_of(SellFamily family) { return family_names.at(static_cast<std::size_t>(family)); }
+
 Tuning Tuning::parse(std::string_view text) {
   Tuning tuning;
   while (!text.empty()) {
@@ -86,6 +104,7 @@ Tuning Tuning::parse(std::string_view text) {
     }
     text.remove_prefix(std::min(comma + 1, text.size()));
   }
+  check_family_uses(tuning);
   return tuning;
 }
 

@@ -6,14 +6,29 @@
 
 namespace windrow {
 
-/// A parsed tuning string. What it leaves empty is chosen automatically.
+/// The GPU kernels of a SellView, named for what takes a row or a slice.
+enum class SellFamily { row, team, slice, block, chunks };
+
+std::string_view name_of(SellFamily family);
+
+inline constexpr int most_chunks_per_block = 64;
+
+/// A parsed tuning string, whose keys docs/tuning.md describes. What it leaves empty is chosen
+/// automatically.
 struct Tuning {
-  std::optional<std::string> isa;  ///< The CPU's instruction set.
-  std::optional<int> grain;        ///< The least work, in entries, that earns a CPU thread.
-  std::optional<int> window;       ///< Matrix: the rows sorted together.
-  std::optional<int> long_row;     ///< Matrix: rows longer than this are cut into pieces.
-  std::optional<int> narrow;       ///< Matrix on a GPU: slices wider than this get a whole block.
-  std::optional<int> batch;        ///< Matrix on a GPU: the entries that a lane keeps in flight.
+  // The CPU.
+  std::optional<std::string> isa;
+  std::optional<int> grain;
+  // A Matrix; `narrow` also serves a SellView.
+  std::optional<int> window;
+  std::optional<int> long_row;
+  std::optional<int> narrow;
+  std::optional<int> batch;
+  // A SellView on a GPU.
+  std::optional<SellFamily> family;
+  std::optional<int> block;
+  std::optional<int> team;
+  std::optional<int> chunks;
 
   /// Takes "key=value,key=value", and refuses a key or a value that it does not know.
   static Tuning parse(std::string_view text);

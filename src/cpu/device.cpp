@@ -1,14 +1,17 @@
 #include <sys/mman.h>
-#include <unistd.h>
+
 
 #include <atomic>
+#include <chrono>
 #include <cstdlib>
 #include <cstring>
+#include <utility>
 #include <vector>
 
 #include "core/bandwidth.hpp"
 #include "core/device_state.hpp"
 #include "core/fail.hpp"
+#include "core/find_first.hpp"
 #include "cpu/executor.hpp"
 #include "cpu/targets.hpp"
 
@@ -87,6 +90,17 @@ class CpuState final : public detail::DeviceState {
     });
   }
 
+  std::int64_t first_not_finite(const Device& self, const float* reals, std::int64_t count) override {
+    return find_not_finite(Executor(self), reals, count);
+  }
+  std::int64_t first_not_finite(const Device& self, const double* reals, std::int64_t count) override {
+    return find_not_finite(Executor(self), reals, count);
+  }
+
+  void start_timer() override { started_ = std::chrono::steady_clock::now(); }
+  void stop_timer() noexcept override { timed_ += std::chrono::steady_clock::now() - started_; }
+  double take_seconds() override { return std::exchange(timed_, {}).count(); }
+
   double measure_read_bandwidth(const Device& self) override {
     // Several times the cache that this many cores can have.
     const std::int64_t bytes = std::max(512, 32 * threads_) * (std::int64_t{1} << 20);
@@ -133,6 +147,8 @@ class CpuState final : public detail::DeviceState {
 
   int threads_;
   Isa isa_;
+  std::chrono::steady_clock::time_point started_;
+  std::chrono::duration<double> timed_{};
 };
 
 }  // namespace

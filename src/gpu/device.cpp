@@ -2,6 +2,7 @@
 
 #include "core/device_state.hpp"
 #include "core/fail.hpp"
+#include "gpu/stopwatch.hpp"
 
 namespace windrow::gpu {
 namespace {
@@ -46,9 +47,25 @@ class GpuState final : public detail::DeviceState {
     if (waits) require_not_capturing("copy to or from the host");
     driver::copy(target, source, bytes, stream_);
     if (waits) driver::synchronize(stream_);
+    if (!counting || (source_memory == Memory::device) == (target_memory == Memory::device)) return;
+    (target_memory == Memory::device ? counters.bytes_to_device : counters.bytes_to_host) +=
+        static_cast<std::int64_t>(bytes);
   }
 
   void zero(void* target, std::size_t bytes) override { driver::zero(target, bytes, stream_); }
+
+ std::int64_t first_not_finite(const Device& self, const float* reals, std::int64_t count) override {
+    return gpu::first_not_finite(self, reals, count);
+  }
+  std::int64_t first_not_finite(const Device& self, const double* reals, std::int64_t count) override {
+    return gpu::first_not_finite(self, reals, count);
+  }
+
+  void start_timer() override { stopwatch_.start(stream_); }
+  void stop_timer() noexcept override { stopwatch_.stop(stream_); }
+  double take_seconds() override { return stopwatch_.take_seconds(stream_); }
+  void open_range(const char* name) const noexcept override { driver::open_range(name); }
+  void close_range() const noexcept override { driver::close_range(); }
 
  private:
   void* allocate_own(std::size_t bytes) override { return driver::allocate(bytes); }
@@ -59,6 +76,7 @@ class GpuState final : public detail::DeviceState {
   driver::Properties properties_;
   bool owns_stream_;
   void* stream_ = nullptr;
+  Stopwatch stopwatch_;
 };
 
 std::shared_ptr<detail::DeviceState> open(DeviceKind kind, int index, Stream stream,

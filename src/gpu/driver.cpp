@@ -3,8 +3,14 @@
 #include "core/fail.hpp"
 #include "gpu/vendor.hpp"
 
+#if !WINDROW_HIP
+#include <nvtx3/nvToolsExt.h>
+#endif
+
 namespace windrow::gpu {
 namespace {
+
+using NativeEvent = WINDROW_VENDOR(Event_t);
 
 constexpr Status success = WINDROW_VENDOR(Success);
 
@@ -94,6 +100,59 @@ void copy(void* target, const void* source, std::size_t bytes, void* stream) {
 void zero(void* target, std::size_t bytes, void* stream) {
   check(WINDROW_VENDOR(MemsetAsync)(target, 0, bytes, native(stream)), "clear memory");
 }
+
+void* create_event() {
+  NativeEvent event{};
+  check(WINDROW_VENDOR(EventCreate)(&event), "create an event");
+  return event;
+}
+
+void destroy_event(void* event) noexcept {
+  succeeded(WINDROW_VENDOR(EventDestroy)(static_cast<NativeEvent>(event)));
+}
+
+void record(void* event, void* stream) noexcept {
+  succeeded(WINDROW_VENDOR(EventRecord)(static_cast<NativeEvent>(event), native(stream)));
+}
+
+bool has_happened(void* event) {
+  const Status status = WINDROW_VENDOR(EventQuery)(static_cast<NativeEvent>(event));
+  if (status != WINDROW_VENDOR(ErrorNotReady)) check(status, "finish its work");
+  return succeeded(status);
+}
+
+double seconds_between(void* start, void* stop) {
+  float milliseconds = 0;
+  check(WINDROW_VENDOR(EventElapsedTime)(&milliseconds, static_cast<NativeEvent>(start),
+                                         static_cast<NativeEvent>(stop)),
+        "time its work");
+  return milliseconds / 1e3;
+}
+
+#if WINDROW_HIP
+void open_range(const char* /*name*/) noexcept {}
+void close_range() noexcept {}
+#else
+namespace {
+
+nvtxDomainHandle_t domain() {
+  static auto* const handle = nvtxDomainCreateA("windrow");
+  return handle;
+}
+
+}  // namespace
+
+void open_range(const char* name) noexcept {
+  nvtxEventAttributes_t range{};
+  range.version = NVTX_VERSION;
+  range.size = NVTX_EVENT_ATTRIB_STRUCT_SIZE;
+  range.messageType = NVTX_MESSAGE_TYPE_ASCII;
+  range.message.ascii = name;
+  nvtxDomainRangePushEx(domain(), &range);
+}
+
+void close_range() noexcept { nvtxDomainRangePop(domain()); }
+#endif
 
 }  // namespace driver
 }  // namespace windrow::gpu

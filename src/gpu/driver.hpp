@@ -40,4 +40,14 @@ void deallocate(void* block) noexcept;
 void copy(void* target, const void* source, std::size_t bytes, void* stream);
 void zero(void* target, std::size_t bytes, void* stream);
 
+void* create_event();
+void destroy_event(void* event) noexcept;
+void record(void* event, void* stream) noexcept;
+bool has_happened(void* event);
+double seconds_between(void* start, void* stop);
+
+/// Ranges for a profiler: NVTX on CUDA, and nothing on HIP.
+void open_range(const char* name) noexcept;
+void close_range() noexcept;
+
 }  // namespace windrow::gpu::driver

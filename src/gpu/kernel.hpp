@@ -48,15 +48,27 @@ WINDROW_ON_GPU To same_bits(const From& from) {
   return to;
 }
 
-template <class T>
-WINDROW_ON_GPU T shuffle_down(T value, int distance) {
+template <bool down, class T>
+WINDROW_ON_GPU T shuffle_words(T value, int source) {
   struct Parts {
-    int word[sizeof(T) / sizeof(int)];
+    int word[sizeof(T) / 4];
   };
   auto parts = same_bits<Parts>(value);
   WINDROW_UNROLL
-  for (int& word : parts.word) word = shuffle_word_down(word, distance);
+  for (int& word : parts.word) word = down ? shuffle_word_down(word, source) : shuffle_word(word, source);
   return same_bits<T>(parts);
+}
+
+/// The value of another lane. All lanes must call.
+template <class T>
+WINDROW_ON_GPU T shuffle(T value, int lane) {
+  return shuffle_words<false>(value, lane);
+}
+
+/// The value of the lane `distance` above, or the lane's own if there is none. All lanes must call.
+template <class T>
+WINDROW_ON_GPU T shuffle_down(T value, int distance) {
+  return shuffle_words<true>(value, distance);
 }
 
 /// Adds the lanes' values pairwise, neighbours first. Lane 0 gets the sum.
@@ -89,16 +101,19 @@ WINDROW_ON_GPU N load_published(const N* address) {
   }
 }
 
-/// Element i of an array of the caller's. Complex numbers there may be aligned to their real part
-/// only, and then take two loads.
+/// The caller's complex numbers may be aligned to their real part only.
+template <class N>
+WINDROW_ON_GPU bool is_aligned(const N* array) {
+  return !is_complex<N> || reinterpret_cast<std::uintptr_t>(array) % sizeof(N) == 0;
+}
+
+/// A number of the caller's, in one load if its array is `aligned`.
 template <bool streaming = false, class N>
-WINDROW_ON_GPU N load_callers(const N* array, std::int64_t i) {
+WINDROW_ON_GPU N load_callers(const N* address, bool aligned) {
   if constexpr (is_complex<N>) {
-    if (reinterpret_cast<std::uintptr_t>(array) % sizeof(N) != 0) {
-      return {load_cached(&array[i].re), load_cached(&array[i].im)};
-    }
+    if (!aligned) return {load_cached(&address->re), load_cached(&address->im)};
   }
-  return streaming ? load_streaming(array + i) : load_cached(array + i);
+  return streaming ? load_streaming(address) : load_cached(address);
 }
 
 }  // namespace windrow::gpu

@@ -38,6 +38,15 @@ WINDROW_ON_GPU int shuffle_word_down(int word, int distance) {
 #endif
 }
 
+/// The word of another lane. All lanes must call.
+WINDROW_ON_GPU int shuffle_word(int word, int lane) {
+#if WINDROW_HIP
+  return __shfl(word, lane);
+#else
+  return __shfl_sync(~0U, word, lane);
+#endif
+}
+
 /// Bit i is lane i's vote. All lanes must call.
 WINDROW_ON_GPU std::uint64_t ballot(bool vote) {
 #if WINDROW_HIP
@@ -47,7 +56,8 @@ WINDROW_ON_GPU std::uint64_t ballot(bool vote) {
 #endif
 }
 
-WINDROW_ON_GPU int count_bits(std::uint64_t bits) { return static_cast<int>(__popcll(bits)); }
+WINDROW_ON_GPU int lowest_bit(std::uint64_t bits) {
+ return static_cast<int>(__ffsll(static_cast<long long>(bits))) - 1; }
 
 WINDROW_ON_GPU void atomic_add(unsigned long long* total, unsigned long long term) {
   atomicAdd(total, term);

@@ -4,7 +4,7 @@
 
 #include <cstdint>
 
-#include "core/device_state.hpp"
+#include "core/dispatch.hpp"
 #include "core/epilogue.hpp"
 #include "sparse/given_pattern.hpp"
 #include "sparse/input_map.hpp"
@@ -22,7 +22,7 @@ class PatternBackend {
   virtual void check(const Device& device, const GivenPattern& given) const = 0;
   virtual Layout analyse(const Device& device, const GivenPattern& given, InputMap& map) const = 0;
   virtual TransposedLayout transpose(const Device& device, const Layout& layout) const = 0;
-  virtual void extract(const Device& device, const Layout& layout, std::int64_t* offsets,
+  virtual void extract(const Device& device, const Layout& layout, IndexWriter offsets,
                        std::int32_t* columns) const = 0;
 
  protected:
@@ -74,22 +74,13 @@ struct OnGpu {
                        const Operands<N>& operands);
 };
 
-/// Returns `job(OnCpu{})` or `job(OnGpu{})`.
-template <class Job>
-decltype(auto) dispatch([[maybe_unused]] const Device& device, const Job& job) {
-#if WINDROW_GPU
-  if (device.state().is_gpu()) return job(OnGpu{});
-#endif
-  return job(OnCpu{});
-}
-
 inline const PatternBackend& pattern_backend(const Device& device) {
-  return *dispatch(device, [](auto on) { return &on.patterns(); });
+  return *dispatch<OnCpu, OnGpu>(device, [](auto on) { return &on.patterns(); });
 }
 
 template <class T>
 const ValueBackend<Number<T>>& value_backend(const Device& device) {
-  return *dispatch(device, [](auto on) { return &on.template values<Number<T>>(); });
+  return *dispatch<OnCpu, OnGpu>(device, [](auto on) { return &on.template values<Number<T>>(); });
 }
 
 }  // namespace windrow::sparse

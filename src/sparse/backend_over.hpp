@@ -26,10 +26,10 @@ class PatternBackendOver final : public PatternBackend {
     return sparse::transpose(Executor(device), layout, target_of(device));
   }
 
-  void extract(const Device& device, const Layout& layout, std::int64_t* offsets,
+  void extract(const Device& device, const Layout& layout, IndexWriter offsets,
                std::int32_t* columns) const override {
     const Executor exec(device);
-    widen(exec, layout.row_offsets, offsets);
+    copy_indices(exec, layout.row_offsets, offsets);
     extract_entries(exec, layout, layout.columns.data(), columns);
   }
 };

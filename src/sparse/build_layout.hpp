@@ -9,20 +9,10 @@
 #include "sparse/check_indices.hpp"
 #include "sparse/for_each_slot.hpp"
 #include "sparse/layout.hpp"
+#include "sparse/running_sums.hpp"
 #include "sparse/sort_pattern.hpp"
 
 namespace windrow::sparse {
-
-/// Element i is the sum of `term` before i; there are `count` + 1.
-template <class Executor, class Term>
-Array<std::int64_t> running_sums(const Executor& exec, std::int64_t count, const Term& term) {
-  Array<std::int64_t> sums(exec.device(), count + 1, uninitialized);
-  exec.for_each(count + 1, [=, out = sums.data()] WINDROW_LAMBDA(std::int64_t i) {
-    out[i] = i < count ? term(i) : 0;
-  });
-  exec.exclusive_scan(sums);
-  return sums;
-}
 
 template <class Executor>
 void cut_long_rows(const Executor& exec, Layout& layout, int long_row) {

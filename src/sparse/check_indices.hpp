@@ -6,18 +6,11 @@
 
 #include "core/device_state.hpp"
 #include "core/fail.hpp"
+#include "core/find_first.hpp"
 #include "core/indices.hpp"
 #include "sparse/given_pattern.hpp"
 
 namespace windrow::sparse {
-
-/// The first i in [0, count) for which `is_wrong(i)`, or `count`.
-template <class Executor, class Predicate>
-std::int64_t find_first(const Executor& exec, std::int64_t count, const Predicate& is_wrong) {
-  return count - exec.maximum(count, [=] WINDROW_LAMBDA(std::int64_t i) {
-    return is_wrong(i) ? count - i : 0;
-  });
-}
 
 /// Element i as the caller stored it.
 inline std::int64_t fetch(const Device& device, IndexView view, std::int64_t i) {

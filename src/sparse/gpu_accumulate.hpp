@@ -27,23 +27,41 @@ constexpr int resident_threads_with(int batch) {
   return batch == 4 ? 1536 : 1024;
 }
 
-/// The sum of entries(j).value times x[entries(j).column] over j in [0, count), left to right.
-/// A batch of entries is loaded before any is used, to keep the memory system full.
+template <class N, int batch>
+struct Terms {
+  N value[batch];
+  N factor[batch];  ///< From x.
+};
+
+/// The next `count` entries, and zeros to fill the batch. All are asked for before any is used, to
+/// keep the memory system full. Entries is a cursor; its `decode` does whatever follows a load.
 template <int batch, class N, class Entries>
-WINDROW_ON_GPU N accumulate(const Entries& entries, int count, const N* x) {
+WINDROW_ON_GPU Terms<N, batch> load_batch(Entries& entries, int count, const N* x) {
+  Entry<N> stored[batch];
+  WINDROW_UNROLL
+  for (int i = 0; i < batch; ++i) {
+    stored[i] = i < count ? entries.load() : Entry<N>{-1, N{}};
+    entries.advance();
+  }
+  Terms<N, batch> terms;
+  WINDROW_UNROLL
+  for (int i = 0; i < batch; ++i) {
+    const Entry<N> entry = entries.decode(stored[i]);
+    terms.value[i] = entry.value;
+    terms.factor[i] = entry.column >= 0 ? gpu::load_callers(x + entry.column, gpu::is_aligned(x)) : N{};
+  }
+  return terms;
+}
+
+/// The sum of the next `count` entries times their elements of x, left to right.
+template <int batch, class N, class Entries>
+WINDROW_ON_GPU N accumulate(Entries&& entries, int count, const N* x) {
   N sum{};
   WINDROW_NO_UNROLL
-  for (int first = 0; first < count; first += batch) {
-    Entry<N> entry[batch];
-    N factor[batch];
+  for (; count > 0; count -= batch) {
+    const Terms<N, batch> terms = load_batch<batch>(entries, count, x);
     WINDROW_UNROLL
-    for (int i = 0; i < batch; ++i)
-      entry[i] = first + i < count ? entries(first + i) : Entry<N>{-1, N{}};
-    WINDROW_UNROLL
-    for (int i = 0; i < batch; ++i)
-      factor[i] = entry[i].column >= 0 ? gpu::load_callers(x, entry[i].column) : N{};
-    WINDROW_UNROLL
-    for (int i = 0; i < batch; ++i) sum = fused(entry[i].value, factor[i], sum);
+    for (int i = 0; i < batch; ++i) sum = fused(terms.value[i], terms.factor[i], sum);
   }
   return sum;
 }
@@ -51,12 +69,13 @@ WINDROW_ON_GPU N accumulate(const Entries& entries, int count, const N* x) {
 /// The same for up to 2^levels runs, in the order of summation.hpp. `waiting[k]` holds the sum of
 /// 2^k runs while bit k of the number of runs done is set, as in a binary counter.
 template <int batch, int levels, class N, class Entries>
-WINDROW_ON_GPU N accumulate_runs(const Entries& entries, int count, const N* x) {
+WINDROW_ON_GPU N accumulate_runs(Entries entries, int count, const N* x) {
+  static_assert(run_length % batch == 0);
   N waiting[levels]{};
   WINDROW_NO_UNROLL
   for (int done = 0;; ++done) {
     const int left = count - done * run_length;
-    N sum = accumulate<batch>(entries.from(done * run_length), smaller(left, run_length), x);
+    N sum = accumulate<batch>(entries, smaller(left, run_length), x);
     bool carrying = true;
     WINDROW_UNROLL
     for (int level = 0; level < levels; ++level) {

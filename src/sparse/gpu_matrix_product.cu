@@ -19,9 +19,10 @@ struct LaneEntries {
   int stride;
   bool conjugate;
 
-  WINDROW_ON_GPU Entry<N> operator()(int step) const {
-    return {gpu::load_streaming(columns + step * stride),
-            conjugate_if(conjugate, gpu::load_streaming(values + step * stride))};
+  WINDROW_ON_GPU Entry<N> load() const { return {gpu::load_streaming(columns), gpu::load_streaming(values)}; }
+  WINDROW_ON_GPU void advance() { *this = from(1); }
+  WINDROW_ON_GPU Entry<N> decode(Entry<N> stored) const {
+    return {stored.column, conjugate_if(conjugate, stored.value)};
   }
   WINDROW_ON_GPU LaneEntries from(int step) const {
     return {columns + step * stride, values + step * stride, stride, conjugate};

@@ -1,6 +1,8 @@
 #include "windrow/matrix.hpp"
 
+#include "core/call.hpp"
 #include "core/fail.hpp"
+#include "sparse/allocate_csr.hpp"
 #include "sparse/matrix_state.hpp"
 #include "sparse/statistics.hpp"
 
@@ -31,7 +33,7 @@ std::unique_ptr<MatrixState<T>> build_copy(const Device& device, const Matrix<T>
   const bool through_host = !same_place && source.state().is_gpu();
 
   source.synchronize();
-  CsrArrays<T> csr = to_csr(same_place ? device : source, other);
+  auto csr = to_csr<std::int64_t>(same_place ? device : source, other);
   if (through_host) {
     csr = {csr.rows, csr.cols, on_host(host, csr.offsets), on_host(host, csr.columns),
            on_host(host, csr.values)};
@@ -114,7 +116,8 @@ void update_values(const Device& device, Matrix<T>& A, In<T> values) {
   given.require_size(state.map.given, "as many as were first given");
   given.require_on_host_or(device);
 
-  const detail::Current current(device);
+  Call call(device, "update_values");
+  call.bytes_moved = values.size() * static_cast<std::int64_t>(sizeof(T)) + bytes_of(state.values);
   const T* readable = values.data();
   if (values.size() > 0 && !device.state().can_read(values.memory())) {
     device.state().require_not_capturing("copy values from the host");
@@ -122,34 +125,28 @@ void update_values(const Device& device, Matrix<T>& A, In<T> values) {
     device.state().copy(copy, Memory::device, readable, Memory::host, values.size() * sizeof(T));
     readable = copy;
   }
-  state.store(device, readable);
+  state.store(device, "update_values", readable);
 }
 
 template <Value T>
 void zero_values(const Device& device, Matrix<T>& A) {
   MatrixState<T>& state = A.state();
   state.require_usable_by(device, "zero_values");
-  const detail::Current current(device);
+  Call call(device, "zero_values");
+  call.bytes_moved = bytes_of(state.values);
   device.state().zero(state.values.data(), bytes_of(state.values));
   if (auto* transpose = state.transposed_if_built()) {
     device.state().zero(transpose->values.data(), bytes_of(transpose->values));
   }
 }
 
-template <Value T>
-CsrArrays<T> to_csr(const Device& device, const Matrix<T>& A) {
+template <OffsetType Offset, Value T>
+CsrArrays<T, Offset> to_csr(const Device& device, const Matrix<T>& A) {
   const MatrixState<T>& state = A.state();
   state.require_usable_by(device, "to_csr");
-  const detail::Current current(device);
-  CsrArrays<T> csr{A.rows(),
-                   A.cols(),
-                   {device, A.rows() + 1, uninitialized},
-                   {device, A.entries(), uninitialized},
-                   {device, A.entries(), uninitialized}};
-  sparse::pattern_backend(device).extract(device, state.layout, csr.offsets.data(),
-                                          csr.columns.data());
-  sparse::value_backend<T>(device).extract(device, state.layout, state.values.data(),
-                                           as_numbers(csr.values.data()));
+  const Call call(device, "to_csr");
+  auto csr = sparse::allocate_csr<T, Offset>(device, A.rows(), A.cols(), A.entries());
+  state.extract(device, writer_of(csr.offsets), csr.columns.data(), csr.values.data());
   return csr;
 }
 
@@ -157,7 +154,8 @@ CsrArrays<T> to_csr(const Device& device, const Matrix<T>& A) {
   template class Matrix<T>;                                      \
   template void update_values(const Device&, Matrix<T>&, In<T>); \
   template void zero_values(const Device&, Matrix<T>&);          \
-  template CsrArrays<T> to_csr(const Device&, const Matrix<T>&);
+  template CsrArrays<T, std::int32_t> to_csr<std::int32_t>(const Device&, const Matrix<T>&); \
+ template CsrArrays<T, std::int64_t> to_csr<std::int64_t>(const Device&, const Matrix<T>&);
 WINDROW_FOR_VALUE_TYPES(WINDROW_INSTANTIATE)
 
 }  // namespace windrow

@@ -1,14 +1,21 @@
-#include "core/product_checks.hpp"
+#include "core/product.hpp"
 #include "sparse/matrix_state.hpp"
 #include "windrow/multiply.hpp"
 
 namespace windrow {
 namespace {
 
-template <class N>
-void multiply_layout(const Device& device, const sparse::Layout& layout, const Array<N>& values,
-                     const Operands<N>& operands) {
-  sparse::dispatch(device, [&](auto on) { on.multiply(device, layout, values.data(), operands); });
+template <class T>
+void run_layout(const Device& device, const detail::MatrixState<T>& state, const CheckedProduct<T>& checked,
+                const sparse::Layout& layout, const Array<Number<T>>& values, bool conjugate) {
+  Operands<Number<T>> operands = checked.operands();
+  operands.conjugate = conjugate;
+  checked.run({layout.entries, layout.bytes_read_by_product() + bytes_of(values)},
+              [&] { state.require_finite_values(device, checked.operation()); },
+              [&] {
+                dispatch<sparse::OnCpu, sparse::OnGpu>(
+                    device, [&](auto on) { on.multiply(device, layout, values.data(), operands); });
+              });
 }
 
 }  // namespace
@@ -17,20 +24,17 @@ template <Value T>
 void detail::run(const Device& device, const Matrix<T>& A, const Product<T>& product) {
   const MatrixState<T>& state = A.state();
   state.require_usable_by(device, product.operation);
-  const auto operands = check_product(device, state.layout.rows, state.layout.cols, product);
-  const Current current(device);
-  multiply_layout(device, state.layout, state.values, operands);
+  const CheckedProduct<T> checked(device, state.layout.rows, state.layout.cols, product);
+  run_layout(device, state, checked, state.layout, state.values, false);
 }
 
 template <Value T>
 void detail::run(const Device& device, const Transposed<T>& A, const Product<T>& product) {
   MatrixState<T>& state = A.matrix.state();
   state.require_usable_by(device, product.operation);
-  auto operands = check_product(device, state.layout.cols, state.layout.rows, product);
-  operands.conjugate = A.conjugate;
-  const Current current(device);
+  const CheckedProduct<T> checked(device, state.layout.cols, state.layout.rows, product);
   const auto& transpose = state.transposed(device);
-  multiply_layout(device, transpose.pattern.layout, transpose.values, operands);
+  run_layout(device, state, checked, transpose.pattern.layout, transpose.values, A.conjugate);
 }
 
 template <Value T>

@@ -1,6 +1,9 @@
 #include "sparse/matrix_state.hpp"
 
-#include "core/fail.hpp"
+#include "core/call.hpp"
+#include "core/numerics.hpp"
+#include "sparse/allocate_csr.hpp"
+#include "sparse/check_indices.hpp"
 #include "sparse/staged.hpp"
 
 namespace windrow::detail {
@@ -9,7 +12,7 @@ template <class T>
 MatrixState<T>::MatrixState(const Device& on, const sparse::GivenPattern& given,
                             VectorView<const T> given_values)
     : device(on) {
-  const Current current(device);
+  const Call call(device, "Matrix");
   device.state().require_not_capturing("build a Matrix");
   // Indices and values from the host are on the GPU one after the other, never together.
   {
@@ -23,7 +26,7 @@ MatrixState<T>::MatrixState(const Device& on, const sparse::GivenPattern& given,
     copy = {device, given_values};
     given_values = copy;
   }
-  store(device, given_values.data());
+  store(device, "Matrix", given_values.data());
   // Taking the scratch memory now makes the first product a warm one.
   sparse::PieceScratch<N>(device, layout);
   device.synchronize();
@@ -40,6 +43,7 @@ void MatrixState<T>::require_usable_by(const Device& user, const char* operation
 template <class T>
 auto MatrixState<T>::transposed(const Device& user) -> const Transpose& {
   if (const Transpose* built = transposed_if_built()) return *built;
+  const Call call(user, "transpose");
   user.state().require_not_capturing("build the transposed layout");
   const std::lock_guard lock(building_);
   if (!transpose_) {
@@ -58,12 +62,35 @@ auto MatrixState<T>::transposed(const Device& user) -> const Transpose& {
 }
 
 template <class T>
-void MatrixState<T>::store(const Device& user, const T* given_values) {
+void MatrixState<T>::store(const Device& user, const char* operation, const T* given_values) {
+  if (checks_numerics(user)) {
+    require_finite(user, operation, "values", as_numbers(given_values), map.given);
+  }
   const auto& backend = sparse::value_backend<T>(user);
   backend.store(user, layout, map, as_numbers(given_values), values.data());
   if (transpose_) {
     backend.transpose(user, transpose_->pattern, values.data(), transpose_->values.data());
   }
+}
+
+template <class T>
+void MatrixState<T>::require_finite_values(const Device& user, const char* operation) const {
+  if (first_not_finite(user, values.data(), values.size()) == values.size()) return;
+  auto csr = sparse::allocate_csr<T, std::int64_t>(user, layout.rows, layout.cols, layout.entries);
+  extract(user, writer_of(csr.offsets), csr.columns.data(), csr.values.data());
+  const N* numbers = as_numbers(csr.values.data());
+  const std::int64_t entry = first_not_finite(user, numbers, layout.entries);
+  const std::int64_t row = partition_point(
+      layout.rows, [&](std::int64_t r) { return sparse::fetch(user, csr.offsets, r + 1) <= entry; });
+  fail_not_finite(user, operation, join("A(", row, ", ", sparse::fetch(user, csr.columns, entry), ")"),
+                  numbers + entry);
+}
+
+template <class T>
+void MatrixState<T>::extract(const Device& user, IndexWriter offsets, std::int32_t* columns,
+                             T* csr_values) const {
+  sparse::pattern_backend(user).extract(user, layout, offsets, columns);
+  sparse::value_backend<T>(user).extract(user, layout, values.data(), as_numbers(csr_values));
 }
 
 #define WINDROW_INSTANTIATE(T) template class MatrixState<T>;

@@ -36,7 +36,13 @@ class MatrixState {
   Transpose* transposed_if_built() const { return published_.load(std::memory_order_acquire); }
 
   /// Takes values that `user` can read, and refreshes the transposed layout.
-  void store(const Device& user, const T* given_values);
+  void store(const Device& user, const char* operation, const T* given_values);
+
+  /// Fills the arrays of sorted CSR.
+  void extract(const Device& user, IndexWriter offsets, std::int32_t* columns, T* csr_values) const;
+
+  /// Names the row and column of the first value that is NaN or Inf.
+  void require_finite_values(const Device& user, const char* operation) const;
 
  private:
   std::mutex building_;

@@ -48,9 +48,9 @@ void copy_to_transposed(const Executor& exec, const TransposedLayout& transposed
 }
 
 template <class Executor>
-void widen(const Executor& exec, const IndexArray& indices, std::int64_t* out) {
+void copy_indices(const Executor& exec, const IndexArray& indices, IndexWriter out) {
   exec.for_each(indices.size(),
-                [=, in = indices.reader()] WINDROW_LAMBDA(std::int64_t i) { out[i] = in[i]; });
+                [=, in = indices.reader()] WINDROW_LAMBDA(std::int64_t i) { out.set(i, in[i]); });
 }
 
 }  // namespace windrow::sparse

@@ -1,3 +1,4 @@
+#include "core/call.hpp"
 #include "sparse/backend.hpp"
 #include "sparse/staged.hpp"
 #include "windrow/sparse_views.hpp"
@@ -6,7 +7,7 @@ namespace windrow {
 namespace {
 
 void validate_pattern(const Device& device, const sparse::GivenPattern& given) {
-  const detail::Current current(device);
+  const Call call(device, "validate");
   device.state().require_not_capturing("validate a matrix");
   sparse::pattern_backend(device).check(device, *sparse::StagedPattern(device, given));
 }

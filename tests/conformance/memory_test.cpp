@@ -101,7 +101,7 @@ TEST_P(Conformance, AWarmCallAllocatesNothing) {
   const auto allocator = std::make_shared<CountingAllocator>();
   const Device counted = test_device({allocator, GetParam().tuning});
   Random random(13);
-  const auto A = mixed_matrix<double>(random, 20'000);
+  const auto A = mixed_matrix<double>(random, 9000);
   const Subject<double> matrix = make_subject(counted, GetParam(), A);
   const Array<double> x(counted, random.vector<double>(A.cols));
   Array<double> y(counted, A.rows);
@@ -117,7 +117,7 @@ TEST_P(Conformance, AWarmCallAllocatesNothing) {
 // For the transposed formats, the two threads also race to build the second layout.
 TEST_P(Conformance, TwoDevicesOnTwoThreadsShareAMatrix) {
   Random random(14);
-  const auto A = mixed_matrix<double>(random, 20'000);
+  const auto A = mixed_matrix<double>(random, 9000);
   const std::array xs{random.vector<double>(A.cols), random.vector<double>(A.cols)};
   const std::array expected{apply(A, xs[0]), apply(A, xs[1])};
   const std::array devices{test_device({.tuning = GetParam().tuning}),

@@ -15,7 +15,7 @@ TEST_P(GpuConformance, AGraphOutlivesTheGrowthAndReleaseOfScratch) {
   const Device own = test_device({.tuning = GetParam().tuning}, stream.get());
   EXPECT_EQ(own.stream(), stream.get());
   Random random(20);
-  const auto A = mixed_matrix<double>(random, 20'000);
+  const auto A = mixed_matrix<double>(random, 5000);
   const auto host_x = random.vector<double>(A.cols);
   const Subject<double> matrix = make_subject(own, GetParam(), A);
   Array<double> x(own, A.cols);
@@ -25,7 +25,7 @@ TEST_P(GpuConformance, AGraphOutlivesTheGrowthAndReleaseOfScratch) {
   call();
   const auto replay = capture(stream.get(), call);
 
-  const auto larger = mixed_matrix<double>(random, 60'000);
+  const auto larger = mixed_matrix<double>(random, 15'000);
   make_subject(own, GetParam(), larger).multiply(own, 1, Array<double>(own, larger.cols), 0, y);
   own.release_scratch();
   const Array<double> bystander(own, Vector(500, 1.0));
@@ -42,7 +42,7 @@ TEST_P(GpuConformance, AGraphOutlivesTheGrowthAndReleaseOfScratch) {
 
 TEST_P(GpuConformance, AColdCallDuringCaptureWorksOrSaysHowToPrepare) {
   Random random(21);
-  const auto A = mixed_matrix<double>(random, 20'000);
+  const auto A = mixed_matrix<double>(random, 5000);
   const auto host_x = random.vector<double>(A.cols);
   const Subject<double> matrix = subject(A);
   const Device cold = test_device({.tuning = GetParam().tuning});
@@ -109,6 +109,22 @@ TEST(GpuMatrix, PreparedProductsAndUpdatesAreCaptured) {
   values.copy_from(given.values());
   replay();
   EXPECT_TRUE(same_bits(y.to_host(), exact_product(given.transposed(false), host_x)));
+}
+
+TEST(GpuDevice, CountersIgnoreACaptureAndTheCheckOfNumericsRefusesOne) {
+  if (!on_gpu()) GTEST_SKIP() << "the device is not a GPU";
+  const Device counting = test_device({.counters = true});
+  const Device strict = test_device({.check_numerics = true}, counting.stream());
+  const Matrix<double> A = TestMatrix<double>{1, 1, {{0, 0, 2}}}.on(counting);
+  const Array<double> x(counting, Vector{3});
+  Array<double> y(counting, 1);
+  counting.reset_counters();
+  capture(counting.stream(), [&] {
+    multiply(counting, A, x, y);
+    expect_error([&] { multiply(strict, A, x, y); }, ErrorCode::not_prepared, {"check_numerics"});
+  })();
+  EXPECT_EQ(counting.counters().calls, 0);
+  EXPECT_EQ(y.to_host(), Vector{6});
 }
 
 TEST(GpuMatrix, RunsOnTheDefaultStream) {

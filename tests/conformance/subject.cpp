@@ -7,17 +7,6 @@ namespace {
 
 using Kind = Format::Kind;
 
-std::vector<Format> formats() {
-  return {
-      {"csr", Kind::from_csr},
-      {"csr_64_base_1_unsorted_rows", Kind::from_csr, "window=1,narrow=128,batch=4", true, 1},
-      {"coo_base_1_wide", Kind::from_coo, "window=256,narrow=32,long_row=512,batch=16", false, 1},
-      {"coo_64_pieces", Kind::from_coo, "window=32768,long_row=32,batch=8", true},
-      {"transposed", Kind::transposed},
-      {"conjugate_transposed", Kind::conjugate_transposed},
-  };
-}
-
 /// `operand()` gives the matrix, and keeps alive whatever that borrows.
 template <class T, class Operand>
 Subject<T> subject_of(const Operand& operand) {
@@ -45,8 +34,46 @@ Matrix<T> build_matrix(const Device& device, const Format& format, const TestMat
 }
 
 template <class T, class Index>
+struct ViewArrays {
+  Placed<Index> offsets;
+  Placed<Index> columns;
+  Placed<T> values;
+  Placed<Index> row_lengths = {};
+};
+
+template <class T, class Index>
+Subject<T> make_csr_view(const Device& device, const Format& format, const TestMatrix<T>& given,
+                         bool shifted) {
+  const TestMatrix<T> A = given.by_rows();
+  const auto arrays = std::make_shared<ViewArrays<T, Index>>(
+      ViewArrays<T, Index>{{device, A.template offsets<Index>(format.base), shifted},
+                           {device, A.template columns<Index>(format.base), shifted},
+                           {device, A.values(), shifted}});
+  const CsrView<T> view{A.rows, A.cols, arrays->offsets, arrays->columns, arrays->values, format.base};
+  return subject_of<T>([arrays, view] { return view; });
+}
+
+template <class T, class Index>
+Subject<T> make_sell_view(const Device& device, const Format& format, const TestMatrix<T>& A,
+                          bool shifted) {
+  HostSell<T, Index> host(A, format.slice_height, format.padding, format.base);
+  if (format.padding != Padding::garbage) host.row_lengths.clear();
+  const auto arrays = std::make_shared<ViewArrays<T, Index>>(
+      ViewArrays<T, Index>{{device, host.offsets, shifted},
+                           {device, host.columns, shifted},
+                           {device, host.values, shifted},
+                           {device, host.row_lengths, shifted}});
+  SellView<T> view{A.rows, A.cols, format.slice_height, arrays->offsets, arrays->columns,
+                   arrays->values, format.base, arrays->row_lengths};
+  if (format.inspected) inspect(device, view);
+  return subject_of<T>([arrays, view] { return view; });
+}
+
+template <class T, class Index>
 Subject<T> make_with(const Device& device, const Format& format, const TestMatrix<T>& A,
                      bool shifted) {
+  if (format.kind == Kind::csr_view) return make_csr_view<T, Index>(device, format, A, shifted);
+  if (format.kind == Kind::sell_view) return make_sell_view<T, Index>(device, format, A, shifted);
   const auto build = [&](const TestMatrix<T>& stored) {
     return std::make_shared<Matrix<T>>(build_matrix<T, Index>(device, format, stored, shifted));
   };
@@ -62,8 +89,6 @@ Subject<T> make_with(const Device& device, const Format& format, const TestMatri
 std::string name_of(const testing::TestParamInfo<Format>& info) { return info.param.name; }
 
 }  // namespace
-
-void PrintTo(const Format& format, std::ostream* out) { *out << format.name; }
 
 template <class T>
 Subject<T> make_subject(const Device& device, const Format& format, const TestMatrix<T>& A,

@@ -1,31 +1,15 @@
 #pragma once
 
-// The conformance suite runs once for each Format. A new kernel inherits it by adding one.
-
 #include <gtest/gtest.h>
 
 #include <functional>
 #include <string>
 #include <vector>
 
+#include "conformance/format.hpp"
 #include "support/test_matrix.hpp"
 
 namespace windrow::test {
-
-struct Format {
-  enum class Kind { from_csr, from_coo, transposed, conjugate_transposed };
-
-  std::string name;
-  Kind kind;
-  std::string tuning = {};
-  bool wide_indices = false;
-  int base = 0;
-
-  /// A Matrix promises one order of summation; a view promises only to repeat.
-  bool is_matrix() const { return true; }
-};
-
-void PrintTo(const Format& format, std::ostream* out);
 
 /// A test's matrix in some format, ready to multiply.
 template <class T>

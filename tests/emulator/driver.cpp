@@ -2,6 +2,7 @@
 
 #include "gpu/driver.hpp"
 
+#include <chrono>
 #include <cstdlib>
 #include <cstring>
 #include <utility>
@@ -17,6 +18,11 @@ thread_local int current_gpu = 0;
 int lanes_of(int index) { return 32 << index; }
 
 }  // namespace
+
+std::vector<std::string>& emulator::open_ranges() {
+  thread_local std::vector<std::string> names;
+  return names;
+}
 
 int emulator::current_lanes() { return lanes_of(current_gpu); }
 
@@ -68,6 +74,20 @@ void copy(void* target, const void* source, std::size_t bytes, void* stream) {
 void zero(void* target, std::size_t bytes, void* stream) {
   emulator::enqueue(stream, [=] { std::memset(target, 0, bytes); });
 }
+
+using Event = std::chrono::steady_clock::time_point;
+
+void* create_event() { return new Event; }
+void destroy_event(void* event) noexcept { delete static_cast<Event*>(event); }
+void record(void* event, void* /*stream*/) noexcept { *static_cast<Event*>(event) = Event::clock::now(); }
+bool has_happened(void* /*event*/) { return true; }
+
+double seconds_between(void* start, void* stop) {
+  return std::chrono::duration<double>(*static_cast<Event*>(stop) - *static_cast<Event*>(start)).count();
+}
+
+void open_range(const char* name) noexcept { emulator::open_ranges().emplace_back(name); }
+void close_range() noexcept { emulator::open_ranges().pop_back(); }
 
 }  // namespace gpu::driver
 }  // namespace windrow

@@ -7,7 +7,7 @@
 #include "core/device_state.hpp"
 #include "gpu/kernel.hpp"
 #include "support/expect.hpp"
-#include "windrow/array.hpp"
+#include "windrow/windrow.hpp"
 
 namespace windrow::test {
 namespace {
@@ -151,6 +151,29 @@ TEST(Emulator, RefusesAMisalignedLoad) {
   EXPECT_NO_THROW(output_of<LoadPair>(narrow(), 4, 1, 2));
   expect_error([] { output_of<LoadPair>(narrow(), 4, 1, 1); }, ErrorCode::device_failure,
                {"misaligned"});
+}
+
+/// Looks at the profiler's ranges from inside an operation.
+struct RangeSpy : Allocator {
+  std::vector<std::string> seen;
+
+  void* allocate(std::size_t bytes, void* /*stream*/) override {
+    seen = emulator::open_ranges();
+    return std::aligned_alloc(64, divide_up(bytes, 64) * 64);
+  }
+  void deallocate(void* block, std::size_t /*bytes*/, void* /*stream*/) noexcept override { std::free(block); }
+};
+
+TEST(Ranges, NameEachOperationAndCloseEvenIfItThrows) {
+  const auto spy = std::make_shared<RangeSpy>();
+  const Device device = Device::hip(0, {}, {spy});
+  const std::vector<int> zero{0};
+  const std::vector<double> one{1};
+  const Matrix<double> A(device, CooView{1, 1, zero, zero, one});
+  EXPECT_EQ(spy->seen, std::vector<std::string>{"Matrix"});
+  EXPECT_THROW(validate(device, CooView{1, 1, zero, zero, one, 1}), Error);
+  EXPECT_EQ(spy->seen, std::vector<std::string>{"validate"});
+  EXPECT_TRUE(emulator::open_ranges().empty());
 }
 
 }  // namespace

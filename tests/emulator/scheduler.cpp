@@ -129,6 +129,11 @@ void run(const Launch& launch) {
 
 void block_barrier() { wait(Stop::barrier); }
 
+int shuffle_word(int word, int lane) {
+  exchange(word);
+  return machine.exchanged[lane % machine.launch->lanes];
+}
+
 int shuffle_word_down(int word, int distance) {
   exchange(word);
   const int source = position.thread % machine.launch->lanes + distance;

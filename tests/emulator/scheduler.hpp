@@ -31,6 +31,7 @@ struct Position {
 extern Position position;
 
 void block_barrier();
+int shuffle_word(int word, int lane);
 int shuffle_word_down(int word, int distance);
 std::uint64_t ballot(bool vote);
 

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <optional>
+#include <string>
 #include <vector>
 
 namespace windrow::emulator {
@@ -17,5 +18,8 @@ void enqueue(void* stream, Work work);
 
 /// The lane count of the calling thread's current GPU.
 int current_lanes();
+
+/// What a profiler would show for the calling thread.
+std::vector<std::string>& open_ranges();
 
 }  // namespace windrow::emulator

@@ -42,6 +42,12 @@ TEST(Device, RefusesATuningThatItDoesNotSupport) {
   refused("long_row=1024", "to 512");
   refused("window=64k", "'64k'");
   refused("isa=mmx", "portable");
+  refused("family=warp", "row team slice block chunks");
+  refused("block=32", "from 64 to 512");
+  refused("team=64", "from 2 to 32");
+  refused("chunks=0", "from 1 to 64");
+  refused("family=row,chunks=2", "does not take chunks");
+  refused("family=block,team=2", "does not take team");
   EXPECT_EQ(Device::cpu(1, {.tuning = " isa = portable , window=64,"}).description(),
             "CPU, 1 thread, portable");
 }

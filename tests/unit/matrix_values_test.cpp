@@ -48,6 +48,12 @@ TEST(Matrix, TakesUpdatesInTheOrderFirstGiven) {
   });
 }
 
+TEST(Matrix, ASumThatUnderflowsToMinusZeroIsPlusZero) {
+  const Device device = test_device();
+  const TestMatrix<double> A{2, 2, {{0, 0, -1e-200}, {1, 0, -1e-200}, {1, 1, -1e-200}}};
+  EXPECT_TRUE(same_bits(product(device, A.on(device), std::vector{1e-200, 1e-200}, 2), {0.0, 0.0}));
+}
+
 TEST(Matrix, AFailedUpdateKeepsTheOldValues) {
   const auto allocator = std::make_shared<CountingAllocator>();
   const Device device = test_device({allocator});
@@ -93,7 +99,8 @@ TEST(Matrix, ConvertsBackToSortedCsr) {
       const CsrArrays<T> csr = to_csr(device, given.on(device));
       EXPECT_EQ(csr.rows, given.rows);
       EXPECT_EQ(csr.cols, given.cols);
-      EXPECT_EQ(csr.offsets.to_host(), expected.template offsets<std::int64_t>());
+      EXPECT_EQ(csr.offsets.to_host(), expected.offsets());
+      EXPECT_EQ(to_csr<std::int64_t>(device, given.on(device)).offsets.to_host(), expected.template offsets<std::int64_t>());
       EXPECT_EQ(csr.columns.to_host(), expected.columns());
       EXPECT_TRUE(same_bits(csr.values.to_host(), expected.values()));
     });

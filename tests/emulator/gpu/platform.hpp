@@ -21,13 +21,14 @@ inline constexpr bool has_wide_groups = true;
 
 using emulator::ballot;
 using emulator::block_barrier;
+using emulator::shuffle_word;
 using emulator::shuffle_word_down;
 
 inline int thread_index() { return emulator::position.thread; }
 inline int block_threads() { return emulator::position.threads; }
 inline int block_index() { return emulator::position.block; }
 inline int block_count() { return emulator::position.blocks; }
-inline int count_bits(std::uint64_t bits) { return std::popcount(bits); }
+inline int lowest_bit(std::uint64_t bits) { return std::countr_zero(bits); }
 
 // Only one emulated thread runs at a time, so plain arithmetic is atomic.
 inline void atomic_add(unsigned long long* total, unsigned long long term) { *total += term; }

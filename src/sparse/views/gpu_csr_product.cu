@@ -1,0 +1,177 @@
+// A product on the caller's CSR arrays, balanced for any row lengths with no set-up.
+//
+// Entries and row ends, merged in order, are cut into equal tiles. Three launches find each tile's
+// first row, multiply the tiles, and add up the rows that cross from tile to tile.
+
+#include "gpu/executor.hpp"
+#include "sparse/views/backend.hpp"
+#include "sparse/views/gpu_view_entries.hpp"
+
+namespace windrow::sparse {
+namespace {
+
+#ifndef CSR_THREADS
+#define CSR_THREADS 128
+#define CSR_ITEMS 8
+#define CSR_BLOCKS 8
+#endif
+template <class N>
+struct Tiles {
+  static constexpr int threads = CSR_THREADS;
+  static constexpr int batch = sizeof(N) == 16 ? 4 : CSR_ITEMS;
+  static constexpr int size = threads * batch;
+
+  Slices csr;
+  std::int64_t count;
+  N* heads;  ///< A tile's part of its first row, if that began earlier and ends in it.
+  N* tails;  ///< Its part of the row that does not end in it.
+  std::int32_t* first_rows;
+
+  /// The tile that holds the first entry of a row, or its end if it is empty.
+  WINDROW_ON_GPU std::int64_t opening(std::int32_t row) const {
+    return (row + csr.offsets[row]) / size;
+  }
+};
+
+template <class N>
+struct FindFirstRows {
+  Tiles<N> tiles;
+
+  WINDROW_ON_GPU void operator()(std::int64_t tile) const {
+    tiles.first_rows[tile] = partition_point(tiles.csr.rows, [&](std::int32_t row) {
+      return row + tiles.csr.offsets[row + 1] < tile * Tiles<N>::size;
+    });
+  }
+};
+
+/// Each team of 2^team_bits neighbouring lanes sums its own range of `terms`, and its first lane gets
+/// the result. The whole group helps with any range that is long. All lanes must call.
+template <int lanes, class N>
+WINDROW_ON_GPU N sum_ranges(const N* terms, int begin, int end, int team_bits) {
+  constexpr int most_steps = 32;
+  const int lane = static_cast<unsigned>(gpu::thread_index()) % lanes;
+  const int team = 1 << team_bits;
+  const int member = lane & (team - 1);
+  const bool is_long = end - begin > most_steps * team;
+  N sum{};
+  for (int i = is_long ? end : begin + member; i < end; i += team) sum = sum + terms[i];
+  for (int distance = 1; distance < team; distance *= 2) sum = sum + gpu::shuffle_down(sum, distance);
+
+  for (std::uint64_t left = gpu::ballot(is_long && member == 0); left != 0; left &= left - 1) {
+    const int owner = gpu::lowest_bit(left);
+    const int owner_end = gpu::shuffle(end, owner);
+    N part{};
+    for (int i = gpu::shuffle(begin, owner) + lane; i < owner_end; i += lanes) part = part + terms[i];
+    part = gpu::shuffle(gpu::sum_lanes<lanes>(part), 0);
+    if (lane == owner) sum = part;
+  }
+  return sum;
+}
+
+template <class N, int lanes>
+struct MultiplyTiles : gpu::KernelDefaults {
+  static constexpr int most_threads = Tiles<N>::threads;
+  static constexpr int resident_blocks = is_complex<N> ? 6 : CSR_BLOCKS;
+  static constexpr int batch = Tiles<N>::batch;
+  static constexpr int size = Tiles<N>::size;
+
+  struct Shared {
+    N products[size];
+  };
+  Tiles<N> tiles;
+  const N* values;
+  Operands<N> operands;
+
+  WINDROW_ON_GPU void operator()(Shared& shared) const {
+    const Epilogue<N> epilogue = operands.epilogue.read();
+    const Slices& csr = tiles.csr;
+    const int tile = gpu::block_index();
+    const std::int32_t first_row = tiles.first_rows[tile];
+    const int rows = tiles.first_rows[tile + 1] - first_row;
+    const std::int64_t first = std::int64_t{tile} * size - first_row;
+    const auto entries = static_cast<int>(smaller<std::int64_t>(size - rows, csr.slots - first));
+
+    // As many lanes share a row as lets one pass take all rows, and the tail after them.
+    int team_bits = 0;
+    while ((2 << team_bits) <= lanes && (rows + 1) << (team_bits + 1) <= most_threads) ++team_bits;
+    const auto range_of = [&](int row) -> Range {
+      if (row > rows) return {0, 0};
+      const std::int64_t begin = csr.offsets[first_row + row] - first;
+      return {static_cast<int>(larger<std::int64_t>(begin, -1)),
+              row == rows ? entries : static_cast<int>(csr.offsets[first_row + row + 1] - first)};
+    };
+    const int team = gpu::thread_index() >> team_bits;
+    Range range = range_of(team);  // Loaded now, to arrive with the entries.
+
+    store_products(first, epilogue.needs_sums() ? entries : 0, shared);
+    gpu::block_barrier();
+
+    for (int row = team; row - team <= rows; range = range_of(row += most_threads >> team_bits)) {
+      const N sum = sum_ranges<lanes>(shared.products, larger(range.begin, 0), range.end, team_bits);
+      if (row > rows || team << team_bits != gpu::thread_index()) continue;
+      if (row == rows) {
+        tiles.tails[tile] = sum;
+      } else if (range.begin < 0) {
+        tiles.heads[tile] = sum;
+      } else {
+        epilogue.store(first_row + row, sum);
+      }
+    }
+  }
+
+  /// Of a row in the tile; `begin` is -1 if it began earlier.
+  struct Range {
+    int begin;
+    int end;
+  };
+
+  WINDROW_ON_GPU void store_products(std::int64_t first, int entries, Shared& shared) const {
+    const int thread = gpu::thread_index();
+    ViewEntries<N> own{tiles.csr.columns, values, first + thread, most_threads};
+    const auto terms = load_batch<batch>(own,  divide_up(entries - thread, most_threads), operands.x);
+    WINDROW_UNROLL
+    for (int i = 0; i < batch; ++i) {
+      shared.products[i * most_threads + thread] = fused(terms.value[i], terms.factor[i], N{});
+    }
+  }
+};
+
+/// A thread for each tile finishes the row that ends there, if it began in an earlier tile.
+template <class N, int lanes>
+struct JoinTiles : gpu::KernelDefaults {
+  Tiles<N> tiles;
+  PendingEpilogue<N> epilogue;
+
+  WINDROW_ON_GPU void operator()() const {
+    const int tile = gpu::block_index() * most_threads + gpu::thread_index();
+    const bool ends_a_row = tile < tiles.count && tiles.first_rows[tile + 1] > tiles.first_rows[tile];
+    const std::int32_t row = ends_a_row ? tiles.first_rows[tile] : 0;
+    const int opening = ends_a_row ? static_cast<int>(tiles.opening(row)) : tile;
+    const N earlier = sum_ranges<lanes>(tiles.tails, opening, tile, 0);
+    if (opening < tile) epilogue.read().store(row, earlier + tiles.heads[tile]);
+  }
+};
+
+}  // namespace
+
+template <class N>
+void ViewsOnGpu::multiply_csr(const Device& device, const Slices& csr, const N* values,
+                              const Operands<N>& operands) {
+  const std::int64_t count = divide_up(csr.rows + csr.slots, Tiles<N>::size);
+  N* const scratch = device.state().scratch<N>(3 * count + 1);
+  const Tiles<N> tiles{csr, count, scratch, scratch + count,
+                       reinterpret_cast<std::int32_t*>(scratch + 2 * count)};
+  gpu::Executor(device).for_each(count + 1, FindFirstRows<N>{tiles});
+  gpu::with_lanes(device, [&](auto lanes) {
+    using Join = JoinTiles<N, lanes>;
+    gpu::launch(device, count, MultiplyTiles<N, lanes>{{}, tiles, values, operands});
+    gpu::launch(device, divide_up(count, Join::most_threads), Join{{}, tiles, operands.epilogue});
+  });
+}
+
+#define WINDROW_INSTANTIATE(T)                                                              \
+  template void ViewsOnGpu::multiply_csr(const Device&, const Slices&, const Number<T>*, \
+                                         const Operands<Number<T>>&);
+WINDROW_FOR_VALUE_TYPES(WINDROW_INSTANTIATE)
+
+}  // namespace windrow::sparse

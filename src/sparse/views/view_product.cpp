@@ -1,0 +1,70 @@
+#include "core/product.hpp"
+#include "sparse/views/checks.hpp"
+#include "windrow/multiply.hpp"
+
+namespace windrow {
+namespace {
+
+using sparse::Slices;
+
+std::int64_t bytes_in(IndexView view) { return view.size() * view.index_bytes(); }
+
+template <class T>
+std::int64_t pattern_bytes(const CsrView<T>& A) {
+  return bytes_in(A.offsets) + bytes_in(A.columns);
+}
+
+template <class T>
+std::int64_t pattern_bytes(const SellView<T>& A) {
+  return bytes_in(A.slice_offsets) + bytes_in(A.columns) + bytes_in(A.row_lengths);
+}
+
+template <class T, class View, class Launch>
+void run_view(const Device& device, const View& A, const detail::Product<T>& product,
+              const Launch& launch) {
+  sparse::check_shape_and_base(product.operation, A.rows, A.cols, A.base);
+  const CheckedProduct<T> checked(device, A.rows, A.cols, product);
+  const Operands<Number<T>>& operands = checked.operands();
+  const auto& backend = sparse::view_value_backend<T>(device);
+  const auto scale = [&] { backend.scale(device, A.rows, operands.epilogue); };
+  // Then the arrays are not read, and may be null.
+  if (checked.alpha_is_known_zero()) return checked.run({}, [] {}, scale);
+
+  const Slices slices = sparse::checked_slices(product.operation, device, A);
+  checked.require_output_apart_from(argument(product.operation, "values", A.values));
+  const Number<T>* values = as_numbers(A.values.data());
+  const auto check_values = [&] {
+    const std::int64_t slot = backend.first_not_finite(device, slices, values);
+    if (slot < slices.slots) {
+      fail_not_finite(device, product.operation, join("A.values[", slot, "]"), values + slot);
+    }
+  };
+  const std::int64_t bytes = pattern_bytes(A) + slices.slots * static_cast<std::int64_t>(sizeof(T));
+  checked.run({slices.slots, bytes}, check_values, [&] {
+    if (slices.slots == 0) return scale();
+    sparse::dispatch_view(device, [&](auto on) { launch(on, slices, values, operands); });
+  });
+}
+
+}  // namespace
+
+template <Value T>
+void detail::run(const Device& device, const CsrView<T>& A, const Product<T>& product) {
+  run_view(device, A, product, [&](auto on, const Slices& csr, const auto* values, const auto& operands) {
+    on.multiply_csr(device, csr, values, operands);
+  });
+}
+
+template <Value T>
+void detail::run(const Device& device, const SellView<T>& A, const Product<T>& product) {
+  run_view(device, A, product, [&](auto on, const Slices& slices, const auto* values, const auto& operands) {
+    on.multiply_sell(device, slices, A.widest_slice, values, operands);
+  });
+}
+
+#define WINDROW_INSTANTIATE(T)                                                            \
+  template void detail::run(const Device&, const CsrView<T>&, const detail::Product<T>&); \
+  template void detail::run(const Device&, const SellView<T>&, const detail::Product<T>&);
+WINDROW_FOR_VALUE_TYPES(WINDROW_INSTANTIATE)
+
+}  // namespace windrow
