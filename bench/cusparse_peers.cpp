@@ -56,13 +56,14 @@ class Cusparse {
   }
 
   /// `owner` keeps the arrays alive, unless the caller does.
-  Contender sell(std::int32_t* offsets, std::int32_t* columns, Array<T>& values, std::int64_t height,
-                 const Arrays& owner) const {
+  Contender sell(std::int32_t* offsets, std::int32_t* columns, Array<T>& values,
+                 std::int64_t height, const Arrays& owner) const {
     const Problem<T>& A = on_.problem;
-    return product(fmt::format("cuSPARSE SELL {}", height),
-                   make(cusparseCreateSlicedEll, cusparseDestroySpMat, A.rows, A.cols, A.entries(),
-                        values.size(), height, offsets, columns, values.data(), index, index, base, type()),
-                   CUSPARSE_SPMV_SELL_ALG1, false, owner);
+    return product(
+        fmt::format("cuSPARSE SELL {}", height),
+        make(cusparseCreateSlicedEll, cusparseDestroySpMat, A.rows, A.cols, A.entries(),
+             values.size(), height, offsets, columns, values.data(), index, index, base, type()),
+        CUSPARSE_SPMV_SELL_ALG1, false, owner);
   }
 
   Contender bsr(const Arrays& arrays, int size, bool by_columns) const {
@@ -148,7 +149,8 @@ std::vector<Contender> cusparse_converted_peers(Resident<T>& on) {
   for (const int height : {32, 64}) {
     if (const auto sell = host_sell(on.problem, height)) {
       const auto arrays = upload(*sell);
-      found.push_back(library.sell(arrays->offsets.data(), arrays->columns.data(), arrays->values, height, arrays));
+      found.push_back(library.sell(arrays->offsets.data(), arrays->columns.data(), arrays->values,
+                                   height, arrays));
     }
   }
   for (int size = 2; size <= 6; ++size) {
@@ -164,9 +166,9 @@ std::vector<Contender> cusparse_converted_peers(Resident<T>& on) {
   return found;
 }
 
-#define WINDROW_INSTANTIATE(T) \
+#define WINDROW_INSTANTIATE(T)                                            \
   template std::vector<Contender> cusparse_csr_peers(Resident<T>&, bool); \
-  template Contender cusparse_sell_peer(Resident<T>&, SellArrays<T>&); \
+  template Contender cusparse_sell_peer(Resident<T>&, SellArrays<T>&);    \
   template std::vector<Contender> cusparse_converted_peers(Resident<T>&);
 WINDROW_BENCH_FOR_TYPES(WINDROW_INSTANTIATE)
 

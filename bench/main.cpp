@@ -13,8 +13,8 @@ namespace windrow::bench {
 namespace {
 
 const std::map<std::string, void (*)(const Run&)>& suites() {
-  static const std::map<std::string, void (*)(const Run&)> all{{"sparse", run_sparse_suite},
-                                                               {"real", run_real_suite}, {"views", run_views_suite}};
+  static const std::map<std::string, void (*)(const Run&)> all{
+      {"sparse", run_sparse_suite}, {"real", run_real_suite}, {"views", run_views_suite}};
   return all;
 }
 
@@ -39,7 +39,8 @@ void describe(CLI::App& app, Options& options) {
   app.add_option("--type", options.type, "The value type (default: double)")
       ->check(CLI::IsMember({"float", "double", "complex-float", "complex-double"}));
   app.add_option("--tuning", options.tunings, "Time Windrow with each of these tuning strings");
-  app.add_option("--slice-height", options.slice_heights, "For the views suite (default: 16 32)")->check(CLI::PositiveNumber);
+  app.add_option("--slice-height", options.slice_heights, "For the views suite (default: 16 32)")
+      ->check(CLI::PositiveNumber);
   app.add_option("--json", options.json, "Also write one JSON object a line to this file");
   app.add_flag("--quick", options.quick, "Small sizes: shows that all runs, not how fast");
 }
@@ -64,7 +65,7 @@ void run_suites(const Options& options) {
     require_written();
     results.push_back(result);
   };
-  const Run run{device,        bandwidth,       options.quick, options.type,
+  const Run run{device,        bandwidth,       options.quick,         options.type,
                 options.cases, options.tunings, options.slice_heights, report};
   for (const std::string& suite : options.suites) suites().at(suite)(run);
   if (results.empty() && !options.cases.empty()) {

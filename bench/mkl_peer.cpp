@@ -37,11 +37,11 @@ Contender mkl_peer(Resident<T>& on, bool optimised) {
   const matrix_descr general{SPARSE_MATRIX_TYPE_GENERAL, SPARSE_FILL_MODE_FULL,
                              SPARSE_DIAG_NON_UNIT};
   if (optimised) {
-constexpr int expected_calls = 1'000'000;
-  check(mkl_sparse_set_mv_hint(handle, SPARSE_OPERATION_NON_TRANSPOSE, general, expected_calls));
-  check(mkl_sparse_set_memory_hint(handle, SPARSE_MEMORY_AGGRESSIVE));
-  check(mkl_sparse_optimize(handle));
-}
+    constexpr int expected_calls = 1'000'000;
+    check(mkl_sparse_set_mv_hint(handle, SPARSE_OPERATION_NON_TRANSPOSE, general, expected_calls));
+    check(mkl_sparse_set_memory_hint(handle, SPARSE_MEMORY_AGGRESSIVE));
+    check(mkl_sparse_optimize(handle));
+  }
   return {optimised ? "MKL" : "MKL, not optimised", [=, &on] {
             check(product(SPARSE_OPERATION_NON_TRANSPOSE, T(1), A.get(), general, on.x.data(), T(0),
                           on.y.data()));

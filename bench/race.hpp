@@ -18,7 +18,7 @@ inline double microseconds(const Run& run, const std::function<void()>& call) {
 /// machine's speed falls on all alike. Returns each one's median.
 template <class T>
 std::vector<double> time_in_turn(const Run& run, Resident<T>& on,
-                         const std::vector<Contender>& contenders) {
+                                 const std::vector<Contender>& contenders) {
   const Reference<T> reference(on.problem);
   const Array<T> poison(on.device, std::vector<T>(on.y.size(), T(1e30F)));
   for (const Contender& contender : contenders) {

@@ -17,7 +17,7 @@ struct Run {
   std::string type;                  ///< Empty: double, or complex double for a complex matrix.
   std::vector<std::string> cases;    ///< Empty: all.
   std::vector<std::string> tunings;  ///< Windrow is timed once with each.
-  std::vector<int> slice_heights;  ///< Of the SellViews.
+  std::vector<int> slice_heights;    ///< Of the SellViews.
   std::function<void(const Result&)> report;
 
   bool wants(const std::string& name) const {

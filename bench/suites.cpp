@@ -86,7 +86,8 @@ void time_generated(const Run& run, const char* suite, const Time& time) {
     if (!run.wants(recipe.name)) continue;
     const int size = run.quick ? recipe.quick_size : recipe.size;
     with_type<double>(run, [&]<class T>(T /*tag*/, const char* type) {
-      const auto problem = make_problem<T>(io::generate(fmt::format("{}:{}", recipe.problem, size)));
+      const auto problem =
+          make_problem<T>(io::generate(fmt::format("{}:{}", recipe.problem, size)));
       time(blank_result(run, suite, recipe.name, type, problem), problem);
     });
   }
@@ -95,11 +96,15 @@ void time_generated(const Run& run, const char* suite, const Time& time) {
 }  // namespace
 
 void run_sparse_suite(const Run& run) {
-  time_generated(run, "sparse", [&](const Result& blank, const auto& problem) { time_matrix(run, blank, problem); });
+  time_generated(run, "sparse", [&](const Result& blank, const auto& problem) {
+    time_matrix(run, blank, problem);
+  });
 }
 
 void run_views_suite(const Run& run) {
-  time_generated(run, "views", [&](const Result& blank, const auto& problem) { time_views(run, blank, problem); });
+  time_generated(run, "views", [&](const Result& blank, const auto& problem) {
+    time_views(run, blank, problem);
+  });
 }
 
 void run_real_suite(const Run& run) {

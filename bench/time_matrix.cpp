@@ -14,7 +14,7 @@ namespace {
 template <class T>
 std::shared_ptr<Matrix<T>> build(const Device& device, const Resident<T>& on, Result& result) {
   const auto csr_bytes = static_cast<double>(on.problem.csr_bytes());
-  
+
   const auto start = std::chrono::steady_clock::now();
   auto A = std::make_shared<Matrix<T>>(device, on.view());
   const std::chrono::duration<double, std::micro> time = std::chrono::steady_clock::now() - start;

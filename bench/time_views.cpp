@@ -20,7 +20,8 @@ std::vector<Contender> with_each_tuning(const Run& run, Resident<T>& on, const V
 template <class T>
 void time_csr(const Run& run, Result blank, Resident<T>& on) {
   blank.name += "/csr";
-  const auto results = race(run, on, blank, with_each_tuning(run, on, on.view()), csr_peers(on, false));
+  const auto results =
+      race(run, on, blank, with_each_tuning(run, on, on.view()), csr_peers(on, false));
   for (const Result& result : results) run.report(result);
 }
 
@@ -34,8 +35,10 @@ void time_sell(const Run& run, Result blank, Resident<T>& on, int height) {
   blank.layout = statistics.kernel;
   blank.extras["fill"] = statistics.fill;
   // The floor of these arrays, since a view must read their padding.
-  const std::int64_t padding_bytes = (arrays.values.size() - on.problem.entries()) * (4 + sizeof(T));
-  blank.floor_us += 1e6 * static_cast<double>(padding_bytes - 4LL * on.problem.rows) / run.bytes_per_second;
+  const std::int64_t padding_bytes =
+      (arrays.values.size() - on.problem.entries()) * (4 + sizeof(T));
+  blank.floor_us +=
+      1e6 * static_cast<double>(padding_bytes - 4LL * on.problem.rows) / run.bytes_per_second;
 
   auto results = race(run, on, blank, with_each_tuning(run, on, inspected), sell_peers(on, arrays));
   const auto unaided = race(run, on, blank, with_each_tuning(run, on, plain), {});

@@ -17,7 +17,9 @@ endfunction()
 
 option(WINDROW_WERROR "Treat warnings as errors" OFF)
 
-if(NOT DEFINED WINDROW_CUDA)
+option(WINDROW_HIP "Run on AMD GPUs" OFF)
+
+if(NOT DEFINED WINDROW_CUDA AND NOT WINDROW_HIP)
   include(CheckLanguage)
   check_language(CUDA)
   if(CMAKE_CUDA_COMPILER)
@@ -34,6 +36,19 @@ if(WINDROW_CUDA)
   enable_language(CUDA)
   find_package(CUDAToolkit REQUIRED)
   set(WINDROW_GPU cuda)
+endif()
+
+if(WINDROW_HIP)
+  if(WINDROW_CUDA)
+    message(FATAL_ERROR "One build serves one vendor: turn WINDROW_CUDA or WINDROW_HIP off")
+  endif()
+  enable_language(HIP)
+  # Not find_package(hip): CMake 4 refuses the package files of older ROCm releases.
+  set(rocm_hints HINTS ${CMAKE_HIP_COMPILER_ROCM_ROOT} ENV ROCM_PATH PATH_SUFFIXES include lib)
+  find_library(WINDROW_HIP_LIBRARY amdhip64 ${rocm_hints} REQUIRED)
+  find_path(WINDROW_HIP_INCLUDE_DIR hip/hip_runtime_api.h ${rocm_hints} REQUIRED)
+  find_path(WINDROW_ROCPRIM_INCLUDE_DIR rocprim/rocprim.hpp ${rocm_hints} REQUIRED)
+  set(WINDROW_GPU hip)
 endif()
 
 find_package(Threads REQUIRED)

@@ -66,8 +66,21 @@ target_sources(windrow PRIVATE ${gpu_sources} ${vendor_sources})
 target_compile_definitions(windrow PRIVATE WINDROW_GPU=1)
 target_link_libraries(windrow PRIVATE windrow_gpu_runtime)
 
-# The static runtime looks for the driver when first called, so the library loads without one.
-target_link_libraries(windrow_gpu_runtime INTERFACE CUDA::cudart_static ${CMAKE_DL_LIBS})
-target_compile_definitions(windrow_gpu_runtime INTERFACE WINDROW_HIP=0)
-# CUDA_STANDARD 20 would need CMake 3.25.2, which Debian 12 just misses.
-target_compile_options(windrow PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:-std=c++20;--extended-lambda>")
+target_compile_definitions(windrow_gpu_runtime INTERFACE WINDROW_HIP=$<BOOL:${WINDROW_HIP}>)
+
+if(WINDROW_HIP)
+  set(kernel_sources ${gpu_sources} ${vendor_sources})
+  list(FILTER kernel_sources INCLUDE REGEX "\\.cu$")
+  set_source_files_properties(${kernel_sources} PROPERTIES LANGUAGE HIP)
+  set_target_properties(windrow PROPERTIES
+    HIP_STANDARD 20 HIP_VISIBILITY_PRESET hidden LINKER_LANGUAGE CXX)
+  target_include_directories(windrow SYSTEM PRIVATE ${WINDROW_ROCPRIM_INCLUDE_DIR})
+  target_include_directories(windrow_gpu_runtime SYSTEM INTERFACE ${WINDROW_HIP_INCLUDE_DIR})
+  target_compile_definitions(windrow_gpu_runtime INTERFACE __HIP_PLATFORM_AMD__)
+  target_link_libraries(windrow_gpu_runtime INTERFACE ${WINDROW_HIP_LIBRARY})
+else()
+  # The static runtime looks for the driver when first called, so the library loads without one.
+  target_link_libraries(windrow_gpu_runtime INTERFACE CUDA::cudart_static ${CMAKE_DL_LIBS})
+  # CUDA_STANDARD 20 would need CMake 3.25.2, which Debian 12 just misses.
+  target_compile_options(windrow PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:-std=c++20;--extended-lambda>")
+endif()

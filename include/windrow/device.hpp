@@ -42,7 +42,7 @@ struct MemoryUsage {
   std::int64_t peak = 0;     ///< The most that `held` has been.
 };
 
-/// What a Device has done, apart from calls that failed or were recorded in a graph.
+/// What a Device has done, apart from calls recorded in a graph. A failed call adds only its time.
 struct Counters {
   std::int64_t calls = 0;
   std::int64_t flops = 0;

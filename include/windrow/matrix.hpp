@@ -43,9 +43,11 @@ class WINDROW_API Matrix {
   /// Checks and copies arrays that are on the host or on `device`. It returns when that is done.
   Matrix(const Device& device, const CsrView<T>& A);
   Matrix(const Device& device, const CooView<T>& A);
-  /// A copy on any device. It takes updates in the same order as `other`.
+  /// A copy on any device. It takes updates in the same order as `other`, and making it counts as a
+  /// use of `other.device()`.
   Matrix(const Device& device, const Matrix& other);
 
+  /// These take the Device of `other` too.
   Matrix(const Matrix& other);
   Matrix& operator=(const Matrix& other);
   Matrix(Matrix&& other) noexcept;
@@ -56,7 +58,8 @@ class WINDROW_API Matrix {
   std::int64_t cols() const;
   /// With repeats merged.
   std::int64_t entries() const;
-  /// The device that built it. Any Device on the same GPU, or any CPU Device, can use it too.
+  /// The device that built it. Any Device on the same GPU, or any CPU Device, can use it too;
+  /// their work on it must have ended before it is updated or destroyed.
   const Device& device() const;
   MatrixStatistics statistics() const;
 

@@ -9,6 +9,9 @@
 #include "windrow/export.hpp"
 #include "windrow/view.hpp"
 
+// Views of sparse matrices. They borrow their arrays, which must outlive them. Offsets start at
+// `base` and end at `base` plus the number of values.
+
 namespace windrow {
 
 /// Compressed sparse rows. A row's columns may be unsorted, and repeats count as their sum.
@@ -43,11 +46,12 @@ template <class Rows, class Columns, class Values>
 CooView(std::int64_t, std::int64_t, Rows&&, Columns&&, Values&&, int = 0)
     -> CooView<detail::Element<Values>>;
 
-/// Sliced ELLPACK, as PETSc, cuSPARSE and rocSPARSE store it. Entry j of row r of slice s is in slot
-/// slice_offsets[s] + j slice_height + r, and the last slice is as high as the others.
+/// Sliced ELLPACK, as PETSc, cuSPARSE and rocSPARSE store it. Entry j of row r of slice s is in
+/// slot slice_offsets[s] + j slice_height + r, and the last slice is as high as the others.
 ///
 /// A slot whose column is -1, in either base, is padding. So is one past its row's length. Padding
-/// that repeats a column with a value of 0, as PETSc's does, is multiplied unless row lengths are given.
+/// that repeats a column with a value of 0, as PETSc's does, is multiplied unless row lengths are
+/// given.
 template <Value T>
 struct SellView {
   using value_type = T;
@@ -58,7 +62,7 @@ struct SellView {
   IndexView slice_offsets = {};  ///< One more than the slices; may be empty if there are no slots.
   IndexView columns = {};
   VectorView<const T> values = {};
-  int base = 0;                 ///< 0 or 1: where offsets and columns count from.
+  int base = 0;                ///< 0 or 1: where offsets and columns count from.
   IndexView row_lengths = {};  ///< One for each row, or none.
   /// A hint, which `inspect` sets. A wrong one may cost time, but the result is still right.
   std::int64_t widest_slice = -1;
@@ -68,8 +72,8 @@ template <class Offsets, class Columns, class Values, class... Rest>
 SellView(std::int64_t, std::int64_t, std::int64_t, Offsets&&, Columns&&, Values&&, Rest&&...)
     -> SellView<detail::Element<Values>>;
 
-/// Reads every index, and throws an Error that names the first one that is wrong. Products on a view
-/// do not do that: they trust its indices.
+/// Reads every index, and throws an Error that names the first one that is wrong. Products on a
+/// view do not do that: they trust its indices.
 template <Value T>
 WINDROW_API void validate(const Device& device, const CsrView<T>& A);
 template <Value T>
@@ -102,7 +106,8 @@ struct CsrArrays {
   Array<std::int32_t> columns;
   Array<T> values;
 
-  CsrView<T> view() const { return {rows, cols, offsets, columns, values}; }
+  CsrView<T> view() const& { return {rows, cols, offsets, columns, values}; }
+  CsrView<T> view() const&& = delete;
 };
 
 /// The same for sliced ELLPACK.
@@ -116,7 +121,8 @@ struct SellArrays {
   Array<T> values;
   Array<std::int32_t> row_lengths;  ///< Only with SellPadding::repeat_column.
 
-  SellView<T> view() const {
+  SellView<T> view() const&& = delete;
+  SellView<T> view() const& {
     return {rows, cols, slice_height, slice_offsets, columns, values, 0, row_lengths};
   }
 };

@@ -28,13 +28,14 @@ concept TaggedVectorOf = requires(Vector& vector) {
 
 template <class Range, class T>
 concept HostRangeOf = std::ranges::contiguous_range<Range> && !TaggedVectorOf<Range, T> &&
-    std::convertible_to<decltype(std::ranges::data(std::declval<Range&>())), T*>;
+                      std::convertible_to<decltype(std::ranges::data(std::declval<Range&>())), T*>;
 
 template <class Vector, class T>
 concept VectorOf = TaggedVectorOf<Vector, const T> || HostRangeOf<Vector, const T>;
 
 template <class Vector>
-concept IndexVector = VectorOf<Vector, int> || VectorOf<Vector, long> || VectorOf<Vector, long long>;
+concept IndexVector =
+    VectorOf<Vector, int> || VectorOf<Vector, long> || VectorOf<Vector, long long>;
 
 template <class Number, class T>
 concept NumberFor = std::is_arithmetic_v<Number> || std::convertible_to<Number, T>;
@@ -109,7 +110,8 @@ class IndexView {
   int index_bytes_ = 4;
 };
 
-/// A coefficient: a number, or the address of one that is read when the operation runs.
+/// A coefficient: a number, or the address of one. A GPU reads it in stream order, unless it is in
+/// host memory, which is read at the call.
 template <class T>
 class Scalar {
  public:

@@ -35,7 +35,7 @@ using Number = typename NumberTraits<T>::Number;
 template <class T>
 using RealOf = typename NumberTraits<T>::Real;
 template <class T>
-inline constexpr bool is_complex = !std::is_floating_point_v<T>;
+inline constexpr bool is_complex = !std::is_arithmetic_v<T>;
 
 template <class T>
 Number<T>* as_numbers(T* values) {

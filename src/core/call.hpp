@@ -7,8 +7,8 @@
 
 namespace windrow {
 
-/// The scope of one public operation: its GPU is current, a profiler sees its name, and the Device's
-/// counters, if they are on, count it unless it throws.
+/// The scope of one public operation: its GPU is current, a profiler sees its name, and the
+/// Device's counters, if they are on, count it unless it throws.
 class Call {
  public:
   Call(const Device& device, const char* name) : state_(device.state()), current_(state_) {

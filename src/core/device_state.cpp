@@ -26,7 +26,8 @@ std::string DeviceState::name() const {
 void DeviceState::require_not_capturing(const char* action) const {
   if (capturing()) {
     fail(ErrorCode::not_prepared, "cannot ", action,
-         " while the stream is being captured: before the capture, build the operands and make the " "same call once, or for a Matrix call windrow::prepare(device, A)");
+         " while the stream is being captured: before the capture, build the operands and make the "
+         "same call once, or for a Matrix call windrow::prepare(device, A)");
   }
 }
 

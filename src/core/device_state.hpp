@@ -49,8 +49,10 @@ class DeviceState {
                     std::size_t bytes) = 0;
   virtual void zero(void* target, std::size_t bytes) = 0;
 
-  virtual std::int64_t first_not_finite(const Device& self, const float* reals, std::int64_t count) = 0;
-  virtual std::int64_t first_not_finite(const Device& self, const double* reals, std::int64_t count) = 0;
+  virtual std::int64_t first_not_finite(const Device& self, const float* reals,
+                                        std::int64_t count) = 0;
+  virtual std::int64_t first_not_finite(const Device& self, const double* reals,
+                                        std::int64_t count) = 0;
 
   virtual void start_timer() = 0;
   virtual void stop_timer() noexcept = 0;

@@ -4,7 +4,8 @@
 
 namespace windrow {
 
-/// Returns `job(OnCpu{})` or `job(OnGpu{})`. A build without a GPU never names the second's functions.
+/// Returns `job(OnCpu{})` or `job(OnGpu{})`. A build without a GPU never names the second's
+/// functions.
 template <class OnCpu, class OnGpu, class Job>
 decltype(auto) dispatch([[maybe_unused]] const Device& device, const Job& job) {
 #if WINDROW_GPU

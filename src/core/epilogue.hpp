@@ -35,9 +35,23 @@ struct PendingEpilogue {
   const N* alpha_address;
   const N* beta_address;
 
-  WINDROW_INLINE Epilogue<N> read() const {
-    return {alpha_address != nullptr ? *alpha_address : known.alpha,
-            beta_address != nullptr ? *beta_address : known.beta, known.y, known.z};
+  WINDROW_INLINE bool needs_sums() const { return !is_zero(read(alpha_address, known.alpha)); }
+
+  WINDROW_INLINE void store(std::int64_t row, N sum) const {
+    const Epilogue<N> now{read(alpha_address, known.alpha), read(beta_address, known.beta), known.y,
+                          known.z};
+    now.store(row, sum);
+  }
+
+  /// Volatile, so that it is read anew each time and no register holds it while a row is summed.
+  WINDROW_INLINE static N read(const N* address, N if_null) {
+    if (address == nullptr) return if_null;
+    const volatile auto* parts = reinterpret_cast<const RealOf<N>*>(address);
+    if constexpr (is_complex<N>) {
+      return {parts[0], parts[1]};
+    } else {
+      return parts[0];
+    }
   }
 };
 

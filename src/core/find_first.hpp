@@ -16,7 +16,8 @@ std::int64_t find_first(const Executor& exec, std::int64_t count, const Predicat
 
 template <class Executor, class Real>
 std::int64_t find_not_finite(const Executor& exec, const Real* reals, std::int64_t count) {
-  return find_first(exec, count, [=] WINDROW_LAMBDA(std::int64_t i) { return !is_finite(reals[i]); });
+  return find_first(exec, count,
+                    [=] WINDROW_LAMBDA(std::int64_t i) { return !is_finite(reals[i]); });
 }
 
 }  // namespace windrow

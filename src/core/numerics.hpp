@@ -47,7 +47,8 @@ template <class N>
 void require_finite(const Device& device, const char* operation, const char* name, const N* numbers,
                     std::int64_t count) {
   const std::int64_t index = first_not_finite(device, numbers, count);
-  if (index < count) fail_not_finite(device, operation, join(name, "[", index, "]"), numbers + index);
+  if (index < count)
+    fail_not_finite(device, operation, join(name, "[", index, "]"), numbers + index);
 }
 
 /// Whether the Device was asked to check, which it cannot do during a capture.

@@ -108,7 +108,8 @@ class CheckedProduct {
   /// A coefficient on the GPU is taken not to be zero.
   void count(MatrixTraffic matrix, Call& call) const {
     constexpr auto bytes_each = static_cast<std::int64_t>(sizeof(T));
-    const bool reads_y = operands_.epilogue.beta_address != nullptr || operands_.epilogue.known.needs_y();
+    const bool reads_y =
+        operands_.epilogue.beta_address != nullptr || operands_.epilogue.known.needs_y();
     call.bytes_moved = (reads_y ? 2 : 1) * z_.size * bytes_each;
     if (alpha_is_known_zero()) return;
     call.bytes_moved += matrix.bytes + cols_ * bytes_each;

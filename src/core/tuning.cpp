@@ -93,7 +93,9 @@ void apply(Tuning& tuning, std::string_view setting) {
 
 }  // namespace
 
-std::string_view name_of(SellFamily family) { return family_names.at(static_cast<std::size_t>(family)); }
+std::string_view name_of(SellFamily family) {
+  return family_names.at(static_cast<std::size_t>(family));
+}
 
 Tuning Tuning::parse(std::string_view text) {
   Tuning tuning;

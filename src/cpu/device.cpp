@@ -1,6 +1,5 @@
 #include <sys/mman.h>
 
-
 #include <atomic>
 #include <chrono>
 #include <cstdlib>
@@ -90,10 +89,12 @@ class CpuState final : public detail::DeviceState {
     });
   }
 
-  std::int64_t first_not_finite(const Device& self, const float* reals, std::int64_t count) override {
+  std::int64_t first_not_finite(const Device& self, const float* reals,
+                                std::int64_t count) override {
     return find_not_finite(Executor(self), reals, count);
   }
-  std::int64_t first_not_finite(const Device& self, const double* reals, std::int64_t count) override {
+  std::int64_t first_not_finite(const Device& self, const double* reals,
+                                std::int64_t count) override {
     return find_not_finite(Executor(self), reals, count);
   }
 

@@ -54,10 +54,12 @@ class GpuState final : public detail::DeviceState {
 
   void zero(void* target, std::size_t bytes) override { driver::zero(target, bytes, stream_); }
 
- std::int64_t first_not_finite(const Device& self, const float* reals, std::int64_t count) override {
+  std::int64_t first_not_finite(const Device& self, const float* reals,
+                                std::int64_t count) override {
     return gpu::first_not_finite(self, reals, count);
   }
-  std::int64_t first_not_finite(const Device& self, const double* reals, std::int64_t count) override {
+  std::int64_t first_not_finite(const Device& self, const double* reals,
+                                std::int64_t count) override {
     return gpu::first_not_finite(self, reals, count);
   }
 

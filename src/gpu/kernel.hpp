@@ -55,7 +55,8 @@ WINDROW_ON_GPU T shuffle_words(T value, int source) {
   };
   auto parts = same_bits<Parts>(value);
   WINDROW_UNROLL
-  for (int& word : parts.word) word = down ? shuffle_word_down(word, source) : shuffle_word(word, source);
+  for (int& word : parts.word)
+    word = down ? shuffle_word_down(word, source) : shuffle_word(word, source);
   return same_bits<T>(parts);
 }
 
@@ -108,12 +109,13 @@ WINDROW_ON_GPU bool is_aligned(const N* array) {
 }
 
 /// A number of the caller's, in one load if its array is `aligned`.
-template <bool streaming = false, class N>
-WINDROW_ON_GPU N load_callers(const N* address, bool aligned) {
-  if constexpr (is_complex<N>) {
-    if (!aligned) return {load_cached(&address->re), load_cached(&address->im)};
+template <bool aligned, bool streaming = false, class N>
+WINDROW_ON_GPU N load_callers(const N* address) {
+  if constexpr (is_complex<N> && !aligned) {
+    return {load_cached(&address->re), load_cached(&address->im)};
+  } else {
+    return streaming ? load_streaming(address) : load_cached(address);
   }
-  return streaming ? load_streaming(address) : load_cached(address);
 }
 
 }  // namespace windrow::gpu

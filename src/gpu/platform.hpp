@@ -27,7 +27,26 @@ WINDROW_ON_GPU int thread_index() { return static_cast<int>(threadIdx.x); }
 WINDROW_ON_GPU int block_threads() { return static_cast<int>(blockDim.x); }
 WINDROW_ON_GPU int block_index() { return static_cast<int>(blockIdx.x); }
 WINDROW_ON_GPU int block_count() { return static_cast<int>(gridDim.x); }
-WINDROW_ON_GPU void block_barrier() { __syncthreads(); }
+
+WINDROW_ON_GPU void block_barrier() {
+#if WINDROW_HIP
+  // The compiler's own forms link with the device libraries of every ROCm release.
+  __builtin_amdgcn_fence(__ATOMIC_RELEASE, "workgroup");
+  __builtin_amdgcn_s_barrier();
+  __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "workgroup");
+#else
+  __syncthreads();
+#endif
+}
+
+/// Orders memory accesses among the lanes of a group. All lanes must call.
+WINDROW_ON_GPU void group_barrier() {
+#if WINDROW_HIP
+  __builtin_amdgcn_fence(__ATOMIC_ACQ_REL, "wavefront");
+#else
+  __syncwarp();
+#endif
+}
 
 /// The word of the lane `distance` above, or the lane's own if there is none. All lanes must call.
 WINDROW_ON_GPU int shuffle_word_down(int word, int distance) {
@@ -57,7 +76,8 @@ WINDROW_ON_GPU std::uint64_t ballot(bool vote) {
 }
 
 WINDROW_ON_GPU int lowest_bit(std::uint64_t bits) {
- return static_cast<int>(__ffsll(static_cast<long long>(bits))) - 1; }
+  return static_cast<int>(__ffsll(static_cast<long long>(bits))) - 1;
+}
 
 WINDROW_ON_GPU void atomic_add(unsigned long long* total, unsigned long long term) {
   atomicAdd(total, term);
@@ -66,22 +86,26 @@ WINDROW_ON_GPU void atomic_max(unsigned long long* total, unsigned long long ter
   atomicMax(total, term);
 }
 
-/// Publishes this thread's stores and counts it. The last of `expected` gets true, and the counter
-/// is zero again.
+/// Publishes this thread's stores and counts it. The last of `expected` gets true and sees the
+/// stores of the others, and the counter is zero again.
 WINDROW_ON_GPU bool arrive(unsigned* counter, unsigned expected) {
 #if WINDROW_HIP
-  __threadfence();
-  const unsigned before = atomicInc(counter, expected - 1);
-  __threadfence();
+  const unsigned before =
+      __hip_atomic_fetch_add(counter, 1U, __ATOMIC_RELEASE, __HIP_MEMORY_SCOPE_AGENT);
+  if (before != expected - 1) return false;
+  __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "agent");
+  __hip_atomic_store(counter, 0U, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_AGENT);
 #else
-  // A release alone: a full fence would also empty the level 1 cache, which is holding x.
+  // Only the last acquires, since that empties the level 1 cache, which is holding x.
   unsigned before = 0;
   asm volatile("atom.release.gpu.global.inc.u32 %0, [%1], %2;"
                : "=r"(before)
                : "l"(counter), "r"(expected - 1)
                : "memory");
+  if (before != expected - 1) return false;
+  __threadfence();
 #endif
-  return before == expected - 1;
+  return true;
 }
 
 /// Reads, past the level 1 cache, what another block stored before it arrived.
@@ -96,7 +120,7 @@ template <int bytes>
 using Words = int __attribute__((ext_vector_type(bytes / 4)));
 #else
 template <int bytes>
-using Words = std::conditional_t<bytes == 4, int, std::conditional_t<bytes == 8, int2, int4>>;
+using Words = std::conditional_t<bytes == 4, int, std::conditional_t<bytes == 8, int2, int4> >;
 #endif
 
 /// For what the kernel does not write, and may read again.
@@ -150,9 +174,12 @@ __global__ void WINDROW_LAUNCH_BOUNDS(Kernel::most_threads, Kernel::resident_blo
 }
 
 template <class Kernel>
-void launch_on_stream(void* stream, int blocks, int threads, const Kernel& kernel) {
-  kernel_entry<<<blocks, threads, 0, native(stream)>>>(kernel);
-  check(WINDROW_VENDOR(GetLastError)(), "launch a kernel");
+void launch_on_stream(void* stream, int blocks, int threads, Kernel kernel) {
+  // Unlike <<< >>>, this returns its own status, and not an earlier one of the caller's.
+  void* arguments[] = {&kernel};
+  check(WINDROW_VENDOR(LaunchKernel)(reinterpret_cast<const void*>(&kernel_entry<Kernel>),
+                                     dim3(blocks), dim3(threads), arguments, 0, native(stream)),
+        "launch a kernel");
 }
 
 }  // namespace windrow::gpu

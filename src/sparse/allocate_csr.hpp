@@ -19,7 +19,10 @@ template <class T, class Offset>
 CsrArrays<T, Offset> allocate_csr(const Device& device, std::int64_t rows, std::int64_t cols,
                                   std::int64_t entries) {
   require_offsets_fit<Offset>("to_csr", entries);
-  return {rows, cols, {device, rows + 1, uninitialized}, {device, entries, uninitialized},
+  return {rows,
+          cols,
+          {device, rows + 1, uninitialized},
+          {device, entries, uninitialized},
           {device, entries, uninitialized}};
 }
 

@@ -13,25 +13,42 @@ namespace {
 
 /// One lane's entries in a slice or a piece.
 template <class N>
-struct LaneEntries {
+struct LaneCursor {
   const std::int32_t* columns;
   const N* values;
   int stride;
   bool conjugate;
 
-  WINDROW_ON_GPU Entry<N> load() const { return {gpu::load_streaming(columns), gpu::load_streaming(values)}; }
-  WINDROW_ON_GPU void advance() { *this = from(1); }
-  WINDROW_ON_GPU Entry<N> decode(Entry<N> stored) const {
-    return {stored.column, conjugate_if(conjugate, stored.value)};
+  WINDROW_ON_GPU std::int32_t load_column() const { return gpu::load_streaming(columns); }
+  WINDROW_ON_GPU void advance_column() { columns += stride; }
+  WINDROW_ON_GPU static std::int32_t decode_column(std::int32_t stored) { return stored; }
+
+  template <bool aligned>
+  WINDROW_ON_GPU N load_value() const {
+    return gpu::load_streaming(values);
   }
-  WINDROW_ON_GPU LaneEntries from(int step) const {
+  WINDROW_ON_GPU void advance_value() { values += stride; }
+  WINDROW_ON_GPU N decode_value(N stored) const { return conjugate_if(conjugate, stored); }
+  WINDROW_ON_GPU static bool values_are_aligned() { return true; }
+
+  WINDROW_ON_GPU LaneCursor after(int step) const {
     return {columns + step * stride, values + step * stride, stride, conjugate};
   }
 };
 
-/// `batch` is the entries that a lane keeps in flight; see `accumulate`.
+/// The threads among which a multiprocessor's registers are shared, with `batch` entries in flight
+/// in each. A few more threads are worth a few bytes of spill.
+template <class N>
+constexpr int resident_threads_with(int batch) {
+  if (batch == 16) return sizeof(N) == 16 ? 256 : 512;
+  if (sizeof(N) == 16) return batch == 4 ? 896 : 512;
+  if (is_complex<N>) return batch == 4 ? 1280 : 896;
+  return batch == 4 ? 1280 : 1024;
+}
+
 template <class N, int lanes, int batch>
 struct MatrixProduct : gpu::KernelDefaults {
+  using Shape = Loop<batch, true>;
   static constexpr int groups = groups_per_block;
   static constexpr int most_threads = groups * lanes;
   static constexpr int resident_blocks = resident_threads_with<N>(batch) / most_threads;
@@ -52,14 +69,13 @@ struct MatrixProduct : gpu::KernelDefaults {
   int wide_blocks;
 
   WINDROW_ON_GPU void operator()(Shared& shared) const {
-    const Epilogue<N> epilogue = operands.epilogue.read();
     const int block = gpu::block_index();
     if (block >= piece_blocks + wide_blocks) {
-      multiply_narrow((block - piece_blocks - wide_blocks) * groups + group(), epilogue);
+      multiply_narrow((block - piece_blocks - wide_blocks) * groups + group());
     } else if (block >= piece_blocks) {
-      multiply_wide(wide_slices[block - piece_blocks], epilogue, shared);
+      multiply_wide(wide_slices[block - piece_blocks], shared);
     } else {
-      multiply_piece(block * groups + group(), epilogue);
+      multiply_piece(block * groups + group());
     }
   }
 
@@ -76,51 +92,51 @@ struct MatrixProduct : gpu::KernelDefaults {
     return {first, static_cast<unsigned>(gpu::load_cached(offset + 1) - first)};
   }
 
-  WINDROW_ON_GPU LaneEntries<N> entries_of(Extent extent, int stride) const {
+  WINDROW_ON_GPU LaneCursor<N> cursor_in(Extent extent, int stride) const {
     const std::int64_t slot = extent.first + lane();
     return {layout.columns + slot, values + slot, stride, operands.conjugate};
   }
 
   /// A lane for each row.
-  WINDROW_ON_GPU void multiply_narrow(int slice, const Epilogue<N>& epilogue) const {
+  WINDROW_ON_GPU void multiply_narrow(int slice) const {
     if (slice >= layout.slice_count) return;
     const Extent extent = extent_at(layout.offsets + slice);
     const std::int32_t row = layout.row_at(static_cast<unsigned>(slice) * lanes + lane());
     const int width = extent.size / lanes;
     if (width > narrow_width) return;
-    const N sum = accumulate_runs<batch, levels>(entries_of(extent, lanes),
-                                                 epilogue.needs_sums() ? width : 0, operands.x);
-    if (row >= 0) epilogue.store(row, sum);
+    const N sum = accumulate_runs<Shape, levels>(
+        cursor_in(extent, lanes), operands.epilogue.needs_sums() ? width : 0, operands.x);
+    if (row >= 0) operands.epilogue.store(row, sum);
   }
 
   /// Each lane group sums a power of two of runs from every row, and they meet in shared memory.
-  WINDROW_ON_GPU void multiply_wide(int slice, const Epilogue<N>& epilogue, Shared& shared) const {
+  WINDROW_ON_GPU void multiply_wide(int slice, Shared& shared) const {
     const Extent extent = extent_at(layout.offsets + slice);
     const std::int32_t row = layout.row_at(static_cast<unsigned>(slice) * lanes + lane());
     const int width = extent.size / lanes;
     int share = run_length;
     while (share * groups < width) share *= 2;
     const int start = smaller(group() * share, width);
-    const int steps = epilogue.needs_sums() ? smaller(share, width - start) : 0;
+    const int steps = operands.epilogue.needs_sums() ? smaller(share, width - start) : 0;
     shared.sums[group()][lane()] =
-        accumulate_runs<batch, levels>(entries_of(extent, lanes).from(start), steps, operands.x);
+        accumulate_runs<Shape, levels>(cursor_in(extent, lanes).after(start), steps, operands.x);
     gpu::block_barrier();
     if (group() != 0 || row < 0) return;
     N sums[groups];
     WINDROW_UNROLL
     for (int i = 0; i < groups; ++i) sums[i] = shared.sums[i][lane()];
-    epilogue.store(row, add_pairwise(sums, groups));
+    operands.epilogue.store(row, add_pairwise(sums, groups));
   }
 
   /// A lane for each run. The pieces of a row then meet `lanes` at a time, level by level. The last
   /// to arrive adds them up, always in the same order, and goes on alone.
-  WINDROW_ON_GPU void multiply_piece(int index, const Epilogue<N>& epilogue) const {
+  WINDROW_ON_GPU void multiply_piece(int index) const {
     if (index >= layout.piece_count) return;
     const Extent extent = extent_at(layout.piece_offsets() + index);
     const Piece piece = layout.pieces[index];
     const int runs = extent.size / run_length;
-    const int steps = epilogue.needs_sums() && lane() < runs ? run_length : 0;
-    N sum = gpu::sum_lanes<lanes>(accumulate<batch>(entries_of(extent, runs), steps, operands.x));
+    const int steps = operands.epilogue.needs_sums() && lane() < runs ? run_length : 0;
+    N sum = gpu::sum_lanes<lanes>(accumulate<Shape>(cursor_in(extent, runs), steps, operands.x));
 
     N* const sums = scratch.sums + (index - piece.index);
     unsigned* const arrivals = scratch.arrivals + (index - piece.index);
@@ -133,12 +149,13 @@ struct MatrixProduct : gpu::KernelDefaults {
         // A leader leads again at the next level, so the counter is that of the second member.
         const bool last = lane() == 0 && gpu::arrive(arrivals + leader + stride, members);
         if (gpu::ballot(last) == 0) return;
+        gpu::group_barrier();
         sum = lane() < members ? gpu::load_published(sums + leader + lane() * stride) : N{};
         sum = gpu::sum_lanes<lanes>(sum);
       }
       place = leader;
     }
-    if (lane() == 0) epilogue.store(piece.row, sum);
+    if (lane() == 0) operands.epilogue.store(piece.row, sum);
   }
 };
 
@@ -167,7 +184,7 @@ template <class N>
 void OnGpu::multiply(const Device& device, const Layout& layout, const N* slots,
                      const Operands<N>& operands) {
   const int batch = device.state().tuning.batch.value_or(
-      choose_batch(layout, gpu::properties_of(device).resident_threads));
+      choose_batch(layout, sizeof(N), gpu::properties_of(device).resident_threads));
   gpu::with_lanes(device, [&](auto lanes) {
     if (batch == 4) {
       launch_product<MatrixProduct<N, lanes, 4>>(device, layout, slots, operands);

@@ -58,15 +58,16 @@ inline int choose_widest_slice(std::int64_t entries, int resident_threads) {
   return groups_per_block * steps_for(4 * entries / resident_threads);
 }
 
-/// A matrix that fills the GPU is fastest with many threads of few loads each, except in pieces,
-/// whose reads of x are scattered. A smaller one is fastest with the fewest trips to memory.
-inline int choose_batch(const Layout& layout, int resident_threads) {
+/// A matrix too small to fill the GPU is fastest with the fewest trips to memory. In a large one,
+/// rows too short to fill a batch of 8, and the largest values, do better with the threads that 4
+/// allows.
+inline int choose_batch(const Layout& layout, int value_bytes, int resident_threads) {
   const std::int64_t groups = layout.slice_count() + layout.pieces.size() +
                               layout.wide_slices.size() * (groups_per_block - 1);
   const std::int64_t threads = groups * layout.height;
-  if (threads <= resident_threads / 4 && layout.longest_row > 8) return 16;
-  const bool many_pieces = 4 * (layout.slots - layout.slice_slots) > layout.slots;
-  return threads <= resident_threads / 2 || many_pieces ? 8 : 4;
+  const int usual = value_bytes == 16 ? 4 : 8;
+  if (threads <= resident_threads / 4 && layout.longest_row > usual) return 2 * usual;
+  return threads > 4 * resident_threads && layout.slots <= 4 * layout.rows ? 4 : usual;
 }
 
 }  // namespace windrow::sparse

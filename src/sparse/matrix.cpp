@@ -126,6 +126,7 @@ void update_values(const Device& device, Matrix<T>& A, In<T> values) {
     readable = copy;
   }
   state.store(device, "update_values", readable);
+  if (device.state().capturing()) state.update_was_captured = true;
 }
 
 template <Value T>
@@ -134,6 +135,7 @@ void zero_values(const Device& device, Matrix<T>& A) {
   state.require_usable_by(device, "zero_values");
   Call call(device, "zero_values");
   call.bytes_moved = bytes_of(state.values);
+  if (device.state().capturing()) state.update_was_captured = true;
   device.state().zero(state.values.data(), bytes_of(state.values));
   if (auto* transpose = state.transposed_if_built()) {
     device.state().zero(transpose->values.data(), bytes_of(transpose->values));
@@ -150,12 +152,12 @@ CsrArrays<T, Offset> to_csr(const Device& device, const Matrix<T>& A) {
   return csr;
 }
 
-#define WINDROW_INSTANTIATE(T)                                   \
-  template class Matrix<T>;                                      \
-  template void update_values(const Device&, Matrix<T>&, In<T>); \
-  template void zero_values(const Device&, Matrix<T>&);          \
+#define WINDROW_INSTANTIATE(T)                                                               \
+  template class Matrix<T>;                                                                  \
+  template void update_values(const Device&, Matrix<T>&, In<T>);                             \
+  template void zero_values(const Device&, Matrix<T>&);                                      \
   template CsrArrays<T, std::int32_t> to_csr<std::int32_t>(const Device&, const Matrix<T>&); \
- template CsrArrays<T, std::int64_t> to_csr<std::int64_t>(const Device&, const Matrix<T>&);
+  template CsrArrays<T, std::int64_t> to_csr<std::int64_t>(const Device&, const Matrix<T>&);
 WINDROW_FOR_VALUE_TYPES(WINDROW_INSTANTIATE)
 
 }  // namespace windrow

@@ -6,16 +6,18 @@ namespace windrow {
 namespace {
 
 template <class T>
-void run_layout(const Device& device, const detail::MatrixState<T>& state, const CheckedProduct<T>& checked,
-                const sparse::Layout& layout, const Array<Number<T>>& values, bool conjugate) {
+void run_layout(const Device& device, const detail::MatrixState<T>& state,
+                const CheckedProduct<T>& checked, const sparse::Layout& layout,
+                const Array<Number<T>>& values, bool conjugate) {
   Operands<Number<T>> operands = checked.operands();
   operands.conjugate = conjugate;
-  checked.run({layout.entries, layout.bytes_read_by_product() + bytes_of(values)},
-              [&] { state.require_finite_values(device, checked.operation()); },
-              [&] {
-                dispatch<sparse::OnCpu, sparse::OnGpu>(
-                    device, [&](auto on) { on.multiply(device, layout, values.data(), operands); });
-              });
+  checked.run(
+      {layout.entries, layout.bytes_read_by_product() + bytes_of(values)},
+      [&] { state.require_finite_values(device, checked.operation()); },
+      [&] {
+        dispatch<sparse::OnCpu, sparse::OnGpu>(
+            device, [&](auto on) { on.multiply(device, layout, values.data(), operands); });
+      });
 }
 
 }  // namespace
@@ -33,6 +35,11 @@ void detail::run(const Device& device, const Transposed<T>& A, const Product<T>&
   MatrixState<T>& state = A.matrix.state();
   state.require_usable_by(device, product.operation);
   const CheckedProduct<T> checked(device, state.layout.cols, state.layout.rows, product);
+  if (state.update_was_captured && state.transposed_if_built() == nullptr) {
+    fail(ErrorCode::not_prepared, product.operation,
+         ": a graph that updates this Matrix would not refresh its transpose; call "
+         "windrow::prepare(device, transposed(A)), and then capture the update again");
+  }
   const auto& transpose = state.transposed(device);
   run_layout(device, state, checked, transpose.pattern.layout, transpose.values, A.conjugate);
 }

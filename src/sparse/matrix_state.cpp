@@ -80,9 +80,11 @@ void MatrixState<T>::require_finite_values(const Device& user, const char* opera
   extract(user, writer_of(csr.offsets), csr.columns.data(), csr.values.data());
   const N* numbers = as_numbers(csr.values.data());
   const std::int64_t entry = first_not_finite(user, numbers, layout.entries);
-  const std::int64_t row = partition_point(
-      layout.rows, [&](std::int64_t r) { return sparse::fetch(user, csr.offsets, r + 1) <= entry; });
-  fail_not_finite(user, operation, join("A(", row, ", ", sparse::fetch(user, csr.columns, entry), ")"),
+  const std::int64_t row = partition_point(layout.rows, [&](std::int64_t r) {
+    return sparse::fetch(user, csr.offsets, r + 1) <= entry;
+  });
+  fail_not_finite(user, operation,
+                  join("A(", row, ", ", sparse::fetch(user, csr.columns, entry), ")"),
                   numbers + entry);
 }
 

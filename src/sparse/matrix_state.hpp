@@ -35,6 +35,10 @@ class MatrixState {
   const Transpose& transposed(const Device& user);
   Transpose* transposed_if_built() const { return published_.load(std::memory_order_acquire); }
 
+  /// Once a graph changes the values, only an explicit `prepare` may build the transposed layout,
+  /// since that graph would not refresh it.
+  bool update_was_captured = false;
+
   /// Takes values that `user` can read, and refreshes the transposed layout.
   void store(const Device& user, const char* operation, const T* given_values);
 

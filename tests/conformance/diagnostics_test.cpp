@@ -28,15 +28,17 @@ TEST_P(Conformance, TheCheckOfNumericsNamesTheOperandAndTheIndex) {
     T bad = nan<T>;
     if constexpr (is_complex<T>) bad = T(1, nan<Real<T>>);
 
-    EXPECT_EQ(refused(1, 1, {1, 1, bad}, 0, {5, 5}, {"multiply: x[2] is NaN"}), std::vector<T>(2, 5));
+    EXPECT_EQ(refused(1, 1, {1, 1, bad}, 0, {5, 5}, {"multiply: x[2] is NaN"}),
+              std::vector<T>(2, 5));
     refused(1, 1, {1, 1, 1}, 1, {1, inf<T>}, {"y[1] is Inf"});
     refused(bad, 1, {1, 1, 1}, 1, {1, 1}, {"alpha is NaN"});
     refused(1, 1, {1, 1, 1}, inf<T>, {1, 1}, {"beta is Inf"});
     const bool stored_transposed = GetParam().name.ends_with("transposed");
-    const std::string place = !GetParam().is_matrix()
-                                  ? "A.values[" + std::to_string(std::max(GetParam().slice_height, 1)) + "]"
-                              : stored_transposed ? "A(1, 0)"
-                                                  : "A(0, 1)";
+    const std::string place =
+        !GetParam().is_matrix()
+            ? "A.values[" + std::to_string(std::max(GetParam().slice_height, 1)) + "]"
+        : stored_transposed ? "A(1, 0)"
+                            : "A(0, 1)";
     refused(1, bad, {1, 1, 1}, 0, {1, 1}, {place.c_str(), "is NaN"});
     const T huge = std::numeric_limits<Real<T>>::max();
     refused(1, huge, {1, 2, 1}, 0, {1, 1}, {"the result y[0] is Inf"});
@@ -45,18 +47,25 @@ TEST_P(Conformance, TheCheckOfNumericsNamesTheOperandAndTheIndex) {
     Placed<T> y(strict, {bad, bad});
     matrix(1).multiply(strict, 1, Placed<T>(strict, {1, 1, 1}), 0, y);
     const Placed<T> zero(strict, {0});
-    matrix(bad).multiply(strict, {zero.data(), zero.memory()}, Placed<T>(strict, {bad, 1, 1}), 2, y);
+    matrix(bad).multiply(strict, {zero.data(), zero.memory()}, Placed<T>(strict, {bad, 1, 1}), 2,
+                         y);
     EXPECT_EQ(y.to_host(), (std::vector<T>{6, 2}));
   });
 }
 
 TEST(Numerics, ValuesAreCheckedBeforeTheyAreStored) {
   const Device strict = test_device({.check_numerics = true});
-  expect_error([&] { TestMatrix<double>{1, 2, {{0, 1, 1}, {0, 0, nan<double>}}}.on(strict); },
-               ErrorCode::not_finite, {"Matrix: values[1] is NaN"});
+  expect_error(
+      [&] {
+        TestMatrix<double>{1, 2, {{0, 1, 1}, {0, 0, nan<double>}}}.on(strict);
+      },
+      ErrorCode::not_finite, {"Matrix: values[1] is NaN"});
   Matrix<double> A = TestMatrix<double>{1, 2, {{0, 1, 1}, {0, 0, 2}}}.on(strict);
-  expect_error([&] { update_values(strict, A, Vector{5, -inf<double>}); }, ErrorCode::not_finite,
-               {"update_values: values[1] is Inf"});
+  expect_error(
+      [&] {
+        update_values(strict, A, Vector{5, -inf<double>});
+      },
+      ErrorCode::not_finite, {"update_values: values[1] is Inf"});
   EXPECT_EQ(product(strict, A, Vector{10, 1}, 1), Vector{21});
 }
 

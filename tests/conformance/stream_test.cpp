@@ -79,11 +79,14 @@ TEST_P(GpuConformance, MemoryTaggedBothIsUsedInPlace) {
   EXPECT_EQ(numbers[2], 53);
 }
 
-TEST_P(GpuConformance, ACallLeavesTheCurrentGpuAsItWas) {
-  const int before = current_gpu();
-  EXPECT_EQ(apply<double>({1, 1, {{0, 0, 2}}}, {3}), Vector{6});
-  EXPECT_EQ(current_gpu(), before);
-  EXPECT_EQ(before, 0) << "an earlier call changed it";
+TEST(GpuDevice, ACallLeavesTheCurrentGpuAsItWas) {
+  if (!on_gpu()) GTEST_SKIP() << "the device is not a GPU";
+  const auto open = test_device().kind() == DeviceKind::cuda ? Device::cuda : Device::hip;
+  if (Device::count(test_device().kind()) < 2) GTEST_SKIP() << "there is only one GPU";
+  const Device device = open(1, {}, {});
+  const TestMatrix<double> given{1, 1, {{0, 0, 2}}};
+  EXPECT_EQ(product(device, given.on(device), Vector{3}, 1), Vector{6});
+  EXPECT_EQ(current_gpu(), 0);
 }
 
 TEST(GpuMatrix, PreparedProductsAndUpdatesAreCaptured) {
@@ -109,6 +112,20 @@ TEST(GpuMatrix, PreparedProductsAndUpdatesAreCaptured) {
   values.copy_from(given.values());
   replay();
   EXPECT_TRUE(same_bits(y.to_host(), exact_product(given.transposed(false), host_x)));
+}
+
+TEST(GpuMatrix, AnUpdateCapturedBeforeTheTransposeExistsCannotLeaveItStale) {
+  if (!on_gpu()) GTEST_SKIP() << "the device is not a GPU";
+  const Device device = test_device();
+  Matrix<double> A = TestMatrix<double>{1, 1, {{0, 0, 2}}}.on(device);
+  const Array<double> values(device, Vector{5});
+  const auto update = [&] { update_values(device, A, values); };
+  capture(device.stream(), update);
+  expect_error([&] { product(device, transposed(A), Vector{1}, 1); }, ErrorCode::not_prepared,
+               {"capture the update again"});
+  prepare(device, transposed(A));
+  capture(device.stream(), update)();
+  EXPECT_EQ(product(device, transposed(A), Vector{1}, 1), Vector{5});
 }
 
 TEST(GpuDevice, CountersIgnoreACaptureAndTheCheckOfNumericsRefusesOne) {

@@ -49,7 +49,8 @@ Subject<T> make_csr_view(const Device& device, const Format& format, const TestM
       ViewArrays<T, Index>{{device, A.template offsets<Index>(format.base), shifted},
                            {device, A.template columns<Index>(format.base), shifted},
                            {device, A.values(), shifted}});
-  const CsrView<T> view{A.rows, A.cols, arrays->offsets, arrays->columns, arrays->values, format.base};
+  const CsrView<T> view{A.rows,          A.cols,         arrays->offsets,
+                        arrays->columns, arrays->values, format.base};
   return subject_of<T>([arrays, view] { return view; });
 }
 
@@ -63,8 +64,8 @@ Subject<T> make_sell_view(const Device& device, const Format& format, const Test
                            {device, host.columns, shifted},
                            {device, host.values, shifted},
                            {device, host.row_lengths, shifted}});
-  SellView<T> view{A.rows, A.cols, format.slice_height, arrays->offsets, arrays->columns,
-                   arrays->values, format.base, arrays->row_lengths};
+  SellView<T> view{A.rows,          A.cols,         format.slice_height, arrays->offsets,
+                   arrays->columns, arrays->values, format.base,         arrays->row_lengths};
   if (format.inspected) inspect(device, view);
   return subject_of<T>([arrays, view] { return view; });
 }

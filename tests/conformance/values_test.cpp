@@ -137,7 +137,9 @@ TEST_P(Conformance, RandomProductsAreAccurateAndHaveTheDocumentedBits) {
 // In a Matrix, the longest row's pieces meet in two levels with 32 lanes and with 64.
 TEST_P(Conformance, VeryLongRowsAreRightEveryTime) {
   Random random(4);
-  const auto A = random.matrix<double>(GetParam().is_matrix() ? std::vector{3, 140'000, 0, 32'768, 32'769, 5} : std::vector{3, 40'000, 0, 4096, 4097, 5});
+  const auto A =
+      random.matrix<double>(GetParam().is_matrix() ? std::vector{3, 140'000, 0, 32'768, 32'769, 5}
+                                                   : std::vector{3, 40'000, 0, 4096, 4097, 5});
   const auto x = random.vector<double>(A.cols);
   const Subject<double> matrix = subject(A);
   const Placed<double> on_device(device, x);

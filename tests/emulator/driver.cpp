@@ -79,11 +79,14 @@ using Event = std::chrono::steady_clock::time_point;
 
 void* create_event() { return new Event; }
 void destroy_event(void* event) noexcept { delete static_cast<Event*>(event); }
-void record(void* event, void* /*stream*/) noexcept { *static_cast<Event*>(event) = Event::clock::now(); }
+void record(void* event, void* /*stream*/) noexcept {
+  *static_cast<Event*>(event) = Event::clock::now();
+}
 bool has_happened(void* /*event*/) { return true; }
 
 double seconds_between(void* start, void* stop) {
-  return std::chrono::duration<double>(*static_cast<Event*>(stop) - *static_cast<Event*>(start)).count();
+  return std::chrono::duration<double>(*static_cast<Event*>(stop) - *static_cast<Event*>(start))
+      .count();
 }
 
 void open_range(const char* name) noexcept { emulator::open_ranges().emplace_back(name); }

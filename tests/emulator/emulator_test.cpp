@@ -161,7 +161,9 @@ struct RangeSpy : Allocator {
     seen = emulator::open_ranges();
     return std::aligned_alloc(64, divide_up(bytes, 64) * 64);
   }
-  void deallocate(void* block, std::size_t /*bytes*/, void* /*stream*/) noexcept override { std::free(block); }
+  void deallocate(void* block, std::size_t /*bytes*/, void* /*stream*/) noexcept override {
+    std::free(block);
+  }
 };
 
 TEST(Ranges, NameEachOperationAndCloseEvenIfItThrows) {

@@ -100,7 +100,8 @@ TEST(Matrix, ConvertsBackToSortedCsr) {
       EXPECT_EQ(csr.rows, given.rows);
       EXPECT_EQ(csr.cols, given.cols);
       EXPECT_EQ(csr.offsets.to_host(), expected.offsets());
-      EXPECT_EQ(to_csr<std::int64_t>(device, given.on(device)).offsets.to_host(), expected.template offsets<std::int64_t>());
+      EXPECT_EQ(to_csr<std::int64_t>(device, given.on(device)).offsets.to_host(),
+                expected.template offsets<std::int64_t>());
       EXPECT_EQ(csr.columns.to_host(), expected.columns());
       EXPECT_TRUE(same_bits(csr.values.to_host(), expected.values()));
     });

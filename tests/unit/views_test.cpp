@@ -87,6 +87,20 @@ TEST(SellView, AWrongHintChangesNoResult) {
   }
 }
 
+// validate refuses such arrays, but a product must not read what no offset points to.
+TEST(Views, IgnoreSpareCapacityAfterTheLastOffset) {
+  const Device device = test_device({.tuning = "family=chunks,chunks=1"});
+  Ints host_columns(20'000, 1 << 30);
+  host_columns[0] = 1;
+  host_columns[1] = 0;
+  const Placed<int> offsets(device, {0, 1, 2});
+  const Placed<int> columns(device, host_columns);
+  const Placed<double> values(device, Vector(20'000, 2));
+  const Vector x{1, 10};
+  EXPECT_EQ(product(device, CsrView{2, 2, offsets, columns, values}, x, 2), (Vector{20, 2}));
+  EXPECT_EQ(product(device, SellView{2, 2, 1, offsets, columns, values}, x, 2), (Vector{20, 2}));
+}
+
 TEST(GpuSellView, TheKernelFollowsTheStatisticsOrTheTuning) {
   if (!on_gpu()) GTEST_SKIP() << "the device is not a GPU";
   Random random(81);
@@ -99,7 +113,7 @@ TEST(GpuSellView, TheKernelFollowsTheStatisticsOrTheTuning) {
   };
   Ints lengths(600, 5);
   EXPECT_TRUE(kernel(lengths, 32, "").starts_with("family=row"));
-  EXPECT_TRUE(kernel(lengths, 1, "").starts_with("family=team"));
+  EXPECT_TRUE(kernel(Ints(600, 20), 1, "").starts_with("family=team"));
   EXPECT_EQ(kernel(lengths, 32, "family=block,block=64"), "family=block,block=64");
   lengths[9] = 5000;
   EXPECT_TRUE(kernel(lengths, 32, "").starts_with("family=chunks"));
@@ -116,8 +130,11 @@ TEST(Views, MayBeNullWhenEmptyOrWhenAlphaIsZero) {
   const auto values = VectorView<double>(nullptr, 2, device.memory());
   multiply(device, 0, CsrView{1, 1, indices, indices, values}, {}, 3, y);
   multiply(device, 0, SellView{1, 1, 2, indices, indices, values}, {}, 3, y);
-  expect_error([&] { multiply(device, CsrView{1, 1, indices, indices, values}, x, y); },
-               ErrorCode::invalid_argument, {"offsets is null"});
+  expect_error(
+      [&] {
+        multiply(device, CsrView{1, 1, indices, indices, values}, x, y);
+      },
+      ErrorCode::invalid_argument, {"offsets is null"});
   EXPECT_EQ(y.to_host(), Vector{162});
 
   const auto sell = to_sell(device, CsrView<double>{3, 1}, {.slice_height = 2});
@@ -131,11 +148,18 @@ TEST(Views, MustBeOnTheDeviceAndApartFromTheOutput) {
   const Array<int> columns(device, Ints{0});
   Array<double> values(device, Vector{2});
   const Array<double> x(device, Vector{3});
-  expect_error([&] { multiply(device, CsrView{1, 1, offsets, columns, values}, x, values); },
-               ErrorCode::invalid_argument, {"y overlaps values"});
-  const VectorView<const int> elsewhere(columns.data(), 1, on_gpu() ? Memory::host : Memory::device);
-  expect_error([&] { product(device, CsrView{1, 1, offsets, elsewhere, values}, Vector{3}, 1); },
-               ErrorCode::wrong_memory, {"columns is in"});
+  expect_error(
+      [&] {
+        multiply(device, CsrView{1, 1, offsets, columns, values}, x, values);
+      },
+      ErrorCode::invalid_argument, {"y overlaps values"});
+  const VectorView<const int> elsewhere(columns.data(), 1,
+                                        on_gpu() ? Memory::host : Memory::device);
+  expect_error(
+      [&] {
+        product(device, CsrView{1, 1, offsets, elsewhere, values}, Vector{3}, 1);
+      },
+      ErrorCode::wrong_memory, {"columns is in"});
 }
 
 TEST(Views, ConvertBothWaysAndKeepEachRowsOrder) {
@@ -156,7 +180,8 @@ TEST(Views, ConvertBothWaysAndKeepEachRowsOrder) {
       EXPECT_EQ(sell.slice_offsets.to_host(), petsc.offsets);
       EXPECT_EQ(sell.columns.to_host(), (HostSell<T, int>(A, height, Padding::minus_one).columns));
       EXPECT_EQ(sell.values.to_host(), petsc.values);
-      const auto repeated = to_sell<std::int64_t>(device, csr, {height, SellPadding::repeat_column});
+      const auto repeated =
+          to_sell<std::int64_t>(device, csr, {height, SellPadding::repeat_column});
       EXPECT_EQ(repeated.columns.to_host(), petsc.columns);
       EXPECT_EQ(repeated.row_lengths.to_host(), petsc.row_lengths);
 
@@ -175,10 +200,15 @@ TEST(Views, ConversionRefusesWrongIndicesAndOffsetsThatDoNotFit) {
   const Array<int> offsets(device, Ints{0, 2});
   const Array<int> columns(device, Ints{0, 5});
   const Array<double> values(device, 2);
-  expect_error([&] { to_sell(device, CsrView{1, 5, offsets, columns, values}); },
-               ErrorCode::invalid_matrix, {"to_sell", "columns[1] is 5"});
   expect_error(
-      [&] { to_sell(device, CsrView{1, 6, offsets, columns, values}, {.slice_height = 1 << 30}); },
+      [&] {
+        to_sell(device, CsrView{1, 5, offsets, columns, values});
+      },
+      ErrorCode::invalid_matrix, {"to_sell", "columns[1] is 5"});
+  expect_error(
+      [&] {
+        to_sell(device, CsrView{1, 6, offsets, columns, values}, {.slice_height = 1 << 30});
+      },
       ErrorCode::invalid_argument, {"2147483648", "to_sell<std::int64_t>"});
 }
 

@@ -17,7 +17,8 @@ class ViewPatternBackendOver final : public ViewPatternBackend {
   SellCounts count(const Device& device, const Slices& slices) const override {
     return count_sell(Executor(device), slices);
   }
-  Array<std::int64_t> place_slices(const Device& device, const Slices& csr, int height) const override {
+  Array<std::int64_t> place_slices(const Device& device, const Slices& csr,
+                                   int height) const override {
     return sparse::place_slices(Executor(device), csr, height);
   }
   Array<std::int64_t> number_entries(const Device& device, const Slices& slices) const override {
@@ -28,21 +29,23 @@ class ViewPatternBackendOver final : public ViewPatternBackend {
 template <class Executor, class N>
 class ViewValueBackendOver final : public ViewValueBackend<N> {
  public:
-  void scale(const Device& device, std::int64_t rows, const PendingEpilogue<N>& epilogue) const override {
+  void scale(const Device& device, std::int64_t rows,
+             const PendingEpilogue<N>& epilogue) const override {
     Executor(device).for_each(
-        rows, [epilogue] WINDROW_LAMBDA(std::int64_t row) { epilogue.read().store(row, N{}); });
+        rows, [epilogue] WINDROW_LAMBDA(std::int64_t row) { epilogue.store(row, N{}); });
   }
 
   std::int64_t first_not_finite(const Device& device, const Slices& slices,
                                 const N* values) const override {
-    return find_first(Executor(device), slices.slots, [slices, values] WINDROW_LAMBDA(std::int64_t slot) {
-      return !is_finite(values[slot]) && slices.is_entry(slices.slice_holding(slot), slot);
-    });
+    return find_first(
+        Executor(device), slices.slots, [slices, values] WINDROW_LAMBDA(std::int64_t slot) {
+          return !is_finite(values[slot]) && slices.is_entry(slices.slice_holding(slot), slot);
+        });
   }
 
-  void fill_sell(const Device& device, const Slices& csr, const N* values, const SellOptions& options,
-                 const Array<std::int64_t>& offsets, std::int64_t slots, const Converted<N>& out,
-                 std::int32_t* row_lengths) const override {
+  void fill_sell(const Device& device, const Slices& csr, const N* values,
+                 const SellOptions& options, const Array<std::int64_t>& offsets, std::int64_t slots,
+                 const Converted<N>& out, std::int32_t* row_lengths) const override {
     sparse::fill_sell(Executor(device), csr, values, options, offsets, slots, out, row_lengths);
   }
 

@@ -16,8 +16,10 @@ void check_slice_sizes(const Executor& exec, const SellPattern& pattern) {
   });
   if (wrong < slices.count) {
     fail(ErrorCode::invalid_matrix, pattern.operation, ": slice ", wrong, " has ",
-         fetch(exec.device(), pattern.offsets, wrong + 1) - fetch(exec.device(), pattern.offsets, wrong),
-         " slots, which is not slice_height, ", slices.height, ", times a width up to ", widest_view_slice);
+         fetch(exec.device(), pattern.offsets, wrong + 1) -
+             fetch(exec.device(), pattern.offsets, wrong),
+         " slots, which is not slice_height, ", slices.height, ", times a width up to ",
+         widest_view_slice);
   }
 }
 
@@ -27,7 +29,8 @@ void check_row_lengths(const Executor& exec, const SellPattern& pattern) {
   const std::int64_t rows = pattern.row_lengths.size();
   const std::int64_t wrong = find_first(exec, rows, [=] WINDROW_LAMBDA(std::int64_t row) {
     const std::int64_t slice = row / slices.height;
-    const std::int64_t size = slices.slots == 0 ? 0 : slices.offsets[slice + 1] - slices.offsets[slice];
+    const std::int64_t size =
+        slices.slots == 0 ? 0 : slices.offsets[slice + 1] - slices.offsets[slice];
     return slices.row_lengths[row] < 0 || slices.row_lengths[row] > size / slices.height;
   });
   if (wrong < rows) {
@@ -57,8 +60,8 @@ void check_sell_columns(const Executor& exec, const SellPattern& pattern) {
 
 template <class Executor>
 void check_sell(const Executor& exec, const SellPattern& pattern) {
-  check_offsets(exec, argument(pattern.operation, "slice_offsets", pattern.offsets), pattern.offsets,
-                pattern.slices.columns.base, pattern.slices.slots);
+  check_offsets(exec, argument(pattern.operation, "slice_offsets", pattern.offsets),
+                pattern.offsets, pattern.slices.columns.base, pattern.slices.slots);
   if (pattern.slices.slots > 0) check_slice_sizes(exec, pattern);
   check_row_lengths(exec, pattern);
   check_sell_columns(exec, pattern);

@@ -10,9 +10,9 @@
 namespace windrow::sparse {
 
 inline void check_slice_height(const char* operation, std::int64_t height) {
-  if (height < 1 || height > INT32_MAX) {
+  if (height < 1 || height > highest_slice) {
     fail(ErrorCode::invalid_argument, operation, ": slice_height is ", height,
-         ", but must be from 1 to ", INT32_MAX);
+         ", but must be from 1 to ", highest_slice);
   }
 }
 

@@ -28,15 +28,17 @@ void for_each_slot(const Executor& exec, const Slices& slices, const Visit& visi
 }
 
 WINDROW_INLINE std::int64_t width_of(const Slices& slices, std::int64_t slice) {
-  return slices.slots == 0 ? 0 : (slices.offsets[slice + 1] - slices.offsets[slice]) / slices.height;
+  return slices.slots == 0 ? 0
+                           : (slices.offsets[slice + 1] - slices.offsets[slice]) / slices.height;
 }
 
 template <class Executor>
 SellCounts count_sell(const Executor& exec, const Slices& slices) {
   const auto entries_in = [=] WINDROW_LAMBDA(std::int64_t batch) {
     int entries = 0;
-    visit_batch(slices, batch,
-                [&](std::int32_t slice, std::int64_t slot) { entries += slices.is_entry(slice, slot); });
+    visit_batch(slices, batch, [&](std::int32_t slice, std::int64_t slot) {
+      entries += slices.is_entry(slice, slot);
+    });
     return entries;
   };
   return {exec.sum(divide_up(slices.slots, slots_per_search), entries_in),
@@ -46,15 +48,15 @@ SellCounts count_sell(const Executor& exec, const Slices& slices) {
 
 template <class Executor>
 Array<std::int64_t> place_slices(const Executor& exec, const Slices& csr, int height) {
-  return running_sums(exec, divide_up(std::int64_t{csr.rows}, height),
-                      [=] WINDROW_LAMBDA(std::int64_t slice) {
-                        const std::int64_t end = smaller<std::int64_t>((slice + 1) * height, csr.rows);
-                        std::int64_t width = 0;
-                        for (std::int64_t row = slice * height; row < end; ++row) {
-                          width = larger(width, width_of(csr, row));
-                        }
-                        return width * height;
-                      });
+  return running_sums(
+      exec, divide_up(std::int64_t{csr.rows}, height), [=] WINDROW_LAMBDA(std::int64_t slice) {
+        const std::int64_t end = smaller<std::int64_t>((slice + 1) * height, csr.rows);
+        std::int64_t width = 0;
+        for (std::int64_t row = slice * height; row < end; ++row) {
+          width = larger(width, width_of(csr, row));
+        }
+        return width * height;
+      });
 }
 
 template <class Executor, class N>
@@ -68,7 +70,8 @@ void fill_sell(const Executor& exec, const Slices& csr, const N* values, const S
   sell.offsets = IndexView(offsets);
   const bool repeat = options.padding == SellPadding::repeat_column;
 
-  exec.for_each(offsets.size(), [=] WINDROW_LAMBDA(std::int64_t i) { out.offsets.set(i, sell.offsets[i]); });
+  exec.for_each(offsets.size(),
+                [=] WINDROW_LAMBDA(std::int64_t i) { out.offsets.set(i, sell.offsets[i]); });
   exec.for_each(row_lengths == nullptr ? 0 : csr.rows, [=] WINDROW_LAMBDA(std::int64_t row) {
     row_lengths[row] = static_cast<std::int32_t>(width_of(csr, row));
   });
@@ -88,9 +91,11 @@ void fill_sell(const Executor& exec, const Slices& csr, const N* values, const S
 }
 
 /// Where a slot would be if its slice were stored row by row.
-WINDROW_INLINE std::int64_t place_by_rows(const Slices& slices, std::int32_t slice, std::int64_t slot) {
+WINDROW_INLINE std::int64_t place_by_rows(const Slices& slices, std::int32_t slice,
+                                          std::int64_t slot) {
   const std::int64_t place = slot - slices.offsets[slice];
-  return slices.offsets[slice] + place % slices.height * width_of(slices, slice) + place / slices.height;
+  return slices.offsets[slice] + place % slices.height * width_of(slices, slice) +
+         place / slices.height;
 }
 
 template <class Executor>
@@ -111,8 +116,10 @@ void fill_csr(const Executor& exec, const Slices& slices, const N* values,
   exec.for_each(std::int64_t{slices.rows} + 1, [=] WINDROW_LAMBDA(std::int64_t row) {
     const std::int64_t slice = row / slices.height;
     const bool at_end = row == slices.rows || slices.slots == 0;
-    out.offsets.set(row, number[at_end ? slices.slots
-                                       : slices.offsets[slice] + row % slices.height * width_of(slices, slice)]);
+    out.offsets.set(
+        row,
+        number[at_end ? slices.slots
+                      : slices.offsets[slice] + row % slices.height * width_of(slices, slice)]);
   });
   for_each_slot(exec, slices, [=] WINDROW_LAMBDA(std::int32_t slice, std::int64_t slot) {
     if (!slices.is_entry(slice, slot)) return;

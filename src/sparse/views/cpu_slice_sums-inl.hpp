@@ -51,7 +51,8 @@ class SliceSums {
         done = sum_vectors(first + row, begin, common, height, sums);
       } else if (count == height && lanes % height == 0) {
         done = sum_vectors(first, begin, common, lanes, sums);
-        for (int i = height; i < lanes; ++i) sums[i & (height - 1)] = sums[i & (height - 1)] + sums[i];
+        for (int i = height; i < lanes; ++i)
+          sums[i & (height - 1)] = sums[i & (height - 1)] + sums[i];
       }
       for (int i = 0; i < count; ++i) {
         const std::int64_t slot = first + row + i;
@@ -88,7 +89,8 @@ class SliceSums {
       std::int32_t signs = 0;
       for (int i = 0; i < lanes; ++i) signs |= words[i * words_each];
       if (signs >= 0) {
-        sums.add_gathered(values_ + slot, [&](int i) { return x_ + (words[i * words_each] - base); });
+        sums.add_gathered(values_ + slot,
+                          [&](int i) { return x_ + (words[i * words_each] - base); });
         continue;
       }
       // The caller's padding may hold any value, so that is masked too.

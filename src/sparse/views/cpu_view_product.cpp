@@ -1,8 +1,8 @@
 // Products on the caller's SELL arrays, and on CSR arrays as slices one row high.
 //
 // Threads share out tiles of equal cost. Tiles do not depend on the thread count, so neither do the
-// bits. A slice belongs to the tile where it starts, unless it is larger than one: then each tile sums
-// its own part, and a second pass adds the parts in order.
+// bits. A slice belongs to the tile where it starts, unless it is larger than one: then each tile
+// sums its own part, and a second pass adds the parts in order.
 
 #include "cpu/targets.hpp"
 #include "cpu/threads.hpp"
@@ -132,7 +132,7 @@ void ViewsOnCpu::multiply_sell(const Device& device, const Slices& slices,
   });
 }
 
-#define WINDROW_INSTANTIATE(T)                                                          \
+#define WINDROW_INSTANTIATE(T)                                                        \
   template void ViewsOnCpu::multiply_sell(const Device&, const Slices&, std::int64_t, \
                                           const Number<T>*, const Operands<Number<T>>&);
 WINDROW_FOR_VALUE_TYPES(WINDROW_INSTANTIATE)

@@ -5,20 +5,15 @@
 
 #include "gpu/executor.hpp"
 #include "sparse/views/backend.hpp"
-#include "sparse/views/gpu_view_entries.hpp"
+#include "sparse/views/gpu_view_cursor.hpp"
 
 namespace windrow::sparse {
 namespace {
 
-#ifndef CSR_THREADS
-#define CSR_THREADS 128
-#define CSR_ITEMS 8
-#define CSR_BLOCKS 8
-#endif
 template <class N>
 struct Tiles {
-  static constexpr int threads = CSR_THREADS;
-  static constexpr int batch = sizeof(N) == 16 ? 4 : CSR_ITEMS;
+  static constexpr int threads = 128;
+  static constexpr int batch = is_complex<N> ? 4 : 6;
   static constexpr int size = threads * batch;
 
   Slices csr;
@@ -44,8 +39,8 @@ struct FindFirstRows {
   }
 };
 
-/// Each team of 2^team_bits neighbouring lanes sums its own range of `terms`, and its first lane gets
-/// the result. The whole group helps with any range that is long. All lanes must call.
+/// Each team of 2^team_bits neighbouring lanes sums its own range of `terms`, and its first lane
+/// gets the result. The whole group helps with any range that is long. All lanes must call.
 template <int lanes, class N>
 WINDROW_ON_GPU N sum_ranges(const N* terms, int begin, int end, int team_bits) {
   constexpr int most_steps = 32;
@@ -55,13 +50,15 @@ WINDROW_ON_GPU N sum_ranges(const N* terms, int begin, int end, int team_bits) {
   const bool is_long = end - begin > most_steps * team;
   N sum{};
   for (int i = is_long ? end : begin + member; i < end; i += team) sum = sum + terms[i];
-  for (int distance = 1; distance < team; distance *= 2) sum = sum + gpu::shuffle_down(sum, distance);
+  for (int distance = 1; distance < team; distance *= 2)
+    sum = sum + gpu::shuffle_down(sum, distance);
 
   for (std::uint64_t left = gpu::ballot(is_long && member == 0); left != 0; left &= left - 1) {
     const int owner = gpu::lowest_bit(left);
     const int owner_end = gpu::shuffle(end, owner);
     N part{};
-    for (int i = gpu::shuffle(begin, owner) + lane; i < owner_end; i += lanes) part = part + terms[i];
+    for (int i = gpu::shuffle(begin, owner) + lane; i < owner_end; i += lanes)
+      part = part + terms[i];
     part = gpu::shuffle(gpu::sum_lanes<lanes>(part), 0);
     if (lane == owner) sum = part;
   }
@@ -71,7 +68,7 @@ WINDROW_ON_GPU N sum_ranges(const N* terms, int begin, int end, int team_bits) {
 template <class N, int lanes>
 struct MultiplyTiles : gpu::KernelDefaults {
   static constexpr int most_threads = Tiles<N>::threads;
-  static constexpr int resident_blocks = is_complex<N> ? 6 : CSR_BLOCKS;
+  static constexpr int resident_blocks = sizeof(N) == 16 ? 7 : 12;
   static constexpr int batch = Tiles<N>::batch;
   static constexpr int size = Tiles<N>::size;
 
@@ -83,13 +80,16 @@ struct MultiplyTiles : gpu::KernelDefaults {
   Operands<N> operands;
 
   WINDROW_ON_GPU void operator()(Shared& shared) const {
-    const Epilogue<N> epilogue = operands.epilogue.read();
+    const PendingEpilogue<N>& epilogue = operands.epilogue;
     const Slices& csr = tiles.csr;
     const int tile = gpu::block_index();
     const std::int32_t first_row = tiles.first_rows[tile];
     const int rows = tiles.first_rows[tile + 1] - first_row;
     const std::int64_t first = std::int64_t{tile} * size - first_row;
-    const auto entries = static_cast<int>(smaller<std::int64_t>(size - rows, csr.slots - first));
+    // Once the last row has ended, the tile is short.
+    const std::int64_t left = first_row + rows < csr.rows ? size : csr.offsets[csr.rows] - first;
+    const auto entries =
+        static_cast<int>(smaller<std::int64_t>(size - rows, larger<std::int64_t>(left, 0)));
 
     // As many lanes share a row as lets one pass take all rows, and the tail after them.
     int team_bits = 0;
@@ -103,11 +103,17 @@ struct MultiplyTiles : gpu::KernelDefaults {
     const int team = gpu::thread_index() >> team_bits;
     Range range = range_of(team);  // Loaded now, to arrive with the entries.
 
-    store_products(first, epilogue.needs_sums() ? entries : 0, shared);
+    const int to_read = epilogue.needs_sums() ? entries : 0;
+    if (gpu::is_aligned(values) && gpu::is_aligned(operands.x)) {
+      store_products<true>(first, to_read, shared);
+    } else {
+      store_products<false>(first, to_read, shared);
+    }
     gpu::block_barrier();
 
     for (int row = team; row - team <= rows; range = range_of(row += most_threads >> team_bits)) {
-      const N sum = sum_ranges<lanes>(shared.products, larger(range.begin, 0), range.end, team_bits);
+      const N sum =
+          sum_ranges<lanes>(shared.products, larger(range.begin, 0), range.end, team_bits);
       if (row > rows || team << team_bits != gpu::thread_index()) continue;
       if (row == rows) {
         tiles.tails[tile] = sum;
@@ -125,10 +131,12 @@ struct MultiplyTiles : gpu::KernelDefaults {
     int end;
   };
 
+  template <bool aligned>
   WINDROW_ON_GPU void store_products(std::int64_t first, int entries, Shared& shared) const {
     const int thread = gpu::thread_index();
-    ViewEntries<N> own{tiles.csr.columns, values, first + thread, most_threads};
-    const auto terms = load_batch<batch>(own,  divide_up(entries - thread, most_threads), operands.x);
+    ViewCursor<N, true> cursor{tiles.csr.columns, values, first + thread, most_threads};
+    const auto columns = load_columns<batch>(cursor, divide_up(entries - thread, most_threads));
+    const auto terms = load_terms<aligned>(cursor, columns, operands.x);
     WINDROW_UNROLL
     for (int i = 0; i < batch; ++i) {
       shared.products[i * most_threads + thread] = fused(terms.value[i], terms.factor[i], N{});
@@ -144,11 +152,12 @@ struct JoinTiles : gpu::KernelDefaults {
 
   WINDROW_ON_GPU void operator()() const {
     const int tile = gpu::block_index() * most_threads + gpu::thread_index();
-    const bool ends_a_row = tile < tiles.count && tiles.first_rows[tile + 1] > tiles.first_rows[tile];
+    const bool ends_a_row =
+        tile < tiles.count && tiles.first_rows[tile + 1] > tiles.first_rows[tile];
     const std::int32_t row = ends_a_row ? tiles.first_rows[tile] : 0;
     const int opening = ends_a_row ? static_cast<int>(tiles.opening(row)) : tile;
     const N earlier = sum_ranges<lanes>(tiles.tails, opening, tile, 0);
-    if (opening < tile) epilogue.read().store(row, earlier + tiles.heads[tile]);
+    if (opening < tile) epilogue.store(row, earlier + tiles.heads[tile]);
   }
 };
 
@@ -169,7 +178,7 @@ void ViewsOnGpu::multiply_csr(const Device& device, const Slices& csr, const N* 
   });
 }
 
-#define WINDROW_INSTANTIATE(T)                                                              \
+#define WINDROW_INSTANTIATE(T)                                                           \
   template void ViewsOnGpu::multiply_csr(const Device&, const Slices&, const Number<T>*, \
                                          const Operands<Number<T>>&);
 WINDROW_FOR_VALUE_TYPES(WINDROW_INSTANTIATE)

@@ -18,39 +18,44 @@ WINDROW_ON_GPU unsigned group_in_grid(int block) {
          static_cast<unsigned>(gpu::thread_index()) / lanes;
 }
 
-template <class N>
+/// `batch` is for real numbers. Looking ahead gained nothing on the caller's arrays.
+template <class N, int batch = 8>
 struct SellKernel : gpu::KernelDefaults {
+  using Shape = Loop<is_complex<N> ? 4 : batch, false>;
   static constexpr int most_threads = largest_block;
-  static constexpr int resident_blocks = is_complex<N> ? 2 : SELL_BLOCKS;
+  static constexpr int resident_blocks = batch == 4 && !is_complex<N> ? 3 : 2;
 };
 
 /// Families `row` and `team`: a lane, or several, for each row.
-template <class N, int lanes, bool alone>
+template <class N, int lanes, bool plain>
 struct ByRows : SellKernel<N> {
+  using typename SellKernel<N>::Shape;
   SellSteps<N, lanes> steps;
   int team_bits;
 
   WINDROW_ON_GPU void operator()() const {
-    const int bits = alone ? 0 : team_bits;
-    steps.multiply_by_group(group_in_grid<lanes>(gpu::block_index()) * (lanes >> bits),
-                            steps.slices.rows, bits, any_width, steps.operands.epilogue.read());
+    const int bits = plain ? 0 : team_bits;
+    steps.template multiply_by_group<Shape, plain>(
+        group_in_grid<lanes>(gpu::block_index()) * (lanes >> bits), steps.slices.rows, bits,
+        any_width);
   }
 };
 
 /// Family `slice`: a lane group for each slice, whatever its height.
 template <class N, int lanes>
 struct BySlices : SellKernel<N> {
+  using typename SellKernel<N>::Shape;
   SellSteps<N, lanes> steps;
   int team_bits;
 
   WINDROW_ON_GPU void operator()() const {
     const unsigned slice = group_in_grid<lanes>(gpu::block_index());
     if (slice >= static_cast<unsigned>(steps.slices.count)) return;
-    const Epilogue<N> epilogue = steps.operands.epilogue.read();
+
     const unsigned first = slice * steps.slices.height;
     const unsigned end = first + steps.slices.rows_in(slice);
     for (unsigned row = first; row < end; row += lanes >> team_bits) {
-      steps.multiply_by_group(row, end, team_bits, any_width, epilogue);
+      steps.template multiply_by_group<Shape, false>(row, end, team_bits, any_width);
     }
   }
 };
@@ -58,18 +63,20 @@ struct BySlices : SellKernel<N> {
 /// Family `block`: a block for each slice.
 template <class N, int lanes>
 struct ByBlocks : SellKernel<N> {
+  using typename SellKernel<N>::Shape;
   struct Shared {
     N sums[largest_block];
   };
   SellSteps<N, lanes> steps;
 
   WINDROW_ON_GPU void operator()(Shared& shared) const {
-    const Epilogue<N> epilogue = steps.operands.epilogue.read();
+    const PendingEpilogue<N>& epilogue = steps.operands.epilogue;
     const int slice = gpu::block_index();
     const Slices& slices = steps.slices;
     const int width = steps.over_height(slices.offsets[slice + 1] - slices.offsets[slice]);
-    steps.multiply_by_block(slice, 0, epilogue.needs_sums() ? width : 0, shared.sums,
-                            [&](int row, N sum) { epilogue.store(slice * slices.height + row, sum); });
+    steps.template multiply_by_block<Shape>(
+        slice, 0, epilogue.needs_sums() ? width : 0, shared.sums,
+        [&](int row, N sum) { epilogue.store(slice * slices.height + row, sum); });
   }
 };
 
@@ -89,13 +96,24 @@ struct SpanSums {
 /// Family `chunks`, which is safe for any skew. Most blocks multiply narrow slices by rows. Among
 /// them, others each take a span of equal chunks, and multiply what wide slices have there.
 ///
-/// A slice is wide if it is larger than a chunk, so it holds the first slot of at least one. Its steps
-/// before the first such slot go with that chunk.
-template <class N, int lanes, bool alone>
-struct ByChunks : SellKernel<N> {
+/// A slice is wide if it is larger than a chunk, so it holds the first slot of at least one. Its
+/// steps before the first such slot go with that chunk.
+template <class N, int lanes, bool plain>
+struct ByChunks : SellKernel<N, 4> {
+  using
+      typename SellKernel<N, 4>::Shape;  // Blocks that only search hold threads, so it needs more.
+
+  /// The steps that one wide slice has in a span.
+  struct Part {
+    std::int32_t slice;  ///< -1 for none.
+    int begin;
+    int end;
+    N* waiting;  ///< Where its sums go; null if it is the whole slice.
+  };
   struct Shared {
     N sums[largest_block];
-    std::int32_t wide_slice[most_chunks_per_block];
+    Part parts[most_chunks_per_block];
+    PendingEpilogue<N> epilogue;  ///< Kept in registers instead, it makes AMD GPUs spill.
   };
   SellSteps<N, lanes> steps;
   SpanSums<N> spans;
@@ -106,55 +124,55 @@ struct ByChunks : SellKernel<N> {
   int period_bits;  ///< Every so many blocks takes a span, so its search hides behind the others.
 
   WINDROW_ON_GPU void operator()(Shared& shared) const {
-    const Epilogue<N> epilogue = steps.operands.epilogue.read();
     const unsigned block = gpu::block_index();
     const unsigned span = block >> period_bits;
-    if (span < span_count && span << period_bits == block) return multiply_span(span, epilogue, shared);
-    const int bits = alone ? 0 : team_bits;
+    if (span < span_count && span << period_bits == block) return multiply_span(span, shared);
+    const int bits = plain ? 0 : team_bits;
     const unsigned group = group_in_grid<lanes>(block - smaller(span + 1, span_count));
-    steps.multiply_by_group(group * (lanes >> bits), steps.slices.rows, bits, narrow, epilogue);
+    steps.template multiply_by_group<Shape, plain>(group * (lanes >> bits), steps.slices.rows, bits,
+                                                   narrow);
   }
 
-  WINDROW_ON_GPU void multiply_span(int span, const Epilogue<N>& epilogue, Shared& shared) const {
+  WINDROW_ON_GPU void multiply_span(int span, Shared& shared) const {
+    const int thread = gpu::thread_index();
+    if (thread < chunks) shared.parts[thread] = part_from(span, thread);
+    if (thread == 0) shared.epilogue = steps.operands.epilogue;
+    gpu::block_barrier();
+    for (int chunk = 0; chunk < chunks; ++chunk) {
+      const Part& part = shared.parts[chunk];
+      if (part.slice < 0) continue;
+      steps.template multiply_by_block<Shape>(
+          part.slice, part.begin, part.end, shared.sums, [&](int row, N sum) {
+            if (part.waiting != nullptr) {
+              part.waiting[row] = sum;
+            } else {
+              shared.epilogue.store(part.slice * steps.slices.height + row, sum);
+            }
+          });
+    }
+  }
+
+  /// The part that begins with a chunk, if one does. The span's last chunk also notes what it
+  /// opens.
+  WINDROW_ON_GPU Part part_from(int span, int chunk) const {
     const Slices& slices = steps.slices;
     const std::int64_t chunk_slots = std::int64_t{narrow} * slices.height;
-    const auto start_of = [&](int chunk) { return span * spans.slots_each + chunk * chunk_slots; };
-    if (const int chunk = gpu::thread_index(); chunk < chunks) {
-      shared.wide_slice[chunk] = wide_slice_at(start_of(chunk), chunk_slots);
-    }
-    gpu::block_barrier();
-
-    std::int32_t opened = -1;
-    for (int chunk = 0, next = 1; chunk < chunks; chunk = next++) {
-      const std::int32_t slice = shared.wide_slice[chunk];
-      if (slice < 0) continue;
-      while (next < chunks && shared.wide_slice[next] == slice) ++next;
-      const std::int64_t first = slices.offsets[slice];
-      const std::int64_t last = slices.offsets[slice + 1];
-      const bool starts = start_of(chunk) - first < chunk_slots;
-      const bool ends = last <= start_of(next);
-      if (starts && !ends) opened = slice;
-
-      const int begin = starts ? 0 : steps.over_height(start_of(chunk) - first);
-      const int end = steps.over_height(smaller(last, start_of(next)) - first);
-      N* const waiting = starts && ends ? nullptr : spans.of(span, starts, slices.height);
-      steps.multiply_by_block(slice, begin, epilogue.needs_sums() ? end : 0, shared.sums,
-                              [&](int row, N sum) {
-                                if (waiting != nullptr) {
-                                  waiting[row] = sum;
-                                } else {
-                                  epilogue.store(slice * slices.height + row, sum);
-                                }
-                              });
-    }
-    if (gpu::thread_index() == 0) spans.opened[span] = opened;
-  }
-
-  WINDROW_ON_GPU std::int32_t wide_slice_at(std::int64_t slot, std::int64_t chunk_slots) const {
-    const Slices& slices = steps.slices;
-    if (slot >= slices.slots) return -1;
+    const std::int64_t span_begin = span * spans.slots_each;
+    const std::int64_t span_end = span_begin + spans.slots_each;
+    const std::int64_t slot = span_begin + chunk * chunk_slots;
     const std::int32_t slice = slices.slice_holding(slot);
-    return slices.offsets[slice + 1] - slices.offsets[slice] > chunk_slots ? slice : -1;
+    const std::int64_t first = slices.offsets[slice];
+    const std::int64_t last = slice < slices.count ? slices.offsets[slice + 1] : first;
+
+    const bool wide = last - first > chunk_slots;
+    const bool starts = first > span_begin - chunk_slots;
+    const bool ends = last <= span_end;
+    if (chunk + 1 == chunks) spans.opened[span] = wide && starts && !ends ? slice : -1;
+    if (!wide || (chunk > 0 && first <= slot - chunk_slots)) return {-1, 0, 0, nullptr};
+    const bool needs_sums = steps.operands.epilogue.needs_sums();
+    return {slice, starts ? 0 : steps.over_height(slot - first),
+            needs_sums ? steps.over_height(smaller(last, span_end) - first) : 0,
+            starts && ends ? nullptr : spans.of(span, starts, slices.height)};
   }
 };
 
@@ -176,7 +194,7 @@ struct CloseSpans {
     for (std::int64_t next = span + 1; next <= last_span; ++next) {
       sum = sum + spans.of(next, false, slices.height)[row];
     }
-    epilogue.read().store(slice * slices.height + row, sum);
+    epilogue.store(slice * slices.height + row, sum);
   }
 };
 
@@ -186,7 +204,7 @@ std::int64_t row_blocks(const Slices& slices, const SellPlan& plan) {
   return divide_up(std::int64_t{slices.rows} * plan.team, plan.block);
 }
 
-template <class N, int lanes, bool alone>
+template <class N, int lanes, bool plain>
 void launch_chunks(const Device& device, const SellPlan& plan, const SellSteps<N, lanes>& steps) {
   const Slices& slices = steps.slices;
   const std::int64_t slots_each = std::int64_t{plan.chunks} * plan.narrow * slices.height;
@@ -198,8 +216,14 @@ void launch_chunks(const Device& device, const SellPlan& plan, const SellSteps<N
   const std::int64_t blocks = row_blocks(slices, plan) + count;
   const int period_bits = std::bit_width(static_cast<std::uint64_t>(blocks / count)) - 1;
   gpu::launch(device, blocks,
-              ByChunks<N, lanes, alone>{{}, steps, spans, bits_of(plan.team), plan.narrow, plan.chunks,
-                                        static_cast<unsigned>(count), period_bits},
+              ByChunks<N, lanes, plain>{{},
+                                        steps,
+                                        spans,
+                                        bits_of(plan.team),
+                                        plan.narrow,
+                                        plan.chunks,
+                                        static_cast<unsigned>(count),
+                                        period_bits},
               plan.block);
   gpu::Executor(device).for_each(count * slices.height,
                                  CloseSpans<N>{slices, spans, steps.operands.epilogue});
@@ -211,27 +235,30 @@ void launch_family(const Device& device, const SellPlan& plan, const SellSteps<N
   const auto launch = [&](std::int64_t blocks, const auto& kernel) {
     gpu::launch(device, blocks, kernel, plan.block);
   };
+  const bool plain = plan.team == 1 && slices.height >= 8;
   switch (plan.family) {
     case SellFamily::row:
-      return launch(row_blocks(slices, plan), ByRows<N, lanes, true>{{}, steps, 0});
     case SellFamily::team:
-      return launch(row_blocks(slices, plan), ByRows<N, lanes, false>{{}, steps, bits_of(plan.team)});
+      if (plain) return launch(row_blocks(slices, plan), ByRows<N, lanes, true>{{}, steps, 0});
+      return launch(row_blocks(slices, plan),
+                    ByRows<N, lanes, false>{{}, steps, bits_of(plan.team)});
     case SellFamily::slice:
       return launch(divide_up(std::int64_t{slices.count}, plan.block / lanes),
                     BySlices<N, lanes>{{}, steps, bits_of(plan.team)});
     case SellFamily::block:
       return launch(slices.count, ByBlocks<N, lanes>{{}, steps});
     case SellFamily::chunks:
-      return plan.team == 1 ? launch_chunks<N, lanes, true>(device, plan, steps)
-                            : launch_chunks<N, lanes, false>(device, plan, steps);
+      return plain ? launch_chunks<N, lanes, true>(device, plan, steps)
+                   : launch_chunks<N, lanes, false>(device, plan, steps);
   }
 }
 
 }  // namespace
 
 template <class N>
-void ViewsOnGpu::multiply_sell(const Device& device, const Slices& slices, std::int64_t widest_slice,
-                               const N* values, const Operands<N>& operands) {
+void ViewsOnGpu::multiply_sell(const Device& device, const Slices& slices,
+                               std::int64_t widest_slice, const N* values,
+                               const Operands<N>& operands) {
   const SellPlan plan =
       plan_sell_product(slices, widest_slice, gpu::properties_of(device), device.state().tuning);
   const bool power_of_two = std::has_single_bit(static_cast<unsigned>(slices.height));
@@ -247,7 +274,7 @@ std::string ViewsOnGpu::describe_sell(const Device& device, const Slices& slices
       plan_sell_product(slices, widest_slice, gpu::properties_of(device), device.state().tuning));
 }
 
-#define WINDROW_INSTANTIATE(T)                                                                 \
+#define WINDROW_INSTANTIATE(T)                                                        \
   template void ViewsOnGpu::multiply_sell(const Device&, const Slices&, std::int64_t, \
                                           const Number<T>*, const Operands<Number<T>>&);
 WINDROW_FOR_VALUE_TYPES(WINDROW_INSTANTIATE)

@@ -11,14 +11,12 @@ namespace {
 constexpr int largest_team = 32;
 
 /// Lanes share a row until they read whole 32-byte sectors of columns, and until the GPU is full,
-/// but only while each keeps a few steps.
+/// but only while each keeps half a batch of steps.
 int choose_team(const Slices& slices, std::int64_t mean_width, int resident_threads) {
   int team = 1;
-  while (team < largest_team) {
-    const bool ragged_reads = team * std::int64_t{slices.height} < 8 && mean_width >= 2 * team;
-    const bool short_reads = team * std::int64_t{slices.height} < 32 && mean_width >= 16 * team;
-    const bool idle = std::int64_t{slices.rows} * team < resident_threads && mean_width >= 8 * team;
-    if (!ragged_reads && !short_reads && !idle) break;
+  while (team < largest_team && mean_width >= 8 * team &&
+         (std::int64_t{slices.height} * team < 8 ||
+          std::int64_t{slices.rows} * team < resident_threads / 2)) {
     team *= 2;
   }
   return team;
@@ -50,9 +48,11 @@ SellPlan plan_sell_product(const Slices& slices, std::int64_t widest_slice,
                            const gpu::driver::Properties& gpu, const Tuning& tuning) {
   const std::int64_t steps = slices.slots / slices.height;
   SellPlan plan{};
-  plan.block = tuning.block.value_or(128);
+
   plan.team = tuning.team.value_or(choose_team(slices, steps / slices.count, gpu.resident_threads));
   plan.narrow = plan.team * tuning.narrow.value_or(choose_steps(slices, gpu.resident_threads));
+  // Slices known to be wide are summed faster by larger blocks.
+  plan.block = tuning.block.value_or(widest_slice > plan.narrow ? 256 : 128);
   // Each block's search for its slices must be paid for by its work, yet the blocks be many.
   const std::int64_t chunks = steps / plan.narrow * plan.block / gpu.resident_threads;
   plan.chunks = tuning.chunks.value_or(static_cast<int>(std::clamp<std::int64_t>(chunks, 1, 16)));
@@ -65,6 +65,7 @@ SellPlan plan_sell_product(const Slices& slices, std::int64_t widest_slice,
   if (plan.family == SellFamily::slice) {
     plan.team = gpu.lanes / std::bit_ceil<unsigned>(std::min(slices.height, gpu.lanes));
   }
+  while (plan.team > highest_slice / slices.height) plan.team /= 2;
   return plan;
 }
 

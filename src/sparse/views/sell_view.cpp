@@ -52,7 +52,8 @@ SellStatistics inspect(const Device& device, SellView<T>& A) {
 }
 
 template <OffsetType Offset, Value T>
-SellArrays<T, Offset> to_sell(const Device& device, const CsrView<T>& A, const SellOptions& options) {
+SellArrays<T, Offset> to_sell(const Device& device, const CsrView<T>& A,
+                              const SellOptions& options) {
   const Call call(device, "to_sell");
   const Slices csr = sparse::checked_slices("to_sell", device, A);
   sparse::check_slice_height("to_sell", options.slice_height);
@@ -81,16 +82,19 @@ template <OffsetType Offset, Value T>
 CsrArrays<T, Offset> to_csr(const Device& device, const SellView<T>& A) {
   const Call call(device, "to_csr");
   const Slices slices = validated("to_csr", device, A);
-  const Array<std::int64_t> numbers = sparse::view_pattern_backend(device).number_entries(device, slices);
+  const Array<std::int64_t> numbers =
+      sparse::view_pattern_backend(device).number_entries(device, slices);
   const std::int64_t entries = sparse::fetch(device, numbers, slices.slots);
   auto csr = sparse::allocate_csr<T, Offset>(device, A.rows, A.cols, entries);
-  sparse::view_value_backend<T>(device).fill_csr(device, slices, as_numbers(A.values.data()), numbers,
+  sparse::view_value_backend<T>(device).fill_csr(device, slices, as_numbers(A.values.data()),
+                                                 numbers,
                                                  writers(csr.offsets, csr.columns, csr.values));
   return csr;
 }
 
-#define WINDROW_INSTANTIATE_WITH(T, Offset)                                                     \
-  template SellArrays<T, Offset> to_sell<Offset>(const Device&, const CsrView<T>&, const SellOptions&); \
+#define WINDROW_INSTANTIATE_WITH(T, Offset)                                        \
+  template SellArrays<T, Offset> to_sell<Offset>(const Device&, const CsrView<T>&, \
+                                                 const SellOptions&);              \
   template CsrArrays<T, Offset> to_csr<Offset>(const Device&, const SellView<T>&);
 #define WINDROW_INSTANTIATE(T)                                  \
   template void validate(const Device&, const SellView<T>&);    \

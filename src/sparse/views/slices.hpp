@@ -11,6 +11,9 @@ namespace windrow::sparse {
 /// So that a step, plus a stride, fits in 32 bits.
 inline constexpr std::int64_t widest_view_slice = (std::int64_t{1} << 31) - 65536;
 
+/// So that a stride of slots does.
+inline constexpr int highest_slice = 1 << 30;
+
 /// The caller's columns. They are below 2^31, so of a 64-bit one only the low half is read, and one
 /// kernel serves both widths.
 struct Columns {

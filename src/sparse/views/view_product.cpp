@@ -28,7 +28,9 @@ void run_view(const Device& device, const View& A, const detail::Product<T>& pro
   const auto& backend = sparse::view_value_backend<T>(device);
   const auto scale = [&] { backend.scale(device, A.rows, operands.epilogue); };
   // Then the arrays are not read, and may be null.
-  if (checked.alpha_is_known_zero()) return checked.run({}, [] {}, scale);
+  if (checked.alpha_is_known_zero())
+    return checked.run(
+        {}, [] {}, scale);
 
   const Slices slices = sparse::checked_slices(product.operation, device, A);
   checked.require_output_apart_from(argument(product.operation, "values", A.values));
@@ -50,16 +52,18 @@ void run_view(const Device& device, const View& A, const detail::Product<T>& pro
 
 template <Value T>
 void detail::run(const Device& device, const CsrView<T>& A, const Product<T>& product) {
-  run_view(device, A, product, [&](auto on, const Slices& csr, const auto* values, const auto& operands) {
-    on.multiply_csr(device, csr, values, operands);
-  });
+  run_view(device, A, product,
+           [&](auto on, const Slices& csr, const auto* values, const auto& operands) {
+             on.multiply_csr(device, csr, values, operands);
+           });
 }
 
 template <Value T>
 void detail::run(const Device& device, const SellView<T>& A, const Product<T>& product) {
-  run_view(device, A, product, [&](auto on, const Slices& slices, const auto* values, const auto& operands) {
-    on.multiply_sell(device, slices, A.widest_slice, values, operands);
-  });
+  run_view(device, A, product,
+           [&](auto on, const Slices& slices, const auto* values, const auto& operands) {
+             on.multiply_sell(device, slices, A.widest_slice, values, operands);
+           });
 }
 
 #define WINDROW_INSTANTIATE(T)                                                            \

@@ -24,6 +24,8 @@ using emulator::block_barrier;
 using emulator::shuffle_word;
 using emulator::shuffle_word_down;
 
+inline void group_barrier() { ballot(true); }
+
 inline int thread_index() { return emulator::position.thread; }
 inline int block_threads() { return emulator::position.threads; }
 inline int block_index() { return emulator::position.block; }
