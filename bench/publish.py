@@ -70,6 +70,17 @@ def paired(results: list[Result]) -> str:
     return markdown(header, [*rows, ["geometric mean", *means]])
 
 
+def views(results: list[Result]) -> str:
+    rows = [
+        [r["case"], time(r["floor_us"]), time(r["ours_us"])]
+        + [time(r["uninspected_us"]) if "uninspected_us" in r else ""]
+        + [time(r["peer_us"]), r["peer"], ratio(speedup(r))]
+        for r in results
+    ]
+    header = ["Case", "Floor, µs", "Windrow, µs", "Not inspected", "Peer, µs", "Peer", "Speed-up"]
+    return markdown(header, rows)
+
+
 def costs(results: list[Result]) -> str:
     times = {"Transposed, µs": "transposed_us", "Update, µs": "update_us", "Set-up, µs": "setup_us"}
     sizes = {
@@ -89,6 +100,7 @@ def costs(results: list[Result]) -> str:
 KINDS: dict[str, Callable[[list[Result]], str]] = {
     "products": products,
     "paired": paired,
+    "views": views,
     "costs": costs,
 }
 

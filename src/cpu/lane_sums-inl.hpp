@@ -73,6 +73,13 @@ class LaneSums {
       add(v, load(values, v), gather(Tag{}, factor, v * per_vector));
   }
 
+  template <class Value, class Factor>
+  HWY_INLINE void add_both_gathered(const Value& value, const Factor& factor) {
+    for (int v = 0; v < vectors; ++v) {
+      add(v, gather(Tag{}, value, v * per_vector), gather(Tag{}, factor, v * per_vector));
+    }
+  }
+
   HWY_INLINE void add_contiguous(const N* values, const N* factors) {
     for (int v = 0; v < vectors; ++v) add(v, load(values, v), load(factors, v));
   }
@@ -97,7 +104,7 @@ class LaneSums {
     }
   }
 
-  /// Plain loads, since the gather instructions are slower on AMD and on patched Intel processors.
+  /// Plain loads, since the gather instruction made products a quarter slower on AMD Zen 3.
   template <class D, class Factor>
   HWY_INLINE static hn::Vec<D> gather(D tag, const Factor& factor, int lane) {
     constexpr int numbers = hn::MaxLanes(D{}) / parts;
@@ -137,11 +144,16 @@ class LaneSums {
  public:
   explicit LaneSums(bool conjugate) : conjugate_(conjugate) {}
 
+  template <class Value, class Factor>
+  void add_both_gathered(const Value& value, const Factor& factor) {
+    for (int lane = 0; lane < height; ++lane) {
+      sums_[lane] = fused(conjugate_if(conjugate_, *value(lane)), *factor(lane), sums_[lane]);
+    }
+  }
+
   template <class Factor>
   void add_gathered(const N* values, const Factor& factor) {
-    for (int lane = 0; lane < height; ++lane) {
-      sums_[lane] = fused(conjugate_if(conjugate_, values[lane]), *factor(lane), sums_[lane]);
-    }
+    add_both_gathered([=](int lane) { return values + lane; }, factor);
   }
 
   void add_contiguous(const N* values, const N* factors) {

@@ -54,7 +54,7 @@ struct Worker {
   }
 };
 
-/// Waking a team takes 1 to 2 us, in which one core multiplies about this many entries.
+/// A few microseconds of work, which is about what waking a thread costs.
 inline constexpr std::int64_t default_grain = 4096;
 
 /// As many of the Device's threads as `work`, counted in entries, keeps busy.

@@ -32,7 +32,7 @@ template <class N, bool prefetch_x>
 class MatrixProduct {
   using Sums = simd::LaneSums<N, height>;
 
-  // In slots. The hardware's own prefetching leaves a core 15% short of its bandwidth.
+  // In slots. The hardware's own prefetching leaves a core well short of its bandwidth.
   static constexpr int matrix_distance = 256;
   static constexpr int x_distance = 128;
   static constexpr int vector_distance = 64;  // In elements of x and y.

@@ -2,7 +2,8 @@
 
 #include <gtest/gtest.h>
 
-#include <cstring>
+#include <array>
+#include <bit>
 #include <functional>
 #include <initializer_list>
 #include <string>
@@ -33,7 +34,8 @@ testing::AssertionResult same_bits(const std::vector<T>& actual, const std::vect
     return testing::AssertionFailure() << actual.size() << " elements, not " << expected.size();
   }
   for (std::size_t i = 0; i < actual.size(); ++i) {
-    if (std::memcmp(static_cast<const void*>(&actual[i]), &expected[i], sizeof(T)) != 0) {
+    using Bytes = std::array<char, sizeof(T)>;
+    if (std::bit_cast<Bytes>(actual[i]) != std::bit_cast<Bytes>(expected[i])) {
       return testing::AssertionFailure()
              << "element " << i << " is " << testing::PrintToString(actual[i]) << ", not "
              << testing::PrintToString(expected[i]);

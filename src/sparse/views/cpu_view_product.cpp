@@ -4,6 +4,8 @@
 // bits. A slice belongs to the tile where it starts, unless it is larger than one: then each tile
 // sums its own part, and a second pass adds the parts in order.
 
+#include <utility>
+
 #include "cpu/targets.hpp"
 #include "cpu/threads.hpp"
 #include "sparse/views/backend.hpp"
@@ -18,7 +20,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace windrow::sparse::HWY_NAMESPACE {
 
-template <class N>
+template <class N, int words_each>
 class ViewProduct {
  public:
   ViewProduct(const Slices& slices, const N* values, const Operands<N>& operands,
@@ -29,20 +31,32 @@ class ViewProduct {
         tile_cost_(tile_steps * slices.height),
         parts_(parts) {}
 
-  void multiply_tiles(cpu::Range tiles) const {
+  template <bool is_csr>
+  __attribute__((noinline)) void multiply_tiles(cpu::Range tiles) const {
     const std::int64_t begin = tiles.begin * tile_cost_;
-    const std::int64_t end = tiles.end * tile_cost_;
-    for (std::int64_t slice = slice_at(begin); slice < slices_.count; ++slice) {
-      const std::int64_t start = cost_before(slice);
-      const std::int64_t size = slices_.offsets[slice + 1] - slices_.offsets[slice];
-      if (start >= end) break;
-      if (size > tile_cost_) {
+    std::int64_t slice = slice_at(begin);
+    if (slice < slices_.count && cost_before(slice) < begin) {
+      if (slices_.offsets[slice + 1] - slices_.offsets[slice] > tile_cost_) sum_parts(slice, tiles);
+      ++slice;
+    }
+    const std::int64_t end = partition_point(std::int64_t{slices_.count}, [&](std::int64_t other) {
+      return cost_before(other) < tiles.end * tile_cost_;
+    });
+
+    // The stores to y cannot alias local copies, so these stay in registers.
+    const SliceSums<N, words_each> sums = sums_;
+    const Epilogue<N> epilogue = epilogue_;
+    const Indices offsets = slices_.offsets;
+    const std::int64_t height = is_csr ? 1 : slices_.height;
+    const std::int64_t tile_cost = tile_cost_;
+    for (std::int64_t next = offsets[slice]; slice < end; ++slice) {
+      const std::int64_t first = std::exchange(next, offsets[slice + 1]);
+      if (next - first > tile_cost) {
         sum_parts(slice, tiles);
-      } else if (start >= begin) {
-        sums_(slice, 0, size, [&, first_row = slice * slices_.height](int row, N sum) {
-          epilogue_.store(first_row + row, sum);
-        });
+        continue;
       }
+      sums.template sum<is_csr>(slice, first, 0, next - first,
+                                [&](int row, N sum) { epilogue.store(slice * height + row, sum); });
     }
   }
 
@@ -83,32 +97,42 @@ class ViewProduct {
     return parts_ + (2 * tile + (starts_here ? 1 : 0)) * slices_.height;
   }
 
-  void sum_parts(std::int64_t slice, cpu::Range tiles) const {
+  __attribute__((noinline)) void sum_parts(std::int64_t slice, cpu::Range tiles) const {
     const cpu::Range own = tiles_of(slice);
     const std::int64_t start = cost_before(slice);
     const std::int64_t size = slices_.offsets[slice + 1] - slices_.offsets[slice];
     for (std::int64_t t = larger(own.begin, tiles.begin); t < smaller(own.end, tiles.end); ++t) {
-      sums_(slice, larger<std::int64_t>(t * tile_cost_ - start, 0),
-            smaller((t + 1) * tile_cost_ - start, size),
-            [out = part(t, t == own.begin)](int row, N sum) { out[row] = sum; });
+      sums_.template sum<false>(
+          slice, slices_.offsets[slice], larger<std::int64_t>(t * tile_cost_ - start, 0),
+          smaller((t + 1) * tile_cost_ - start, size),
+          [out = part(t, t == own.begin)](int row, N sum) { out[row] = sum; });
     }
   }
 
   Slices slices_;
-  SliceSums<N> sums_;
+  SliceSums<N, words_each> sums_;
   Epilogue<N> epilogue_;
   std::int64_t tile_cost_;
   N* parts_;
 };
 
-template <class N>
+template <class N, int words_each>
 void multiply_view_share(cpu::Worker worker, const Slices& slices, const N* values,
                          const Operands<N>& operands, std::int64_t tile_steps, std::int64_t tiles,
                          N* parts) {
-  const ViewProduct<N> product(slices, values, operands, tile_steps, parts);
-  product.multiply_tiles(worker.share(tiles));
+  const ViewProduct<N, words_each> product(slices, values, operands, tile_steps, parts);
+  if (slices.height == 1 && !slices.row_lengths) {
+    product.template multiply_tiles<true>(worker.share(tiles));
+  } else {
+    product.template multiply_tiles<false>(worker.share(tiles));
+  }
   worker.barrier();
   product.join_parts(worker.share(tiles));
+}
+
+template <class N>
+auto view_kernel(int words_each) {
+  return words_each == 1 ? &multiply_view_share<N, 1> : &multiply_view_share<N, 2>;
 }
 
 }  // namespace windrow::sparse::HWY_NAMESPACE
@@ -125,7 +149,8 @@ void ViewsOnCpu::multiply_sell(const Device& device, const Slices& slices,
   const std::int64_t tile_steps = larger(256, 8192 / slices.height);
   const std::int64_t tiles = divide_up(slices.slots / slices.height + slices.count, tile_steps);
   N* const parts = device.state().scratch<N>(tiles > 1 ? 2 * tiles * slices.height : 0);
-  const auto kernel = WINDROW_CHOOSE(cpu::isa_of(device), multiply_view_share<N>);
+  const auto kernel =
+      WINDROW_CHOOSE(cpu::isa_of(device), view_kernel<N>)(slices.columns.words_each);
   const int threads = cpu::threads_for(device, slices.slots + slices.rows);
   cpu::run_team(static_cast<int>(smaller<std::int64_t>(threads, tiles)), [&](cpu::Worker worker) {
     kernel(worker, slices, values, operands, tile_steps, tiles, parts);

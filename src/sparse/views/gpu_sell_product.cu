@@ -18,10 +18,11 @@ WINDROW_ON_GPU unsigned group_in_grid(int block) {
          static_cast<unsigned>(gpu::thread_index()) / lanes;
 }
 
-/// `batch` is for real numbers. Looking ahead gained nothing on the caller's arrays.
+/// Complex numbers have registers for a batch of 4 only. Looking ahead gained nothing on the
+/// caller's arrays.
 template <class N, int batch = 8>
 struct SellKernel : gpu::KernelDefaults {
-  using Shape = Loop<is_complex<N> ? 4 : batch, false>;
+  using Shape = Loop<smaller(batch, is_complex<N> ? 4 : 8), false>;
   static constexpr int most_threads = largest_block;
   static constexpr int resident_blocks = batch == 4 && !is_complex<N> ? 3 : 2;
 };

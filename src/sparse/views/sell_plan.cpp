@@ -63,7 +63,8 @@ SellPlan plan_sell_product(const Slices& slices, std::int64_t widest_slice,
   if (plan.family == SellFamily::row) plan.team = 1;
   if (plan.family == SellFamily::team) plan.team = std::max(plan.team, 2);
   if (plan.family == SellFamily::slice) {
-    plan.team = gpu.lanes / std::bit_ceil<unsigned>(std::min(slices.height, gpu.lanes));
+    const unsigned rows_at_once = std::bit_ceil<unsigned>(std::min(slices.height, gpu.lanes));
+    plan.team = gpu.lanes / static_cast<int>(rows_at_once);
   }
   while (plan.team > highest_slice / slices.height) plan.team /= 2;
   return plan;
