@@ -1,5 +1,8 @@
 // Real files, against the checksums in each folder's index.tsv: w' A x, with x[j] = 1 + j mod 7 and
 // w[i] = 1 + i mod 5. WINDROW_DATA names the folder that holds matrices/ and matrix-market/.
+//
+// After a header line, each line of an index has: file, rows, cols, field, symmetry, longest row,
+// the checksum's real and imaginary parts, and the scale of its terms.
 
 #include <cstdlib>
 #include <filesystem>

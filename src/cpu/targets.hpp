@@ -34,6 +34,6 @@ Function* choose(Isa isa, Avx512 avx512, Avx2 avx2, Neon neon, Function* baselin
 #define HWY_BEFORE_NAMESPACE() static_assert(true)
 #define HWY_AFTER_NAMESPACE() static_assert(true)
 #define HWY_ONCE 1
-#define WINDROW_CHOOSE(isa, function) (static_cast<void>(isa), &portable::function)
+#define WINDROW_CHOOSE(isa, function) (&portable::function)
 
 #endif
