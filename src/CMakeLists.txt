@@ -17,7 +17,10 @@ set(host_sources
   sparse/views/cpu_setup.cpp
   sparse/views/cpu_view_product.cpp
   sparse/views/sell_view.cpp
-  sparse/views/view_product.cpp)
+  sparse/views/view_product.cpp
+  vector/cpu_operations.cpp
+  vector/operations.cpp
+  vector/uses.cpp)
 
 # GPU code that names no vendor.
 set(gpu_sources
@@ -25,12 +28,14 @@ set(gpu_sources
   gpu/device.cpp
   gpu/executor.cu
   gpu/numerics.cu
+  gpu/upload.cu
   sparse/gpu_matrix_product.cu
   sparse/gpu_setup.cu
   sparse/views/gpu_csr_product.cu
   sparse/views/gpu_sell_product.cu
   sparse/views/gpu_setup.cu
-  sparse/views/sell_plan.cpp)
+  sparse/views/sell_plan.cpp
+  vector/gpu_operations.cu)
 
 set(vendor_sources gpu/driver.cpp gpu/primitives.cu)
 

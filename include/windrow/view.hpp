@@ -126,10 +126,8 @@ class Scalar {
 
   Scalar(const T* address, Memory memory) : address_(address), memory_(memory), indirect_(true) {}
 
-  bool indirect() const { return indirect_; }
-  T value() const { return value_; }
-  const T* address() const { return address_; }
-  Memory memory() const { return memory_; }
+  /// The number, which may be inside this object.
+  VectorView<const T> view() const { return {indirect_ ? address_ : &value_, 1, memory_}; }
 
  private:
   T value_{};

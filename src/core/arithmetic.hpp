@@ -3,6 +3,7 @@
 // The arithmetic of every kernel on every device. Being written once is what makes the bits agree.
 
 #include <complex>
+#include <cstdint>
 #include <type_traits>
 
 #include "core/portable.hpp"
@@ -60,6 +61,19 @@ template <class R>
 WINDROW_INLINE Complex<R> fused(Complex<R> a, Complex<R> x, Complex<R> sum) {
   return {fused(-a.im, x.im, fused(a.re, x.re, sum.re)),
           fused(a.im, x.re, fused(a.re, x.im, sum.im))};
+}
+
+WINDROW_INLINE float square_root(float value) { return __builtin_sqrtf(value); }
+WINDROW_INLINE double square_root(double value) { return __builtin_sqrt(value); }
+
+WINDROW_INLINE float magnitude(float value) { return __builtin_fabsf(value); }
+WINDROW_INLINE double magnitude(double value) { return __builtin_fabs(value); }
+
+/// By its bits: GCC would make a branch of `kept ? value : 0`, and then use no vector instructions.
+template <class Real>
+WINDROW_INLINE Real zero_unless(bool kept, Real value) {
+  using Bits = std::conditional_t<sizeof(Real) == 4, std::int32_t, std::int64_t>;
+  return same_bits<Real>(same_bits<Bits>(value) & -Bits{kept});
 }
 
 template <class N>

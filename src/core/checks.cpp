@@ -6,14 +6,6 @@
 namespace windrow {
 namespace {
 
-bool overlap(const Argument& a, const Argument& b) {
-  const auto begin = [](const Argument& of) { return reinterpret_cast<std::uintptr_t>(of.data); };
-  const auto end = [&](const Argument& of) {
-    return begin(of) + static_cast<std::size_t>(of.size) * of.element_bytes;
-  };
-  return a.size > 0 && b.size > 0 && begin(a) < end(b) && begin(b) < end(a);
-}
-
 /// Whether there is anything to read.
 bool require_present(const Argument& array) {
   if (array.size < 0 || (array.size > 0 && array.data == nullptr)) {
@@ -47,14 +39,22 @@ void Argument::require_on_host_or(const Device& device) const {
   }
 }
 
+bool Argument::overlaps(const Argument& other) const {
+  const auto begin = [](const Argument& of) { return reinterpret_cast<std::uintptr_t>(of.data); };
+  const auto end = [&](const Argument& of) {
+    return begin(of) + static_cast<std::size_t>(of.size) * of.element_bytes;
+  };
+  return size > 0 && other.size > 0 && begin(*this) < end(other) && begin(other) < end(*this);
+}
+
 void Argument::require_apart_from(const Argument& other) const {
-  if (overlap(*this, other)) {
+  if (overlaps(other)) {
     fail(ErrorCode::invalid_argument, operation, ": ", name, " overlaps ", other.name);
   }
 }
 
 void Argument::require_same_or_apart(const Argument& other) const {
-  if (data != other.data && overlap(*this, other)) {
+  if (data != other.data && overlaps(other)) {
     fail(ErrorCode::invalid_argument, operation, ": ", name, " partly overlaps ", other.name,
          "; they may be the same vector, or apart");
   }

@@ -23,6 +23,7 @@ struct Argument {
   void require_on(const Device& device) const;
   /// The same, for what may be copied from the host first.
   void require_on_host_or(const Device& device) const;
+  bool overlaps(const Argument& other) const;
   void require_apart_from(const Argument& other) const;
   void require_same_or_apart(const Argument& other) const;
 };

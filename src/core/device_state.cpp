@@ -99,14 +99,13 @@ void DeviceState::free_scratch(Block& block) noexcept {
 
 void DeviceState::release_scratch() {
   require_not_capturing("release scratch memory");
-  for (Block* block : {&scratch_, &arrival_counters_}) {
+  for (Block* block : {&scratch_, &arrival_counters_, &tables_}) {
     if (!block->in_graph) free_scratch(*block);
   }
 }
 
 void DeviceState::free_all_scratch() noexcept {
-  free_scratch(scratch_);
-  free_scratch(arrival_counters_);
+  for (Block* block : {&scratch_, &arrival_counters_, &tables_}) free_scratch(*block);
   for (Block& block : outgrown_in_graph_) free_scratch(block);
 }
 

@@ -13,7 +13,8 @@
 namespace windrow::detail {
 
 /// What a Device shares between its copies. The CPU and the GPU each fill in the virtual part.
-class DeviceState {
+/// Like the little else that is exported from src/, it is there for the SUNDIALS vector.
+class WINDROW_API DeviceState {
  public:
   DeviceState(DeviceKind device_kind, int device_index, const DeviceOptions& options);
   DeviceState(const DeviceState&) = delete;
@@ -49,6 +50,13 @@ class DeviceState {
                     std::size_t bytes) = 0;
   virtual void zero(void* target, std::size_t bytes) = 0;
 
+  static constexpr std::size_t most_upload_bytes = 3 << 10;
+  /// Copies whole words from the host without a wait. A graph keeps its own copy of them.
+  virtual void upload(void* target, const void* source, std::size_t bytes) = 0;
+  /// Host memory for a GPU's results, which `collect_mail` waits for and copies out.
+  virtual void* open_mailbox(std::size_t /*bytes*/) { return nullptr; }
+  virtual void collect_mail(void* /*target*/, std::size_t /*bytes*/) {}
+
   virtual std::int64_t first_not_finite(const Device& self, const float* reals,
                                         std::int64_t count) = 0;
   virtual std::int64_t first_not_finite(const Device& self, const double* reals,
@@ -76,6 +84,8 @@ class DeviceState {
     return static_cast<unsigned*>(
         reserve(arrival_counters_, static_cast<std::size_t>(count) * sizeof(unsigned)));
   }
+  /// Memory for the arguments that do not fit in a launch.
+  char* table_memory(std::size_t bytes) { return static_cast<char*>(reserve(tables_, bytes)); }
   void release_scratch();
 
   /// Refuses `action`, which would allocate or wait, before it can spoil a capture.
@@ -101,6 +111,7 @@ class DeviceState {
   std::shared_ptr<Allocator> allocator_;
   Block scratch_;
   Block arrival_counters_;
+  Block tables_;
   std::vector<Block> outgrown_in_graph_;
 
   // A Matrix shared between threads may free its memory from any of them.

@@ -4,6 +4,7 @@
 
 #include <cmath>
 #include <string>
+#include <vector>
 
 #include "core/arithmetic.hpp"
 #include "core/device_state.hpp"
@@ -12,10 +13,17 @@
 namespace windrow {
 
 template <class N>
+std::vector<N> fetch_numbers(const Device& device, const N* first, std::int64_t count) {
+  std::vector<N> values(count);
+  if (count > 0) {
+    device.state().copy(values.data(), Memory::host, first, device.memory(), count * sizeof(N));
+  }
+  return values;
+}
+
+template <class N>
 N fetch_number(const Device& device, const N* address) {
-  N value;
-  device.state().copy(&value, Memory::host, address, device.memory(), sizeof(N));
-  return value;
+  return fetch_numbers(device, address, 1).front();
 }
 
 template <class N>

@@ -17,6 +17,16 @@
 
 #define WINDROW_INLINE WINDROW_ANYWHERE inline __attribute__((always_inline))
 
+/// For loops on a GPU, where unrolling decides what is in registers. The host's compiler is left
+/// alone.
+#if defined(__CUDA_ARCH__) || defined(__HIP__)
+#define WINDROW_UNROLL _Pragma("unroll")
+#define WINDROW_NO_UNROLL _Pragma("unroll 1")
+#else
+#define WINDROW_UNROLL
+#define WINDROW_NO_UNROLL
+#endif
+
 /// Expands `each(T)` for every value type, for explicit instantiation.
 #define WINDROW_FOR_VALUE_TYPES(each) \
   each(float) each(double) each(std::complex<float>) each(std::complex<double>)
@@ -37,6 +47,15 @@ WINDROW_INLINE constexpr T larger(T a, T b) {
 template <class T, class Divisor>
 WINDROW_INLINE constexpr T divide_up(T value, Divisor divisor) {
   return (value + divisor - 1) / divisor;
+}
+
+/// As std::bit_cast, which a GPU cannot call.
+template <class To, class From>
+WINDROW_INLINE To same_bits(const From& from) {
+  static_assert(sizeof(To) == sizeof(From));
+  To to;
+  __builtin_memcpy(&to, &from, sizeof(To));
+  return to;
 }
 
 /// The first index in [0, count) for which `holds` is false, given that it is true before there.

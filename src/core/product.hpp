@@ -2,7 +2,6 @@
 
 // What surrounds the kernel of a product with a matrix of any kind.
 
-#include <bit>
 #include <cstdint>
 
 #include "core/call.hpp"
@@ -75,17 +74,14 @@ class CheckedProduct {
  private:
   /// Reads a coefficient now if the host may, or else returns the address for the kernel to read.
   const N* resolve(const Scalar<T>& scalar, const char* name, N& value) const {
-    if (!scalar.indirect()) {
-      value = std::bit_cast<N>(scalar.value());
-      return nullptr;
-    }
-    const Argument address{z_.operation, name, scalar.address(), 1, sizeof(T), scalar.memory()};
+    const VectorView<const T> number = scalar.view();
+    const Argument address = argument(z_.operation, name, number);
     address.require_on_host_or(device_);
-    if (device_.state().is_gpu() && scalar.memory() != Memory::host) {
+    if (device_.state().is_gpu() && number.memory() != Memory::host) {
       z_.require_apart_from(address);
-      return as_numbers(scalar.address());
+      return as_numbers(number.data());
     }
-    value = *as_numbers(scalar.address());
+    value = *as_numbers(number.data());
     return nullptr;
   }
 

@@ -27,6 +27,10 @@ constexpr std::array number_keys{
     NumberKey{"block", &Tuning::block, 64, 512},
     NumberKey{"team", &Tuning::team, 2, 32},
     NumberKey{"chunks", &Tuning::chunks, 1, most_chunks_per_block},
+    NumberKey{"cached", &Tuning::cached, 1, 1 << 30},
+    NumberKey{"items", &Tuning::items, 1, 32},
+    NumberKey{"tiles", &Tuning::tiles, 8, 32},
+    NumberKey{"fan_in", &Tuning::fan_in, 2, 512},
 };
 
 constexpr std::array<std::string_view, 5> family_names{"row", "team", "slice", "block", "chunks"};

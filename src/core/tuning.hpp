@@ -29,6 +29,11 @@ struct Tuning {
   std::optional<int> block;
   std::optional<int> team;
   std::optional<int> chunks;
+  // Vector operations: `cached` on the CPU, and the rest on a GPU.
+  std::optional<int> cached;
+  std::optional<int> items;
+  std::optional<int> tiles;
+  std::optional<int> fan_in;
 
   /// Takes "key=value,key=value", and refuses a key or a value that it does not know.
   static Tuning parse(std::string_view text);

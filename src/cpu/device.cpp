@@ -83,6 +83,10 @@ class CpuState final : public detail::DeviceState {
     });
   }
 
+  void upload(void* target, const void* source, std::size_t bytes) override {
+    std::memcpy(target, source, bytes);
+  }
+
   void zero(void* target, std::size_t bytes) override {
     for_each_share(bytes, [&](std::int64_t begin, std::size_t size) {
       std::memset(static_cast<char*>(target) + begin, 0, size);

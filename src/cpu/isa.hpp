@@ -7,6 +7,6 @@ namespace windrow::cpu {
 /// The instruction sets for which kernels are compiled. All give the same bits.
 enum class Isa { avx512, avx2, neon, portable };
 
-Isa isa_of(const Device& device);
+WINDROW_API Isa isa_of(const Device& device);
 
 }  // namespace windrow::cpu

@@ -12,7 +12,6 @@
 #include "cpu/targets.hpp"
 
 #if WINDROW_HIGHWAY
-#include <hwy/cache_control.h>
 #include <hwy/highway.h>
 #endif
 
@@ -34,20 +33,6 @@ HWY_INLINE bool are_consecutive(const std::int32_t* indices) {
   }
   return all;
 }
-
-/// Stores past the caches, and without reading the lines first. `to` is aligned to 16 bytes.
-template <int height, class N>
-HWY_INLINE void store_streaming(const N* from, N* to) {
-  using Real = RealOf<N>;
-  const hn::Full128<Real> tag;
-  for (std::size_t i = 0; i < height * sizeof(N) / sizeof(Real); i += hn::MaxLanes(tag)) {
-    hn::Stream(hn::LoadU(tag, reinterpret_cast<const Real*>(from) + i), tag,
-               reinterpret_cast<Real*>(to) + i);
-  }
-}
-
-/// Orders those stores before whatever follows.
-HWY_INLINE void finish_streaming() { hwy::FlushStream(); }
 
 /// `height` running sums in vector registers. A complex number takes two lanes.
 template <class N, int height>
@@ -129,13 +114,6 @@ bool are_consecutive(const std::int32_t* indices) {
   }
   return true;
 }
-
-template <int height, class N>
-void store_streaming(const N* from, N* to) {
-  for (int i = 0; i < height; ++i) to[i] = from[i];
-}
-
-inline void finish_streaming() {}
 
 /// The same in plain C++. It fuses even where that takes a library call, so as to give the same
 /// bits.

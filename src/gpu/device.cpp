@@ -1,7 +1,11 @@
 #include "gpu/device.hpp"
 
+#include <cstring>
+#include <memory>
+
 #include "core/device_state.hpp"
 #include "core/fail.hpp"
+#include "core/portable.hpp"
 #include "gpu/stopwatch.hpp"
 
 namespace windrow::gpu {
@@ -20,6 +24,7 @@ class GpuState final : public detail::DeviceState {
   ~GpuState() override {
     const detail::Current current(*this);
     free_all_scratch();
+    mailbox_.reset();
     if (owns_stream_) driver::destroy_stream(stream_);
   }
 
@@ -54,6 +59,32 @@ class GpuState final : public detail::DeviceState {
 
   void zero(void* target, std::size_t bytes) override { driver::zero(target, bytes, stream_); }
 
+  void upload(void* target, const void* source, std::size_t bytes) override {
+    gpu::upload(stream_, target, source, bytes);
+    if (counting && !capturing()) counters.bytes_to_device += static_cast<std::int64_t>(bytes);
+  }
+
+  void* open_mailbox(std::size_t bytes) override {
+    if (capturing()) {
+      fail(ErrorCode::not_prepared,
+           "cannot hand a result to the host while the stream is being captured: leave it in GPU "
+           "memory");
+    }
+    if (bytes > mailbox_bytes_) {
+      constexpr std::size_t page = 4096;
+      const std::size_t rounded = divide_up(bytes, page) * page;
+      mailbox_.reset(driver::allocate_pinned(rounded));
+      mailbox_bytes_ = rounded;
+    }
+    return mailbox_.get();
+  }
+
+  void collect_mail(void* target, std::size_t bytes) override {
+    driver::synchronize(stream_);
+    std::memcpy(target, mailbox_.get(), bytes);
+    if (counting) counters.bytes_to_host += static_cast<std::int64_t>(bytes);
+  }
+
   std::int64_t first_not_finite(const Device& self, const float* reals,
                                 std::int64_t count) override {
     return gpu::first_not_finite(self, reals, count);
@@ -79,6 +110,8 @@ class GpuState final : public detail::DeviceState {
   bool owns_stream_;
   void* stream_ = nullptr;
   Stopwatch stopwatch_;
+  std::unique_ptr<void, void (*)(void*)> mailbox_{nullptr, driver::deallocate_pinned};
+  std::size_t mailbox_bytes_ = 0;
 };
 
 std::shared_ptr<detail::DeviceState> open(DeviceKind kind, int index, Stream stream,

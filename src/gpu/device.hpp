@@ -5,7 +5,9 @@
 
 namespace windrow::gpu {
 
-const driver::Properties& properties_of(const Device& device);
+WINDROW_API const driver::Properties& properties_of(const Device& device);
+
+void upload(void* stream, void* target, const void* source, std::size_t bytes);
 
 double measure_read_bandwidth(const Device& device);
 

@@ -91,6 +91,24 @@ void* allocate(std::size_t bytes) {
 
 void deallocate(void* block) noexcept { succeeded(WINDROW_VENDOR(Free)(block)); }
 
+void* allocate_pinned(std::size_t bytes) {
+  void* block = nullptr;
+#if WINDROW_HIP
+  check(hipHostMalloc(&block, bytes), "pin host memory");
+#else
+  check(cudaMallocHost(&block, bytes), "pin host memory");
+#endif
+  return block;
+}
+
+void deallocate_pinned(void* block) noexcept {
+#if WINDROW_HIP
+  succeeded(hipHostFree(block));
+#else
+  succeeded(cudaFreeHost(block));
+#endif
+}
+
 void copy(void* target, const void* source, std::size_t bytes, void* stream) {
   check(WINDROW_VENDOR(MemcpyAsync)(target, source, bytes, WINDROW_VENDOR(MemcpyDefault),
                                     native(stream)),

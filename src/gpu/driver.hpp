@@ -37,6 +37,9 @@ bool capturing(void* stream);
 /// Returns null if there is not enough memory.
 void* allocate(std::size_t bytes);
 void deallocate(void* block) noexcept;
+/// Host memory that kernels can write.
+void* allocate_pinned(std::size_t bytes);
+void deallocate_pinned(void* block) noexcept;
 void copy(void* target, const void* source, std::size_t bytes, void* stream);
 void zero(void* target, std::size_t bytes, void* stream);
 

@@ -40,14 +40,6 @@ void with_lanes(const Device& device, const Job& job) {
   job(std::integral_constant<int, 32>{});
 }
 
-template <class To, class From>
-WINDROW_ON_GPU To same_bits(const From& from) {
-  static_assert(sizeof(To) == sizeof(From));
-  To to;
-  __builtin_memcpy(&to, &from, sizeof(To));
-  return to;
-}
-
 template <bool down, class T>
 WINDROW_ON_GPU T shuffle_words(T value, int source) {
   struct Parts {
@@ -93,13 +85,17 @@ WINDROW_ON_GPU T load_cached(const T* address) {
   return same_bits<T>(load_words_cached<sizeof(T)>(address));
 }
 
-template <class N>
-WINDROW_ON_GPU N load_published(const N* address) {
-  if constexpr (is_complex<N>) {
-    return {load_published_word(&address->re), load_published_word(&address->im)};
-  } else {
-    return load_published_word(address);
-  }
+/// A number, or a struct of them, that another block stored before it arrived.
+template <class T>
+WINDROW_ON_GPU T load_published(const T* address) {
+  using Word = std::conditional_t<alignof(T) == 8, std::int64_t, std::int32_t>;
+  struct Parts {
+    Word word[sizeof(T) / sizeof(Word)];
+  } parts;
+  const auto* next = reinterpret_cast<const Word*>(address);
+  WINDROW_UNROLL
+  for (Word& word : parts.word) word = load_published_word(next++);
+  return same_bits<T>(parts);
 }
 
 /// The caller's complex numbers may be aligned to their real part only.
@@ -116,6 +112,27 @@ WINDROW_ON_GPU N load_callers(const N* address) {
   } else {
     return streaming ? load_streaming(address) : load_cached(address);
   }
+}
+
+/// The same for a number that is read once, and that this thread may have written.
+template <bool aligned, class N>
+WINDROW_ON_GPU N load_once(const N* address) {
+  if constexpr (is_complex<N> && !aligned) {
+    return {load_once<true>(&address->re), load_once<true>(&address->im)};
+  } else {
+    return same_bits<N>(load_words_once<sizeof(N)>(address));
+  }
+}
+
+template <class N>
+WINDROW_ON_GPU void store_once(N* address, N value, bool aligned = true) {
+  if constexpr (is_complex<N>) {
+    if (!aligned) {
+      store_once(&address->re, value.re);
+      return store_once(&address->im, value.im);
+    }
+  }
+  store_words_once<sizeof(N)>(address, same_bits<Words<sizeof(N)>>(value));
 }
 
 }  // namespace windrow::gpu

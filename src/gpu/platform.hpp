@@ -15,8 +15,6 @@
 #endif
 
 #define WINDROW_ON_GPU __attribute__((device)) inline __attribute__((always_inline))
-#define WINDROW_UNROLL _Pragma("unroll")
-#define WINDROW_NO_UNROLL _Pragma("unroll 1")
 
 namespace windrow::gpu {
 
@@ -153,6 +151,31 @@ WINDROW_ON_GPU Words<bytes> load_words_streaming(const void* address) {
                  : "l"(address));
   }
   return words;
+#endif
+}
+
+#ifndef LD
+#define LD __ldcg
+#endif
+#ifndef ST
+#define ST __stcg
+#endif
+/// For vectors that pass through once. Unlike the loads above, it sees the thread's own stores.
+template <int bytes>
+WINDROW_ON_GPU Words<bytes> load_words_once(const void* address) {
+#if WINDROW_HIP
+  return *static_cast<const Words<bytes>*>(address);
+#else
+  return LD(static_cast<const Words<bytes>*>(address));
+#endif
+}
+
+template <int bytes>
+WINDROW_ON_GPU void store_words_once(void* address, Words<bytes> words) {
+#if WINDROW_HIP
+  *static_cast<Words<bytes>*>(address) = words;
+#else
+  ST(static_cast<Words<bytes>*>(address), words);
 #endif
 }
 

@@ -10,6 +10,8 @@
 #define WINDROW_VENDOR(name) cuda##name
 #endif
 
+#include "windrow/export.hpp"
+
 namespace windrow::gpu {
 
 using Status = WINDROW_VENDOR(Error_t);
@@ -18,6 +20,6 @@ using NativeStream = WINDROW_VENDOR(Stream_t);
 inline NativeStream native(void* stream) { return static_cast<NativeStream>(stream); }
 
 /// Throws if `status` is a failure. `action` completes "could not ...".
-void check(Status status, const char* action);
+WINDROW_API void check(Status status, const char* action);
 
 }  // namespace windrow::gpu

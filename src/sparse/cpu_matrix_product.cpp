@@ -1,4 +1,5 @@
 #include "cpu/lanes.hpp"
+#include "cpu/streaming.hpp"
 #include "cpu/targets.hpp"
 #include "cpu/threads.hpp"
 #include "sparse/backend.hpp"
@@ -69,7 +70,7 @@ class MatrixProduct {
       __builtin_prefetch(offsets + slice + vector_distance / 2);
       self.store(slice * height, sums, streaming);
     }
-    if (streaming) simd::finish_streaming();
+    if (streaming) cpu::finish_streaming();
   }
 
   void multiply_pieces(cpu::Range pieces, N* piece_sums) const {
@@ -175,7 +176,7 @@ class MatrixProduct {
     } else {
       for (int lane = 0; lane < height; ++lane) results[lane] = epilogue_.result(sums[lane]);
     }
-    if (streaming) return simd::store_streaming<height>(results, epilogue_.z + position);
+    if (streaming) return cpu::store_streaming(epilogue_.z + position, results, sizeof(results));
     for (int lane = 0; lane < height; ++lane) epilogue_.z[position + lane] = results[lane];
   }
 

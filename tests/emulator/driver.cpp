@@ -67,6 +67,9 @@ void* allocate(std::size_t bytes) {
 
 void deallocate(void* block) noexcept { std::free(block); }
 
+void* allocate_pinned(std::size_t bytes) { return allocate(bytes); }
+void deallocate_pinned(void* block) noexcept { deallocate(block); }
+
 void copy(void* target, const void* source, std::size_t bytes, void* stream) {
   emulator::enqueue(stream, [=] { std::memmove(target, source, bytes); });
 }

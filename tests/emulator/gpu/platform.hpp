@@ -12,8 +12,6 @@
 #include "stream.hpp"
 
 #define WINDROW_ON_GPU inline
-#define WINDROW_UNROLL
-#define WINDROW_NO_UNROLL
 
 namespace windrow::gpu {
 
@@ -66,8 +64,20 @@ Words<bytes> load_words_streaming(const void* address) {
   return load_words_cached<bytes>(address);
 }
 
+template <int bytes>
+Words<bytes> load_words_once(const void* address) {
+  return load_words_cached<bytes>(address);
+}
+
+template <int bytes>
+void store_words_once(void* address, Words<bytes> words) {
+  if (reinterpret_cast<std::uintptr_t>(address) % bytes != 0) emulator::fault("misaligned store");
+  std::memcpy(address, &words, bytes);
+}
+
 template <class Kernel>
 void launch_on_stream(void* stream, int blocks, int threads, const Kernel& kernel) {
+  static_assert(sizeof(Kernel) <= 4 << 10, "more arguments than every GPU takes");
   using Shared = typename Kernel::Shared;
   emulator::Launch launch{blocks, threads, Kernel::most_threads, emulator::current_lanes(), 0, {}};
   if constexpr (std::is_void_v<Shared>) {

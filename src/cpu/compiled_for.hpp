@@ -1,0 +1,33 @@
+#pragma once
+
+// For plain loops, which the compiler turns into vector instructions itself. Kernels that name
+// their instructions use Highway, through cpu/targets.hpp.
+
+#include "cpu/isa.hpp"
+
+namespace windrow::cpu {
+
+#if WINDROW_HIGHWAY && defined(__x86_64__)
+template <class Job>
+__attribute__((flatten, target("avx2,fma,avx512f,avx512vl,avx512dq,avx512bw"))) void run_avx512(
+    const Job& job) {
+  job();
+}
+
+template <class Job>
+__attribute__((flatten, target("avx2,fma"))) void run_avx2(const Job& job) {
+  job();
+}
+#endif
+
+/// Runs `job`, and all that it calls, as compiled for `isa`.
+template <class Job>
+__attribute__((flatten)) void run_compiled_for([[maybe_unused]] Isa isa, const Job& job) {
+#if WINDROW_HIGHWAY && defined(__x86_64__)
+  if (isa == Isa::avx512) return run_avx512(job);
+  if (isa == Isa::avx2) return run_avx2(job);
+#endif
+  job();
+}
+
+}  // namespace windrow::cpu

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstddef>
+#include <cstring>
+
+#include "core/portable.hpp"
+
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
+namespace windrow::cpu {
+
+inline constexpr std::size_t cache_line = 64;
+
+/// Stores past the caches, and without reading the lines first. `to` and `bytes` are multiples of
+/// 16.
+WINDROW_INLINE void store_streaming(void* to, const void* from, std::size_t bytes) {
+#ifdef __SSE2__
+  for (std::size_t i = 0; i < bytes / sizeof(__m128i); ++i) {
+    _mm_stream_si128(static_cast<__m128i*>(to) + i,
+                     _mm_loadu_si128(static_cast<const __m128i*>(from) + i));
+  }
+#else
+  std::memcpy(to, from, bytes);
+#endif
+}
+
+/// Orders those stores before whatever follows.
+WINDROW_INLINE void finish_streaming() {
+#ifdef __SSE2__
+  _mm_sfence();
+#endif
+}
+
+}  // namespace windrow::cpu

@@ -1,0 +1,86 @@
+#pragma once
+
+#include <cstdint>
+
+#include "gpu/kernel.hpp"
+#include "vector/work.hpp"
+
+namespace windrow::vector {
+
+/// A team is a thread for each accumulator: a lane group of 32, or half of one of 64.
+WINDROW_ON_GPU int team_index() { return gpu::thread_index() / accumulators; }
+WINDROW_ON_GPU int team_lane() { return gpu::thread_index() % accumulators; }
+
+/// One thread's share of its team's tile, in registers. A tile past the end is empty.
+class GpuTile {
+  static constexpr int depth = tile_length / accumulators;
+
+ public:
+  template <class V>
+  struct Pack {
+    V element[depth];
+    WINDROW_ON_GPU V& operator[](int e) { return element[e]; }
+    WINDROW_ON_GPU V operator[](int e) const { return element[e]; }
+  };
+
+  WINDROW_ON_GPU GpuTile(std::int64_t index, std::int64_t length)
+      : first_(index * tile_length + team_lane()),
+        left_(static_cast<int>(smaller<std::int64_t>(length - first_, tile_length))) {}
+
+  template <class V>
+  WINDROW_ON_GPU Pack<V> load(const V* vector) const {
+    return load_if(true, vector);
+  }
+
+  template <class V>
+  WINDROW_ON_GPU Pack<V> load_if(bool wanted, const V* vector) const {
+    const int left = wanted ? left_ : 0;
+    const auto load_all = [&](auto aligned) {
+      return make([&](int e) {
+        const int at = e * accumulators;
+        return at < left ? gpu::load_once<aligned>(vector + first_ + at) : V{};
+      });
+    };
+    return gpu::is_aligned(vector) ? load_all(std::true_type{}) : load_all(std::false_type{});
+  }
+
+  template <class Function>
+  WINDROW_ON_GPU void for_each(const Function& function) const {
+    WINDROW_UNROLL
+    for (int e = 0; e < depth; ++e) function(e);
+  }
+
+  template <class Function>
+  WINDROW_ON_GPU auto make(const Function& value_at) const {
+    Pack<decltype(value_at(0))> pack;
+    for_each([&](int e) { pack[e] = value_at(e); });
+    return pack;
+  }
+
+  template <class V, class Function>
+  WINDROW_ON_GPU void store(V* vector, const Function& value_at) const {
+    const bool aligned = gpu::is_aligned(vector);
+    for_each([&](int e) {
+      if (has(e)) gpu::store_once(vector + first_ + e * accumulators, value_at(e), aligned);
+    });
+  }
+
+  /// The team's first thread gets the sum. All threads must call.
+  template <class Sum, class Step>
+  WINDROW_ON_GPU Sum fold(Sum sum, const Step& step) const {
+    for_each([&](int e) {
+      if (has(e)) sum = step(e, sum);
+    });
+    WINDROW_UNROLL
+    for (int half = accumulators / 2; half > 0; half /= 2) sum = sum + gpu::shuffle_down(sum, half);
+    return sum;
+  }
+
+ private:
+  WINDROW_ON_GPU bool has(int e) const { return e * accumulators < left_; }
+
+  std::int64_t first_;
+  int left_;  ///< Elements from `first_` on.
+};
+
+}  // namespace windrow::vector

@@ -1,0 +1,134 @@
+#pragma once
+
+// The operations that give numbers. vector/work.hpp says what they are made of.
+
+#include "core/arithmetic.hpp"
+#include "vector/table.hpp"
+#include "vector/work.hpp"
+
+namespace windrow::vector {
+
+/// The base of a reduction that adds.
+template <class Total>
+struct Adds {
+  using Sum = Total;
+  WINDROW_INLINE static Sum none() { return {}; }
+};
+
+/// results[j] = the sum of conj(x[i]) Y[j][i].
+template <class N>
+struct Dots : Adds<N> {
+  const N* x;
+  ListTable<const N*> Y;
+  N* results;
+
+  template <class Tile, class Keep>
+  WINDROW_INLINE void operator()(const Tile& tile, Items items, const Keep& keep) const {
+    const auto left = tile.load(x);
+    WINDROW_NO_UNROLL
+    for (int j = items.begin; j < items.end; ++j) {
+      const auto right = tile.load(Y[j]);
+      keep(j, tile.fold(N{}, [&](int e, N sum) {
+        return fused(conjugate_if(true, left[e]), right[e], sum);
+      }));
+    }
+  }
+
+  /// Adding +0 hides how many zeros a device has added for tiles that do not exist.
+  WINDROW_INLINE void finish(int j, N total) const { results[j] = total + N{}; }
+};
+
+/// results[j] = the sum of |X[j][i] W[j][i]|² where mask[i] > 0, or its root mean.
+template <class N>
+struct WeightedSquares : Adds<RealOf<N>> {
+  using Real = RealOf<N>;
+
+  ListTable<const N*> X;
+  ListTable<const Real*> W;
+  const Real* mask;  ///< Null: every element counts.
+  Real mean_over;    ///< 0: the sum is wanted.
+  Real* results;
+
+  template <class Tile, class Keep>
+  WINDROW_INLINE void operator()(const Tile& tile, Items items, const Keep& keep) const {
+    const auto marks = tile.load_if(mask != nullptr, mask);
+    const Real bar = mask != nullptr ? 0 : -1;
+    WINDROW_NO_UNROLL
+    for (int j = items.begin; j < items.end; ++j) {
+      const auto x = tile.load(X[j]);
+      const auto w = tile.load(W[j]);
+      keep(j, tile.fold(Real{}, [&](int e, Real sum) {
+        const bool counts = marks[e] > bar;
+        return add_square(x[e], w[e], counts, sum);
+      }));
+    }
+  }
+
+  WINDROW_INLINE static Real add_square(N x, Real weight, bool counts, Real sum) {
+    const auto add = [&](Real part, Real to) {
+      const Real term = zero_unless(counts, part * weight);
+      return fused(term, term, to);
+    };
+    if constexpr (is_complex<N>) {
+      return add(x.im, add(x.re, sum));
+    } else {
+      return add(x, sum);
+    }
+  }
+
+  WINDROW_INLINE void finish(int j, Real total) const {
+    results[j] = mean_over > 0 ? square_root(total / mean_over) : total;
+  }
+};
+
+/// Sums of squares by Blue's method: very small and very large numbers are scaled, and kept apart.
+template <class Real>
+struct RangedSquares {
+  Real small;
+  Real medium;
+  Real large;
+
+  WINDROW_INLINE RangedSquares operator+(const RangedSquares& other) const {
+    return {small + other.small, medium + other.medium, large + other.large};
+  }
+};
+
+/// result = the 2-norm of x. A complex vector is given as its parts.
+template <class Real>
+struct Norm : Adds<RangedSquares<Real>> {
+  // In each range, no square underflows and 2⁴⁸ of them do not overflow.
+  static constexpr bool is_float = sizeof(Real) == sizeof(float);
+  static constexpr auto largest_medium = static_cast<Real>(is_float ? 0x1p40 : 0x1p320);
+  static constexpr auto factor = static_cast<Real>(is_float ? 0x1p88 : 0x1p704);
+  static constexpr Real smallest_medium = largest_medium / factor;
+
+  const Real* x;
+  Real* result;
+
+  template <class Tile, class Keep>
+  WINDROW_INLINE void operator()(const Tile& tile, Items /*items*/, const Keep& keep) const {
+    const auto parts = tile.load(x);
+    const auto squares = [&](Real scale, const auto& in_range) {
+      return tile.fold(Real{}, [&](int e, Real sum) {
+        const Real term = zero_unless(in_range(magnitude(parts[e])), parts[e]) * scale;
+        return fused(term, term, sum);
+      });
+    };
+    const auto is_small = [](Real size) { return size < smallest_medium; };
+    const auto is_large = [](Real size) { return size > largest_medium; };
+    const auto is_medium = [&](Real size) { return is_small(size) == is_large(size); };  // Or NaN.
+    keep(0, {squares(factor, is_small), squares(1, is_medium), squares(1 / factor, is_large)});
+  }
+
+  WINDROW_INLINE void finish(int /*item*/, RangedSquares<Real> total) const {
+    if (total.large != 0) {
+      *result = square_root(total.large + total.medium / factor / factor) * factor;
+    } else if (total.medium != 0) {
+      *result = square_root(total.medium + total.small / factor / factor);
+    } else {
+      *result = square_root(total.small) / factor;
+    }
+  }
+};
+
+}  // namespace windrow::vector

@@ -1,0 +1,53 @@
+#pragma once
+
+// An operation is a struct of its arguments, written once for all devices. It is called with a tile
+// of elements and a range of items, such as the j of Z[j], and works through the tile:
+//
+//   tile.load(vector)              a pack, indexed by e
+//   tile.load_if(wanted, vector)   the same, or zeros
+//   tile.make(f)                   a pack of f(e), which may be changed
+//   tile.for_each(f)               calls f(e)
+//   tile.store(vector, f)          writes f(e)
+//   tile.fold(none, f)             reduces the tile by sum = f(e, sum)
+//
+// A thread sees its own stores in later loads, so items that run in order may be chained. A pack is
+// valid until a store to its vector.
+//
+// A map is `operator()(tile, items)`. A reduction is `operator()(tile, items, keep)`, which calls
+// `keep(item, sum)` for each item. It names its type `Sum`, which has a +, and `none()`, the sum of
+// nothing. `finish(item, total)` is called once with the total.
+//
+// A reduction has one order on every device:
+//
+// 1. The vector is cut into tiles of `tile_length`.
+// 2. In a tile, element i feeds accumulator i mod `accumulators`, in ascending order.
+// 3. The upper half of the accumulators is added to the lower half, until one is left.
+// 4. The tiles' sums are added pairwise, so any aligned power of two of tiles is a subtree.
+
+#include <cstdint>
+
+namespace windrow::vector {
+
+inline constexpr int accumulators = 32;
+inline constexpr int tile_length = 256;
+
+struct Items {
+  int begin;
+  int end;
+};
+
+/// What a map or a reduction must know to share out an operation.
+struct Work {
+  std::int64_t length = 0;
+  int items = 1;
+  /// So many consecutive items share an input, which is read once if one thread takes them all.
+  int together = 1;
+  /// How many vectors one item reads or writes.
+  int vectors_per_item = 1;
+  /// One item writes what another reads or writes, so one thread takes all, in order.
+  bool chained = false;
+  /// An output is also read, and so is in the cache when it is written.
+  bool in_place = false;
+};
+
+}  // namespace windrow::vector
