@@ -5,17 +5,17 @@ find_package(nlohmann_json CONFIG REQUIRED)
 find_package(Eigen3 CONFIG REQUIRED)
 
 add_executable(windrow-bench
-  eigen_peer.cpp main.cpp problem.cpp report.cpp suites.cpp targets.cpp time_matrix.cpp
-  time_views.cpp)
+  eigen_peer.cpp main.cpp plain_loops.cpp problem.cpp race.cpp report.cpp suites.cpp targets.cpp
+  time_matrix.cpp time_views.cpp vector_suite.cpp)
 windrow_target(windrow-bench)
 target_include_directories(windrow-bench PRIVATE ${PROJECT_SOURCE_DIR}/cli)
 target_link_libraries(windrow-bench PRIVATE
   windrow::windrow windrow::io CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json Eigen3::Eigen)
 
-# Eigen is compiled here, so it gets what its users would give it.
+# Eigen and the plain loops are compiled here, so they get what their users would give them.
 set_source_files_properties(eigen_peer.cpp PROPERTIES COMPILE_OPTIONS -ffp-contract=fast)
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
-  set_property(SOURCE eigen_peer.cpp APPEND PROPERTY COMPILE_OPTIONS -mavx2 -mfma)
+  set_property(SOURCE eigen_peer.cpp plain_loops.cpp APPEND PROPERTY COMPILE_OPTIONS -mavx2 -mfma)
 endif()
 
 if(WINDROW_OPENMP)
@@ -37,4 +37,18 @@ if(WINDROW_CUDA AND TARGET CUDA::cusparse)
   target_sources(windrow-bench PRIVATE cusparse_peers.cpp)
   target_link_libraries(windrow-bench PRIVATE CUDA::cusparse)
   target_compile_definitions(windrow-bench PRIVATE WINDROW_BENCH_CUSPARSE=1)
+endif()
+
+if(WINDROW_CUDA AND TARGET CUDA::cublas)
+  target_sources(windrow-bench PRIVATE cublas_peers.cpp)
+  target_link_libraries(windrow-bench PRIVATE CUDA::cublas)
+  target_compile_definitions(windrow-bench PRIVATE WINDROW_BENCH_CUBLAS=1)
+endif()
+
+find_path(WINDROW_SUNDIALS_OPENMP_INCLUDE_DIR nvector/nvector_openmp.h)
+find_library(WINDROW_SUNDIALS_OPENMP_LIBRARY sundials_nvecopenmp)
+if(WINDROW_SUNDIALS_OPENMP_INCLUDE_DIR AND WINDROW_SUNDIALS_OPENMP_LIBRARY)
+  target_sources(windrow-bench PRIVATE sundials_peer.cpp)
+  target_link_libraries(windrow-bench PRIVATE ${WINDROW_SUNDIALS_OPENMP_LIBRARY})
+  target_compile_definitions(windrow-bench PRIVATE WINDROW_BENCH_SUNDIALS=1)
 endif()

@@ -13,13 +13,15 @@ namespace windrow::bench {
 namespace {
 
 const std::map<std::string, void (*)(const Run&)>& suites() {
-  static const std::map<std::string, void (*)(const Run&)> all{
-      {"sparse", run_sparse_suite}, {"real", run_real_suite}, {"views", run_views_suite}};
+  static const std::map<std::string, void (*)(const Run&)> all{{"sparse", run_sparse_suite},
+                                                               {"real", run_real_suite},
+                                                               {"views", run_views_suite},
+                                                               {"vector", run_vector_suite}};
   return all;
 }
 
 struct Options {
-  std::vector<std::string> suites{"sparse", "real", "views"};
+  std::vector<std::string> suites{"sparse", "real", "views", "vector"};
   std::vector<int> slice_heights{16, 32};
   std::vector<std::string> cases;
   std::vector<std::string> tunings{""};

@@ -1,20 +1,13 @@
 #pragma once
 
-#include <functional>
-#include <string>
 #include <tuple>
 #include <vector>
 
+#include "contender.hpp"
 #include "problem.hpp"
 #include "windrow/windrow.hpp"
 
 namespace windrow::bench {
-
-/// One way to compute y = A x, set up and ready. The function owns what it needs.
-struct Contender {
-  std::string name;
-  std::function<void()> multiply;
-};
 
 /// A problem's arrays on the device. All contenders read and write these same ones.
 template <class T>

@@ -14,12 +14,12 @@ double rounded(double value) { return std::round(value * 1000) / 1000; }
 }  // namespace
 
 void print_table_header() {
-  fmt::print("{:<26} {:>10} {:>10} {:>10} {:>10} {:>7}  {}\n", "case", "entries", "floor us",
+  fmt::print("{:<34} {:>10} {:>10} {:>10} {:>10} {:>7}  {}\n", "case", "entries", "floor us",
              "ours us", "peer us", "speedup", "fastest peer");
 }
 
 void print_table_row(const Result& result) {
-  fmt::print("{:<26} {:>10} {:>10.1f} {:>10.1f} ", result.name, result.entries, result.floor_us,
+  fmt::print("{:<34} {:>10} {:>10.1f} {:>10.1f} ", result.name, result.entries, result.floor_us,
              result.ours_us);
   if (const auto* peer = result.best_peer()) {
     fmt::print("{:>10.1f} {:>7.2f}  {}", peer->second, peer->second / result.ours_us, peer->first);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <complex>
 #include <functional>
 #include <string>
 #include <vector>
@@ -32,5 +33,18 @@ struct Run {
     return open(device.index(), device.stream(), options);
   }
 };
+
+/// Calls `job(T{}, name)` for the value type that the run asks for.
+template <class Given, class Job>
+void with_type(const Run& run, const Job& job) {
+  if (run.type == "complex-float") return job(std::complex<float>{}, "complex-float");
+  if constexpr (std::is_floating_point_v<Given>) {
+    if (run.type == "float") return job(float{}, "float");
+    if (run.type != "complex-double") return job(double{}, "double");
+  } else {
+    if (run.type == "float") return job(std::complex<float>{}, "complex-float");
+  }
+  job(std::complex<double>{}, "complex-double");
+}
 
 }  // namespace windrow::bench

@@ -35,19 +35,6 @@ constexpr std::array generated_cases{
     GeneratedCase{"small", "stencil5", 256, 256},
 };
 
-/// Calls `job(T{}, name)` for the value type that the run asks for.
-template <class Given, class Job>
-void with_type(const Run& run, const Job& job) {
-  if (run.type == "complex-float") return job(std::complex<float>{}, "complex-float");
-  if constexpr (std::is_floating_point_v<Given>) {
-    if (run.type == "float") return job(float{}, "float");
-    if (run.type != "complex-double") return job(double{}, "double");
-  } else {
-    if (run.type == "float") return job(std::complex<float>{}, "complex-float");
-  }
-  job(std::complex<double>{}, "complex-double");
-}
-
 template <class T>
 Result blank_result(const Run& run, const char* suite, const std::string& name, const char* type,
                     const Problem<T>& problem) {

@@ -13,4 +13,7 @@ void run_views_suite(const Run& run);
 /// Each file of $WINDROW_DATA/matrices, as it is and tiled to a large matrix.
 void run_real_suite(const Run& run);
 
+/// The fused vector operations, and three on single vectors, at three lengths.
+void run_vector_suite(const Run& run);
+
 }  // namespace windrow::bench

@@ -98,6 +98,27 @@ void judge_views(const std::vector<Result>& results) {
   }
 }
 
+void judge_vectors(const std::vector<Result>& results) {
+  for (const Result& result : results) {
+    if (result.suite != "vector" || result.type != "double" || !result.tuning.empty()) continue;
+    const auto* peer = result.best_peer();
+    if (result.extras.contains("plain_loops_us")) {
+      if (!result.large) continue;
+      at_most(result.name + ", time over plain loops'",
+              result.ours_us / result.extras.at("plain_loops_us"), 1.15);
+      if (peer != nullptr)
+        at_most(result.name + ", time over SUNDIALS's", result.ours_us / peer->second, 1);
+    } else if (result.entries == 10'000) {
+      at_most(result.name + ", microseconds on an H100", result.ours_us, 8);
+    } else if (result.large && result.extras.at("vectors") >= 8) {
+      at_most(result.name + ", time over the floor", result.ours_us / result.floor_us,
+              result.extras.at("outputs") > 1 ? 1.15 : 1.1);
+    } else if (result.name == "dot_multi/1000000" && peer != nullptr) {
+      at_least(result.name + ", speed over 8 cuBLAS dots'", peer->second / result.ours_us, 3);
+    }
+  }
+}
+
 }  // namespace
 
 void print_summary(const std::vector<Result>& results) {
@@ -105,6 +126,7 @@ void print_summary(const std::vector<Result>& results) {
   print_means(results);
   judge_sparse(results);
   judge_views(results);
+  judge_vectors(results);
 }
 
 }  // namespace windrow::bench

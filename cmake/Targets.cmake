@@ -17,6 +17,8 @@ function(windrow_target target)
   target_compile_options(${target} PRIVATE
     "$<$<COMPILE_LANGUAGE:CXX,HIP>:-ffp-contract=off;-Wall;-Wextra;-Wshadow>"
     "$<$<COMPILE_LANGUAGE:CUDA>:--fmad=false;-Xcompiler=-ffp-contract=off,-Wall>")
+  # Jamming the loop over a combination's terms costs it its vector instructions.
+  target_compile_options(${target} PRIVATE $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-fno-loop-unroll-and-jam>)
   if(WINDROW_WERROR)
     target_compile_options(${target} PRIVATE
       "$<$<COMPILE_LANGUAGE:CXX,HIP>:-Werror>"

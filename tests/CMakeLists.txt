@@ -41,8 +41,11 @@ windrow_test_objects(device_suite
   unit/device_test.cpp
   unit/matrix_layout_test.cpp
   unit/matrix_values_test.cpp
-  unit/views_test.cpp)
-windrow_test_objects(gpu_suite conformance/stream_test.cpp)
+  unit/views_test.cpp
+  vector/contract_test.cpp
+  vector/maps_test.cpp
+  vector/reductions_test.cpp)
+windrow_test_objects(gpu_suite conformance/stream_test.cpp vector/stream_test.cpp)
 
 windrow_test_program(windrow-tests LINK device_suite windrow::windrow)
 set(cpu_tests windrow-tests --gtest_filter=-Gpu*)
@@ -92,5 +95,6 @@ endif()
 
 if(WINDROW_BENCH)
   # The benchmark checks every result before it times it, and fails if one is wrong.
-  windrow_test(bench.quick "" windrow-bench --quick --device cpu --suite sparse views --case mesh rmat)
+  windrow_test(bench.quick "" windrow-bench --quick --device cpu --suite sparse views vector
+    --case mesh rmat 10000)
 endif()

@@ -114,25 +114,19 @@ WINDROW_ON_GPU N load_callers(const N* address) {
   }
 }
 
-/// The same for a number that is read once, and that this thread may have written.
+/// The same for a number that this thread may have written.
 template <bool aligned, class N>
-WINDROW_ON_GPU N load_once(const N* address) {
-  if constexpr (is_complex<N> && !aligned) {
-    return {load_once<true>(&address->re), load_once<true>(&address->im)};
-  } else {
-    return same_bits<N>(load_words_once<sizeof(N)>(address));
-  }
+WINDROW_ON_GPU N load_writable(const N* address) {
+  if constexpr (is_complex<N> && aligned) return same_bits<N>(load_words<sizeof(N)>(address));
+  return *address;
 }
 
 template <class N>
-WINDROW_ON_GPU void store_once(N* address, N value, bool aligned = true) {
+WINDROW_ON_GPU void store_callers(N* address, N value, bool aligned) {
   if constexpr (is_complex<N>) {
-    if (!aligned) {
-      store_once(&address->re, value.re);
-      return store_once(&address->im, value.im);
-    }
+    if (aligned) return store_words<sizeof(N)>(address, same_bits<Words<sizeof(N)>>(value));
   }
-  store_words_once<sizeof(N)>(address, same_bits<Words<sizeof(N)>>(value));
+  *address = value;
 }
 
 }  // namespace windrow::gpu

@@ -154,29 +154,15 @@ WINDROW_ON_GPU Words<bytes> load_words_streaming(const void* address) {
 #endif
 }
 
-#ifndef LD
-#define LD __ldcg
-#endif
-#ifndef ST
-#define ST __stcg
-#endif
-/// For vectors that pass through once. Unlike the loads above, it sees the thread's own stores.
+/// Unlike the loads above, this sees the thread's own stores.
 template <int bytes>
-WINDROW_ON_GPU Words<bytes> load_words_once(const void* address) {
-#if WINDROW_HIP
+WINDROW_ON_GPU Words<bytes> load_words(const void* address) {
   return *static_cast<const Words<bytes>*>(address);
-#else
-  return LD(static_cast<const Words<bytes>*>(address));
-#endif
 }
 
 template <int bytes>
-WINDROW_ON_GPU void store_words_once(void* address, Words<bytes> words) {
-#if WINDROW_HIP
+WINDROW_ON_GPU void store_words(void* address, Words<bytes> words) {
   *static_cast<Words<bytes>*>(address) = words;
-#else
-  ST(static_cast<Words<bytes>*>(address), words);
-#endif
 }
 
 #if WINDROW_HIP

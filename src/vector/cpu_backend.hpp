@@ -10,78 +10,149 @@
 
 namespace windrow::vector {
 
-/// How threads share an operation.
-struct CpuPlan {
-  CpuPlan(const Device& device, const Work& work) : isa(cpu::isa_of(device)) {
-    // An element costs a fraction of what an entry of a matrix does.
-    constexpr int elements_per_entry = 4;
-    constexpr int default_cached = 4 << 20;
-    const std::int64_t elements = work.length * work.items * work.vectors_per_item;
-    tiles = divide_up(work.length, tile_length);
-    threads = cpu::threads_for(device, elements / elements_per_entry);
-    uncached = elements > device.state().tuning.cached.value_or(default_cached);
-  }
+inline std::int64_t elements_moved(const Work& work) {
+  return work.length * work.items * work.vectors_per_item;
+}
 
-  cpu::Isa isa;
-  std::int64_t tiles;
-  int threads;
-  bool uncached;
-};
+inline int threads_for(const Device& device, const Work& work) {
+  constexpr int elements_per_entry = 4;  // An entry of a matrix costs as much.
+  return cpu::threads_for(device, elements_moved(work) / elements_per_entry);
+}
+
+/// The elements of a CpuTile. Longer ones save arithmetic in a reduction, but lose bandwidth.
+inline constexpr int map_step = 32;
+inline constexpr int reduce_step = 2 * accumulators;
+
+/// Calls `visit(tile, first)` for elements [first, end): `step` at a time, and then one by one.
+template <int step, class Visit>
+WINDROW_INLINE void for_each_step(std::int64_t first, std::int64_t end, bool streamed,
+                                  const Visit& visit) {
+  for (; first + step <= end; first += step) visit(CpuTile<step>(first, streamed), first);
+  for (; first < end; ++first) visit(CpuTile<1>(first), first);
+}
 
 template <class Operation>
 void OnCpu::map(const Device& device, const Work& work, const Operation& operation) {
-  const CpuPlan plan(device, work);
-  const bool streamed = plan.uncached && !work.in_place && !work.chained;
+  // So many elements would have pushed the outputs out of the caches anyway.
+  constexpr int default_cached = 4 << 20;
+  const bool streamed =
+      elements_moved(work) > device.state().tuning.cached.value_or(default_cached) &&
+      !work.in_place && !work.chained;
   const int together = work.chained ? work.items : work.together;
-  cpu::run_team(plan.threads, [&](cpu::Worker worker) {
-    const cpu::Range tiles = worker.share(plan.tiles);
-    cpu::run_compiled_for(plan.isa, [&] {
+  const cpu::Isa isa = cpu::isa_of(device);
+  cpu::run_team(threads_for(device, work), [&](cpu::Worker worker) {
+    const cpu::Range steps = worker.share(divide_up(work.length, map_step));
+    const std::int64_t end = smaller(steps.end * map_step, work.length);
+    cpu::run_compiled_for(isa, [&] {
       for (int first = 0; first < work.items; first += together) {
-        for (std::int64_t tile = tiles.begin; tile < tiles.end; ++tile) {
-          operation(CpuTile(tile, work.length, plan.uncached, streamed), {first, first + together});
-        }
+        for_each_step<map_step>(steps.begin * map_step, end, streamed,
+                                [&](const auto& tile, std::int64_t /*at*/) {
+                                  operation(tile, Items{first, first + together});
+                                });
       }
     });
     if (streamed) cpu::finish_streaming();
   });
 }
 
-/// A thread sums a part of so many tiles at a time, for so many items.
-inline constexpr int tiles_per_part = 16;
-inline constexpr int items_per_pass = 32;
+/// The accumulators of one item. A Sum with several fields has each in an array of its own, since
+/// that is how vector instructions want them.
+template <class Sum>
+class Accumulators {
+  using Word = std::conditional_t<alignof(Sum) == sizeof(double), double, float>;
+  static constexpr int words = sizeof(Sum) / sizeof(Word);
+  struct Fields {
+    Word word[words];
+  };
 
-/// Leaves each item's sum over one part in `sums`, `stride` apart.
+ public:
+  WINDROW_INLINE void clear(Sum none) {
+    for (int lane = 0; lane < accumulators; ++lane) set(lane, none);
+  }
+
+  template <class Step>
+  WINDROW_INLINE void add(const CpuTile<1>& /*tile*/, std::int64_t at, const Step& step) {
+    set(at & (accumulators - 1), step(0, get(at & (accumulators - 1))));
+  }
+
+  template <class Step>
+  WINDROW_INLINE void add(const CpuTile<reduce_step>& /*tile*/, std::int64_t /*at*/,
+                          const Step& step) {
+    WINDROW_ELEMENTWISE
+    for (int lane = 0; lane < accumulators; ++lane) {
+      Sum sum = get(lane);
+      for (int e = 0; e < reduce_step; e += accumulators) sum = step(e + lane, sum);
+      set(lane, sum);
+    }
+  }
+
+  template <int half = accumulators / 2>
+  WINDROW_INLINE Sum total() {
+    // Unrolled, it would get no vector instructions.
+#pragma GCC unroll 1
+    for (int lane = 0; lane < half; ++lane) set(lane, get(lane) + get(lane + half));
+    if constexpr (half > 1) return total<half / 2>();
+    return get(0);
+  }
+
+ private:
+  WINDROW_INLINE Sum get(int lane) const {
+    Fields fields;
+    for (int i = 0; i < words; ++i) fields.word[i] = field_[i][lane];
+    return same_bits<Sum>(fields);
+  }
+
+  WINDROW_INLINE void set(int lane, Sum sum) {
+    const auto fields = same_bits<Fields>(sum);
+    for (int i = 0; i < words; ++i) field_[i][lane] = fields.word[i];
+  }
+
+  alignas(cpu::cache_line) Word field_[words][accumulators];
+};
+
+/// A thread sums a part of so many elements at a time, for so many items.
+inline constexpr int tiles_per_part = 32;
+inline constexpr int part_length = tiles_per_part * tile_length;
+inline constexpr int items_per_pass = 16;
+
+/// Leaves each item's sum over elements [first, end) in `sums`, `stride` apart.
 template <class Operation, class Sum>
-WINDROW_INLINE void sum_part(const Operation& operation, const Work& work, const CpuPlan& plan,
-                             std::int64_t part, Items items, Sum* sums, std::int64_t stride) {
+WINDROW_INLINE void sum_part(const Operation& operation, std::int64_t first, std::int64_t end,
+                             Items items, Sum* sums, std::int64_t stride) {
+  const int count = items.end - items.begin;
+  Accumulators<Sum> running[items_per_pass];
   Sum of_tile[items_per_pass][tiles_per_part];
-  const std::int64_t first = part * tiles_per_part;
-  const auto count = static_cast<int>(smaller<std::int64_t>(plan.tiles - first, tiles_per_part));
-  for (int i = 0; i < count; ++i) {
-    operation(CpuTile(first + i, work.length, plan.uncached), items,
-              [&](int item, Sum sum) { of_tile[item - items.begin][i] = sum; });
+  int tiles = 0;
+  for (; first < end; first += tile_length, ++tiles) {
+    for (int i = 0; i < count; ++i) running[i].clear(operation.none());
+    for_each_step<reduce_step>(first, smaller(first + tile_length, end), false,
+                               [&](const auto& tile, std::int64_t at) {
+                                 operation(tile, items, [&](int item, const auto& step) {
+                                   running[item - items.begin].add(tile, at, step);
+                                 });
+                               });
+    for (int i = 0; i < count; ++i) of_tile[i][tiles] = running[i].total();
   }
-  for (int item = items.begin; item < items.end; ++item) {
-    sums[item * stride] = add_pairwise(of_tile[item - items.begin], count);
-  }
+  for (int i = 0; i < count; ++i)
+    sums[(items.begin + i) * stride] = add_pairwise(of_tile[i], tiles);
 }
 
 template <class Operation>
 void OnCpu::reduce(const Device& device, const Work& work, const Operation& operation) {
   using Sum = typename Operation::Sum;
-  const CpuPlan plan(device, work);
-  const std::int64_t parts = divide_up(plan.tiles, tiles_per_part);
+  const std::int64_t parts = divide_up(work.length, part_length);
   Sum* const sums = device.state().scratch<Sum>(parts * work.items);
-  const int together = smaller(work.together, items_per_pass);
-  cpu::run_team(parts > 1 ? plan.threads : 1, [&](cpu::Worker worker) {
+  const cpu::Isa isa = cpu::isa_of(device);
+  cpu::run_team(parts > 1 ? threads_for(device, work) : 1, [&](cpu::Worker worker) {
     const cpu::Range own = worker.share(parts);
-    cpu::run_compiled_for(plan.isa, [&] {
+    cpu::run_compiled_for(isa, [&] {
       for (int group = 0; group < work.items; group += work.together) {
-        const int end = group + work.together;
+        const int group_end = group + work.together;
         for (std::int64_t part = own.begin; part < own.end; ++part) {
-          for (int first = group; first < end; first += together) {
-            const Items items{first, smaller(first + together, end)};
-            sum_part(operation, work, plan, part, items, sums + part, parts);
+          const std::int64_t end = smaller((part + 1) * part_length, work.length);
+          for (int first = group; first < group_end; first += items_per_pass) {
+            const Items items{first, smaller(first + items_per_pass, group_end)};
+            sum_part(operation, part * part_length, end, items, sums + part, parts);
           }
         }
       }

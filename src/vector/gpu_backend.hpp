@@ -9,9 +9,20 @@
 
 namespace windrow::vector {
 
+/// Threads that a multiprocessor should hold. Those with the widest numbers need twice the
+/// registers.
+#ifndef RESIDENT
+#define RESIDENT 1024
+#endif
+template <class Operation>
+inline constexpr int resident_threads = RESIDENT;
+template <template <class> class Operation>
+inline constexpr int resident_threads<Operation<Complex<double>>> = 512;
+
 template <class Operation>
 struct Map : gpu::KernelDefaults {
   static constexpr int most_threads = map_threads;
+  static constexpr int resident_blocks = resident_threads<Operation> / most_threads;
 
   GpuPlan plan;
   int parts;
@@ -43,9 +54,7 @@ struct Reduce : gpu::KernelDefaults {
   using Sum = typename Operation::Sum;
   static constexpr int most_threads = reduce_threads;
   static constexpr int sums_per_lane = largest_family / accumulators;
-#ifdef REDUCE_BLOCKS
-  static constexpr int resident_blocks = REDUCE_BLOCKS;
-#endif
+  static constexpr int resident_blocks = resident_threads<Operation> / most_threads;
 
   struct Shared {
     Sum of_tile[most_sums_per_block];
@@ -97,7 +106,8 @@ struct Reduce : gpu::KernelDefaults {
     WINDROW_NO_UNROLL
     for (int i = team_index(); i < plan.tiles_per_block; i += reduce_teams) {
       const GpuTile tile(part * plan.tiles_per_block + i, plan.length);
-      operation(tile, items, [&](int item, Sum sum) {
+      operation(tile, items, [&](int item, const auto& step) {
+        const Sum sum = tile.fold(operation.none(), step);
         if (team_lane() == 0) shared.of_tile[(item - items.begin) * plan.tiles_per_block + i] = sum;
       });
     }

@@ -32,13 +32,14 @@ class GpuTile {
     return load_if(true, vector);
   }
 
+  /// Past the end, a thread reads its first element again: a branch around each load would have
+  /// them wait for each other.
   template <class V>
   WINDROW_ON_GPU Pack<V> load_if(bool wanted, const V* vector) const {
-    const int left = wanted ? left_ : 0;
+    if (!wanted || !has(0)) return {};
     const auto load_all = [&](auto aligned) {
       return make([&](int e) {
-        const int at = e * accumulators;
-        return at < left ? gpu::load_once<aligned>(vector + first_ + at) : V{};
+        return gpu::load_writable<aligned>(vector + first_ + (has(e) ? e * accumulators : 0));
       });
     };
     return gpu::is_aligned(vector) ? load_all(std::true_type{}) : load_all(std::false_type{});
@@ -59,9 +60,10 @@ class GpuTile {
 
   template <class V, class Function>
   WINDROW_ON_GPU void store(V* vector, const Function& value_at) const {
+    const Pack<V> values = make(value_at);
     const bool aligned = gpu::is_aligned(vector);
     for_each([&](int e) {
-      if (has(e)) gpu::store_once(vector + first_ + e * accumulators, value_at(e), aligned);
+      if (has(e)) gpu::store_callers(vector + first_ + e * accumulators, values[e], aligned);
     });
   }
 
@@ -69,7 +71,8 @@ class GpuTile {
   template <class Sum, class Step>
   WINDROW_ON_GPU Sum fold(Sum sum, const Step& step) const {
     for_each([&](int e) {
-      if (has(e)) sum = step(e, sum);
+      const Sum next = step(e, sum);
+      sum = has(e) ? next : sum;
     });
     WINDROW_UNROLL
     for (int half = accumulators / 2; half > 0; half /= 2) sum = sum + gpu::shuffle_down(sum, half);

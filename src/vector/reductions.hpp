@@ -22,15 +22,13 @@ struct Dots : Adds<N> {
   ListTable<const N*> Y;
   N* results;
 
-  template <class Tile, class Keep>
-  WINDROW_INLINE void operator()(const Tile& tile, Items items, const Keep& keep) const {
+  template <class Tile, class Add>
+  WINDROW_INLINE void operator()(const Tile& tile, Items items, const Add& add) const {
     const auto left = tile.load(x);
     WINDROW_NO_UNROLL
     for (int j = items.begin; j < items.end; ++j) {
       const auto right = tile.load(Y[j]);
-      keep(j, tile.fold(N{}, [&](int e, N sum) {
-        return fused(conjugate_if(true, left[e]), right[e], sum);
-      }));
+      add(j, [&](int e, N sum) { return fused(conjugate_if(true, left[e]), right[e], sum); });
     }
   }
 
@@ -49,18 +47,15 @@ struct WeightedSquares : Adds<RealOf<N>> {
   Real mean_over;    ///< 0: the sum is wanted.
   Real* results;
 
-  template <class Tile, class Keep>
-  WINDROW_INLINE void operator()(const Tile& tile, Items items, const Keep& keep) const {
+  template <class Tile, class Add>
+  WINDROW_INLINE void operator()(const Tile& tile, Items items, const Add& add) const {
     const auto marks = tile.load_if(mask != nullptr, mask);
     const Real bar = mask != nullptr ? 0 : -1;
     WINDROW_NO_UNROLL
     for (int j = items.begin; j < items.end; ++j) {
       const auto x = tile.load(X[j]);
       const auto w = tile.load(W[j]);
-      keep(j, tile.fold(Real{}, [&](int e, Real sum) {
-        const bool counts = marks[e] > bar;
-        return add_square(x[e], w[e], counts, sum);
-      }));
+      add(j, [&](int e, Real sum) { return add_square(x[e], w[e], marks[e] > bar, sum); });
     }
   }
 
@@ -105,19 +100,21 @@ struct Norm : Adds<RangedSquares<Real>> {
   const Real* x;
   Real* result;
 
-  template <class Tile, class Keep>
-  WINDROW_INLINE void operator()(const Tile& tile, Items /*items*/, const Keep& keep) const {
+  template <class Tile, class Add>
+  WINDROW_INLINE void operator()(const Tile& tile, Items /*items*/, const Add& add) const {
     const auto parts = tile.load(x);
-    const auto squares = [&](Real scale, const auto& in_range) {
-      return tile.fold(Real{}, [&](int e, Real sum) {
-        const Real term = zero_unless(in_range(magnitude(parts[e])), parts[e]) * scale;
-        return fused(term, term, sum);
-      });
-    };
-    const auto is_small = [](Real size) { return size < smallest_medium; };
-    const auto is_large = [](Real size) { return size > largest_medium; };
-    const auto is_medium = [&](Real size) { return is_small(size) == is_large(size); };  // Or NaN.
-    keep(0, {squares(factor, is_small), squares(1, is_medium), squares(1 / factor, is_large)});
+    add(0, [&](int e, RangedSquares<Real> sum) -> RangedSquares<Real> {
+      const auto add_square = [&](bool in_range, Real scale, Real to) {
+        const Real term = zero_unless(in_range, parts[e]) * scale;
+        return fused(term, term, to);
+      };
+      const bool is_small = magnitude(parts[e]) < smallest_medium;
+      const bool is_large = magnitude(parts[e]) > largest_medium;
+      // A NaN is neither, and so is medium.
+      return {add_square(is_small, factor, sum.small),
+              add_square(is_small == is_large, 1, sum.medium),
+              add_square(is_large, 1 / factor, sum.large)};
+    });
   }
 
   WINDROW_INLINE void finish(int /*item*/, RangedSquares<Real> total) const {

@@ -1,21 +1,21 @@
 #pragma once
 
-// An operation is a struct of its arguments, written once for all devices. It is called with a tile
-// of elements and a range of items, such as the j of Z[j], and works through the tile:
+// An operation is a struct of its arguments, written once for all devices. It is called with a
+// range of items, such as the j of Z[j], and a thread's share of a tile, through which it works:
 //
 //   tile.load(vector)              a pack, indexed by e
 //   tile.load_if(wanted, vector)   the same, or zeros
 //   tile.make(f)                   a pack of f(e), which may be changed
 //   tile.for_each(f)               calls f(e)
 //   tile.store(vector, f)          writes f(e)
-//   tile.fold(none, f)             reduces the tile by sum = f(e, sum)
 //
 // A thread sees its own stores in later loads, so items that run in order may be chained. A pack is
 // valid until a store to its vector.
 //
-// A map is `operator()(tile, items)`. A reduction is `operator()(tile, items, keep)`, which calls
-// `keep(item, sum)` for each item. It names its type `Sum`, which has a +, and `none()`, the sum of
-// nothing. `finish(item, total)` is called once with the total.
+// A map is `operator()(tile, items)`. A reduction is `operator()(tile, items, add)`, which calls
+// `add(item, f)` for each item, to have `sum = f(e, sum)` done for each element. It names its type
+// `Sum`, which is made of floats or of doubles and has a +, and `none()`, the sum of nothing.
+// `finish(item, total)` is called once with the total.
 //
 // A reduction has one order on every device:
 //

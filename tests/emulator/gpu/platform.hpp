@@ -65,12 +65,12 @@ Words<bytes> load_words_streaming(const void* address) {
 }
 
 template <int bytes>
-Words<bytes> load_words_once(const void* address) {
+Words<bytes> load_words(const void* address) {
   return load_words_cached<bytes>(address);
 }
 
 template <int bytes>
-void store_words_once(void* address, Words<bytes> words) {
+void store_words(void* address, Words<bytes> words) {
   if (reinterpret_cast<std::uintptr_t>(address) % bytes != 0) emulator::fault("misaligned store");
   std::memcpy(address, &words, bytes);
 }
