@@ -39,22 +39,14 @@ void Argument::require_on_host_or(const Device& device) const {
   }
 }
 
-bool Argument::overlaps(const Argument& other) const {
-  const auto begin = [](const Argument& of) { return reinterpret_cast<std::uintptr_t>(of.data); };
-  const auto end = [&](const Argument& of) {
-    return begin(of) + static_cast<std::size_t>(of.size) * of.element_bytes;
-  };
-  return size > 0 && other.size > 0 && begin(*this) < end(other) && begin(other) < end(*this);
-}
-
 void Argument::require_apart_from(const Argument& other) const {
-  if (overlaps(other)) {
+  if (overlap(data, bytes(), other.data, other.bytes())) {
     fail(ErrorCode::invalid_argument, operation, ": ", name, " overlaps ", other.name);
   }
 }
 
 void Argument::require_same_or_apart(const Argument& other) const {
-  if (data != other.data && overlaps(other)) {
+  if (data != other.data && overlap(data, bytes(), other.data, other.bytes())) {
     fail(ErrorCode::invalid_argument, operation, ": ", name, " partly overlaps ", other.name,
          "; they may be the same vector, or apart");
   }

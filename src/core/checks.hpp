@@ -8,6 +8,11 @@
 
 namespace windrow {
 
+inline bool overlap(const void* a, std::size_t a_bytes, const void* b, std::size_t b_bytes) {
+  const auto at = [](const void* address) { return reinterpret_cast<std::uintptr_t>(address); };
+  return a_bytes > 0 && b_bytes > 0 && at(a) < at(b) + b_bytes && at(b) < at(a) + a_bytes;
+}
+
 /// An array that the caller passed, with the names that an error about it needs.
 struct Argument {
   const char* operation;
@@ -17,13 +22,15 @@ struct Argument {
   std::size_t element_bytes;
   Memory memory;
 
+  std::size_t bytes() const { return static_cast<std::size_t>(size) * element_bytes; }
+
   /// `source` says where the expected size comes from, as in "the matrix's columns".
   void require_size(std::int64_t expected, const char* source) const;
   /// Unless it is empty, it is not null and `device` can read it.
   void require_on(const Device& device) const;
   /// The same, for what may be copied from the host first.
   void require_on_host_or(const Device& device) const;
-  bool overlaps(const Argument& other) const;
+
   void require_apart_from(const Argument& other) const;
   void require_same_or_apart(const Argument& other) const;
 };

@@ -20,6 +20,9 @@ struct KernelDefaults {
   static constexpr int most_threads = 256;
   /// Registers are rationed so that a multiprocessor holds this many blocks of `most_threads`.
   static constexpr int resident_blocks = 1;
+  /// The kernel may be set up while the one before it ends, where the GPU can do that. Not for one
+  /// with cached or streaming loads, which the compiler may move above the wait.
+  static constexpr bool launches_early = false;
 };
 
 template <class Kernel>

@@ -174,6 +174,14 @@ WINDROW_ON_GPU void store_words(void* address, Words<bytes> words) {
 template <class Kernel>
 __global__ void WINDROW_LAUNCH_BOUNDS(Kernel::most_threads, Kernel::resident_blocks)
     kernel_entry(const Kernel kernel) {
+#if __CUDA_ARCH__ >= 900
+  if constexpr (Kernel::launches_early) {
+#ifndef NOTRIGGER
+    asm volatile("griddepcontrol.launch_dependents;");
+#endif
+    asm volatile("griddepcontrol.wait;" ::: "memory");
+  }
+#endif
   if constexpr (std::is_void_v<typename Kernel::Shared>) {
     kernel();
   } else {
@@ -182,13 +190,41 @@ __global__ void WINDROW_LAUNCH_BOUNDS(Kernel::most_threads, Kernel::resident_blo
   }
 }
 
+#if !WINDROW_HIP
+/// Whether the code that the current GPU runs for a kernel has the wait above.
+template <class Kernel>
+bool waits_by_itself() {
+  thread_local int known_gpu = -1;
+  thread_local bool waits = false;
+  int gpu = 0;
+  check(cudaGetDevice(&gpu), "name itself");
+  if (gpu != known_gpu) {
+    cudaFuncAttributes attributes{};
+    check(cudaFuncGetAttributes(&attributes, kernel_entry<Kernel>), "load a kernel");
+    waits = attributes.ptxVersion >= 90;
+    known_gpu = gpu;
+  }
+  return waits;
+}
+#endif
+
+/// Unlike <<< >>>, these calls return their own status, and not an earlier one of the caller's.
 template <class Kernel>
 void launch_on_stream(void* stream, int blocks, int threads, Kernel kernel) {
-  // Unlike <<< >>>, this returns its own status, and not an earlier one of the caller's.
+  const auto* entry = reinterpret_cast<const void*>(&kernel_entry<Kernel>);
   void* arguments[] = {&kernel};
-  check(WINDROW_VENDOR(LaunchKernel)(reinterpret_cast<const void*>(&kernel_entry<Kernel>),
-                                     dim3(blocks), dim3(threads), arguments, 0, native(stream)),
+#if WINDROW_HIP
+  check(hipLaunchKernel(entry, dim3(blocks), dim3(threads), arguments, 0, native(stream)),
         "launch a kernel");
+#else
+  cudaLaunchAttribute early{};
+  early.id = cudaLaunchAttributeProgrammaticStreamSerialization;
+  early.val.programmaticStreamSerializationAllowed = 1;
+  const unsigned attributes = Kernel::launches_early && waits_by_itself<Kernel>() ? 1 : 0;
+  const cudaLaunchConfig_t launch{dim3(blocks),   dim3(threads), 0,
+                                  native(stream), &early,        attributes};
+  check(cudaLaunchKernelExC(&launch, entry, arguments), "launch a kernel");
+#endif
 }
 
 }  // namespace windrow::gpu

@@ -7,23 +7,30 @@
 #include "vector/gpu_plan.hpp"
 #include "vector/gpu_tile.hpp"
 
+#ifndef EARLY
+#define EARLY true
+#endif
 namespace windrow::vector {
 
-/// Threads that a multiprocessor should hold. Those with the widest numbers need twice the
-/// registers.
-#ifndef RESIDENT
-#define RESIDENT 1024
-#endif
 template <class Operation>
-inline constexpr int resident_threads = RESIDENT;
-template <template <class> class Operation>
-inline constexpr int resident_threads<Operation<Complex<double>>> = 512;
+concept HoldsMuch = (Operation::held_bytes > 16);
+
+/// Threads that a multiprocessor should hold, so that all of a thread's loads fit in its registers.
+template <class Operation>
+constexpr int resident_threads() {
+  if constexpr (HoldsMuch<Operation>) return Operation::held_bytes <= 24 ? 768 : 512;
+  return 1024;
+}
+
+template <class Operation, int threads>
+struct VectorKernel : gpu::KernelDefaults {
+  static constexpr int most_threads = threads;
+  static constexpr int resident_blocks = resident_threads<Operation>() / threads;
+  static constexpr bool launches_early = EARLY;
+};
 
 template <class Operation>
-struct Map : gpu::KernelDefaults {
-  static constexpr int most_threads = map_threads;
-  static constexpr int resident_blocks = resident_threads<Operation> / most_threads;
-
+struct Map : VectorKernel<Operation, map_threads> {
   GpuPlan plan;
   int parts;
   Operation operation;
@@ -50,11 +57,10 @@ inline constexpr int largest_family = 512;
 /// Each block sums its part. The last block of a family to arrive adds the family's sums, and takes
 /// them one level up the tree, until one block is left.
 template <class Operation>
-struct Reduce : gpu::KernelDefaults {
+struct Reduce : VectorKernel<Operation, reduce_threads> {
   using Sum = typename Operation::Sum;
-  static constexpr int most_threads = reduce_threads;
+
   static constexpr int sums_per_lane = largest_family / accumulators;
-  static constexpr int resident_blocks = resident_threads<Operation> / most_threads;
 
   struct Shared {
     Sum of_tile[most_sums_per_block];

@@ -46,10 +46,7 @@ inline void spread_items(const Device& device, GpuPlan& plan) {
   }
 }
 
-#ifndef MAP_THREADS
-#define MAP_THREADS 128
-#endif
-inline constexpr int map_threads = MAP_THREADS;
+inline constexpr int map_threads = 128;
 
 inline GpuPlan plan_map(const Device& device, const Work& work) {
   GpuPlan plan{work.length, work.items, work.chained ? work.items : work.together,

@@ -25,6 +25,8 @@ struct Fill {
 /// Z[j] = c[j] X[j].
 template <class N>
 struct Scale {
+  static constexpr int held_bytes = 2 * sizeof(N);
+
   ListTable<N> c;
   ListTable<const N*> X;
   ListTable<N*> Z;
@@ -43,6 +45,8 @@ struct Scale {
 /// Z[j] = a X[j] + b Y[j]. With b = 1 that is one multiply-add.
 template <class N>
 struct LinearSum {
+  static constexpr int held_bytes = 2 * sizeof(N);
+
   Table<N, 1> a;
   Table<N, 1> b;
   ListTable<const N*> X;
@@ -65,6 +69,8 @@ struct LinearSum {
 /// Z[j] = the sum of c[k] X[j * terms + k], by multiply-adds in ascending k.
 template <class N>
 struct Combination {
+  static constexpr int held_bytes = 2 * sizeof(N);
+
   int terms;
   ListTable<N> c;
   GridTable<const N*> X;
@@ -89,6 +95,8 @@ struct Combination {
 /// Z[item] = c[k] X[j] + Y[item], where item = j * terms + k.
 template <class N>
 struct ScaleAdd {
+  static constexpr int held_bytes = 2 * sizeof(N);
+
   int terms;
   bool chained;  ///< Then any item may have changed X[j].
   ListTable<N> c;
@@ -117,6 +125,8 @@ struct ScaleAdd {
 /// z[i] = x[i] y[i].
 template <class N>
 struct ElementProduct {
+  static constexpr int held_bytes = 2 * sizeof(N);
+
   const N* x;
   const N* y;
   N* z;

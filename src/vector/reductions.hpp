@@ -18,6 +18,8 @@ struct Adds {
 /// results[j] = the sum of conj(x[i]) Y[j][i].
 template <class N>
 struct Dots : Adds<N> {
+  static constexpr int held_bytes = 2 * sizeof(N);
+
   const N* x;
   ListTable<const N*> Y;
   N* results;
@@ -40,6 +42,7 @@ struct Dots : Adds<N> {
 template <class N>
 struct WeightedSquares : Adds<RealOf<N>> {
   using Real = RealOf<N>;
+  static constexpr int held_bytes = sizeof(N) + 2 * sizeof(Real);
 
   ListTable<const N*> X;
   ListTable<const Real*> W;

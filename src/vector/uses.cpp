@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <functional>
 
-#include "core/device_state.hpp"
 #include "core/fail.hpp"
 
 namespace windrow::vector {
@@ -16,12 +15,12 @@ std::vector<Use>& emptied_list() {
 }
 
 std::span<const Use* const> by_address(std::span<const Use> uses) {
-  thread_local std::vector<const Use*> sorted;
-  sorted.clear();
-  for (const Use& use : uses) sorted.push_back(&use);
-  std::sort(sorted.begin(), sorted.end(), [](const Use* a, const Use* b) {
-    return a->data != b->data ? std::less<>{}(a->data, b->data) : a < b;
-  });
+  thread_local std::vector<const Use*> kept;
+  std::vector<const Use*>& sorted = kept;
+  sorted.resize(uses.size());
+  for (std::size_t i = 0; i < uses.size(); ++i) sorted[i] = &uses[i];
+  std::sort(sorted.begin(), sorted.end(),
+            [](const Use* a, const Use* b) { return std::less<>{}(a->data, b->data); });
   return sorted;
 }
 
@@ -45,33 +44,34 @@ std::string Name::text() const {
 Uses::Uses(const Device& device, const char* operation)
     : device_(device), operation_(operation), uses_(emptied_list()) {}
 
-Argument Uses::describe(const Use& use, const std::string& name, std::int64_t size,
-                        Memory memory) const {
-  return {operation_, name.c_str(), use.data, size, use.element_bytes, memory};
+Argument Uses::describe(const Use& use, const char* name, std::int64_t size, Memory memory) const {
+  return {operation_, name, use.data, size, use.element_bytes, memory};
 }
 
-void Uses::add(const Use& use, std::int64_t size, Memory memory) {
-  if (uses_.empty()) length_ = size;
-  uses_.push_back(use);
-  const bool usable = size > 0 && use.data != nullptr && device_.state().can_read(memory);
-  if (size == length_ && (usable || size == 0)) return;
-  // Only now is the name worth spelling out.
+// Names are spelt out only for an error.
+
+void Uses::check_closely(const Use& use, std::int64_t size, Memory memory) const {
+  if (size == 0 && length_ == 0) return;
   const std::string name = use.name.text();
-  const Argument vector = describe(use, name, size, memory);
+  const Argument vector = describe(use, name.c_str(), size, memory);
   vector.require_on(device_);
   vector.require_size(length_, join("the length of ", uses_.front().name.text()).c_str());
 }
 
+bool Uses::overlaps(const Use& use, const void* data, std::size_t bytes) const {
+  return overlap(use.data, length_ * use.element_bytes, data, bytes);
+}
+
 void Uses::require_same_or_apart(const Use& a, const Use& b) const {
-  if (!describe(a, {}, length_, {}).overlaps(describe(b, {}, length_, {}))) return;
-  describe(a, a.name.text(), length_, {})
-      .require_same_or_apart(describe(b, b.name.text(), length_, {}));
+  if (!overlaps(a, b.data, length_ * b.element_bytes)) return;
+  describe(a, a.name.text().c_str(), length_, {})
+      .require_same_or_apart(describe(b, b.name.text().c_str(), length_, {}));
 }
 
 void Uses::require_apart_from(const Argument& array, bool outputs_only) const {
   for (const Use& use : uses_) {
-    if ((use.role.written || !outputs_only) && array.overlaps(describe(use, {}, length_, {}))) {
-      array.require_apart_from(describe(use, use.name.text(), length_, {}));
+    if ((use.role.written || !outputs_only) && overlaps(use, array.data, array.bytes())) {
+      array.require_apart_from(describe(use, use.name.text().c_str(), length_, {}));
     }
   }
 }

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "core/checks.hpp"
+#include "core/device_state.hpp"
 
 namespace windrow::vector {
 
@@ -53,7 +54,12 @@ class Uses {
   Uses(const Device& device, const char* operation);
 
   /// Checks that the device can use the vector, and that it is as long as the first.
-  void add(const Use& use, std::int64_t size, Memory memory);
+  void add(const Use& use, std::int64_t size, Memory memory) {
+    if (uses_.empty()) length_ = size;
+    uses_.push_back(use);
+    const bool usable = size > 0 && use.data != nullptr && device_.state().can_read(memory);
+    if (size != length_ || !usable) check_closely(use, size, memory);
+  }
 
   std::int64_t length() const { return length_; }
   std::span<const Use> all() const { return uses_; }
@@ -65,8 +71,9 @@ class Uses {
   bool is_overwritten_first(const Use& input) const;
 
  private:
-  Argument describe(const Use& use, const std::string& name, std::int64_t size,
-                    Memory memory) const;
+  void check_closely(const Use& use, std::int64_t size, Memory memory) const;
+  Argument describe(const Use& use, const char* name, std::int64_t size, Memory memory) const;
+  bool overlaps(const Use& use, const void* data, std::size_t bytes) const;
   void require_same_or_apart(const Use& a, const Use& b) const;
   void require_first_term_only(std::span<const Use* const> same) const;
 

@@ -17,6 +17,8 @@
 // `Sum`, which is made of floats or of doubles and has a +, and `none()`, the sum of nothing.
 // `finish(item, total)` is called once with the total.
 //
+// Where its packs hold more than 16 bytes for each element, an operation says so in `held_bytes`.
+//
 // A reduction has one order on every device:
 //
 // 1. The vector is cut into tiles of `tile_length`.
