@@ -175,12 +175,7 @@ template <class Kernel>
 __global__ void WINDROW_LAUNCH_BOUNDS(Kernel::most_threads, Kernel::resident_blocks)
     kernel_entry(const Kernel kernel) {
 #if __CUDA_ARCH__ >= 900
-  if constexpr (Kernel::launches_early) {
-#ifndef NOTRIGGER
-    asm volatile("griddepcontrol.launch_dependents;");
-#endif
-    asm volatile("griddepcontrol.wait;" ::: "memory");
-  }
+  if constexpr (Kernel::launches_early) asm volatile("griddepcontrol.wait;" ::: "memory");
 #endif
   if constexpr (std::is_void_v<typename Kernel::Shared>) {
     kernel();

@@ -7,9 +7,6 @@
 #include "vector/gpu_plan.hpp"
 #include "vector/gpu_tile.hpp"
 
-#ifndef EARLY
-#define EARLY true
-#endif
 namespace windrow::vector {
 
 template <class Operation>
@@ -26,7 +23,7 @@ template <class Operation, int threads>
 struct VectorKernel : gpu::KernelDefaults {
   static constexpr int most_threads = threads;
   static constexpr int resident_blocks = resident_threads<Operation>() / threads;
-  static constexpr bool launches_early = EARLY;
+  static constexpr bool launches_early = true;
 };
 
 template <class Operation>
