@@ -1,4 +1,6 @@
 set(host_sources
+  block/bsr_product.cpp
+  block/cpu_bsr_product.cpp
   core/buffer.cpp
   core/checks.cpp
   core/device.cpp
@@ -24,6 +26,8 @@ set(host_sources
 
 # GPU code that names no vendor.
 set(gpu_sources
+  block/gpu_bsr_product.cu
+  block/gpu_plan.cpp
   gpu/bandwidth.cu
   gpu/device.cpp
   gpu/executor.cu

@@ -4,6 +4,7 @@
 #include <memory>
 #include <string>
 
+#include "windrow/block_view.hpp"
 #include "windrow/device.hpp"
 #include "windrow/export.hpp"
 #include "windrow/sparse_views.hpp"
@@ -43,6 +44,8 @@ class WINDROW_API Matrix {
   /// Checks and copies arrays that are on the host or on `device`. It returns when that is done.
   Matrix(const Device& device, const CsrView<T>& A);
   Matrix(const Device& device, const CooView<T>& A);
+  /// It keeps one index for each block. A zero in a block is an entry.
+  Matrix(const Device& device, const BsrView<T>& A);
   /// A copy on any device. It takes updates in the same order as `other`, and making it counts as a
   /// use of `other.device()`.
   Matrix(const Device& device, const Matrix& other);

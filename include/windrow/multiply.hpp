@@ -48,10 +48,12 @@ template <Value T>
 WINDROW_API void run(const Device& device, const CsrView<T>& A, const Product<T>& product);
 template <Value T>
 WINDROW_API void run(const Device& device, const SellView<T>& A, const Product<T>& product);
+template <Value T>
+WINDROW_API void run(const Device& device, const BsrView<T>& A, const Product<T>& product);
 
 }  // namespace detail
 
-/// What `multiply` takes: a Matrix, plain or transposed, a CsrView or a SellView.
+/// What `multiply` takes: a Matrix, plain or transposed, a CsrView, a SellView or a BsrView.
 template <class Kind>
 concept Multipliable = requires(const Device& device, const Kind& A,
                                 const detail::Product<typename Kind::value_type>& product) {

@@ -3,6 +3,7 @@
 // The whole core library. Files and generated problems are in windrow/io.hpp, a separate library.
 
 #include "windrow/array.hpp"
+#include "windrow/block_view.hpp"
 #include "windrow/device.hpp"
 #include "windrow/error.hpp"
 #include "windrow/lists.hpp"

@@ -92,4 +92,6 @@ std::int64_t bytes_of(const Array<T>& array) {
   return array.size() * static_cast<std::int64_t>(sizeof(T));
 }
 
+inline std::int64_t bytes_of(IndexView view) { return view.size() * view.index_bytes(); }
+
 }  // namespace windrow

@@ -49,6 +49,14 @@ WINDROW_INLINE constexpr T divide_up(T value, Divisor divisor) {
   return (value + divisor - 1) / divisor;
 }
 
+WINDROW_INLINE int count_bits(unsigned long long bits) {
+#ifdef __CUDA_ARCH__
+  return __popcll(bits);
+#else
+  return __builtin_popcountll(bits);
+#endif
+}
+
 /// As std::bit_cast, which a GPU cannot call.
 template <class To, class From>
 WINDROW_INLINE To same_bits(const From& from) {

@@ -27,6 +27,8 @@ constexpr std::array number_keys{
     NumberKey{"block", &Tuning::block, 64, 512},
     NumberKey{"team", &Tuning::team, 2, 32},
     NumberKey{"chunks", &Tuning::chunks, 1, most_chunks_per_block},
+    NumberKey{"layer", &Tuning::layer, 1, 256},
+    NumberKey{"depth", &Tuning::depth, 1, 256},
     NumberKey{"cached", &Tuning::cached, 1, 1 << 30},
     NumberKey{"items", &Tuning::items, 1, 32},
     NumberKey{"tiles", &Tuning::tiles, 8, 32},

@@ -29,6 +29,9 @@ struct Tuning {
   std::optional<int> block;
   std::optional<int> team;
   std::optional<int> chunks;
+  // A BsrView on a GPU, which also takes `block` and `long_row`.
+  std::optional<int> layer;
+  std::optional<int> depth;
   // Vector operations: `cached` on the CPU, and the rest on a GPU.
   std::optional<int> cached;
   std::optional<int> items;

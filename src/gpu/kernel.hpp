@@ -77,6 +77,15 @@ WINDROW_ON_GPU N sum_lanes(N value) {
   return value;
 }
 
+/// As `arrive`, for the stores of a whole block. All threads must call, with a `shared_flag` in
+/// shared memory.
+WINDROW_ON_GPU bool arrive_as_block(unsigned* counter, int expected, bool& shared_flag) {
+  block_barrier();
+  if (thread_index() == 0) shared_flag = arrive(counter, expected);
+  block_barrier();
+  return shared_flag;
+}
+
 /// For an address aligned to the whole of T, as Windrow's own arrays are.
 template <class T>
 WINDROW_ON_GPU T load_streaming(const T* address) {

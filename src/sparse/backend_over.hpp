@@ -18,8 +18,7 @@ class PatternBackendOver final : public PatternBackend {
   }
 
   Layout analyse(const Device& device, const GivenPattern& given, InputMap& map) const override {
-    const Executor exec(device);
-    return build_layout(exec, sort_pattern(exec, given, map), target_of(device));
+    return sparse::analyse(Executor(device), given, map, target_of(device));
   }
 
   TransposedLayout transpose(const Device& device, const Layout& layout) const override {
@@ -30,7 +29,7 @@ class PatternBackendOver final : public PatternBackend {
                std::int32_t* columns) const override {
     const Executor exec(device);
     copy_indices(exec, layout.row_offsets, offsets);
-    extract_entries(exec, layout, layout.columns.data(), columns);
+    extract_columns(exec, layout, columns);
   }
 };
 
@@ -49,7 +48,7 @@ class ValueBackendOver final : public ValueBackend<N> {
 
   void extract(const Device& device, const Layout& layout, const N* slots,
                N* values) const override {
-    extract_entries(Executor(device), layout, slots, values);
+    extract_values(Executor(device), layout, slots, values);
   }
 };
 

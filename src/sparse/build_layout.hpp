@@ -7,10 +7,10 @@
 
 #include "sparse/arrange_rows.hpp"
 #include "sparse/check_indices.hpp"
-#include "sparse/for_each_slot.hpp"
 #include "sparse/layout.hpp"
 #include "sparse/running_sums.hpp"
 #include "sparse/sort_pattern.hpp"
+#include "sparse/store_columns.hpp"
 
 namespace windrow::sparse {
 
@@ -101,9 +101,12 @@ bool is_scattered(const Executor& exec, const Layout& layout) {
   return far * scattered_one_in > samples;
 }
 
+/// The matrix is made of such blocks. With `block_offsets`, the pattern's columns are theirs.
 template <class Executor>
-Layout build_layout(const Executor& exec, SortedPattern pattern, LayoutTarget target) {
+Layout build_layout(const Executor& exec, SortedPattern pattern, LayoutTarget target,
+                    BlockSize block, Indices block_offsets = {}) {
   Layout layout;
+  layout.block = block;
   layout.rows = pattern.rows;
   layout.cols = pattern.cols;
   layout.entries = pattern.entries;
@@ -120,14 +123,50 @@ Layout build_layout(const Executor& exec, SortedPattern pattern, LayoutTarget ta
   place_slots(exec, layout);
   list_wide_slices(exec, layout, target.resident_threads);
 
-  layout.columns = {exec.device(), layout.slots + spare_slots, uninitialized};
-  for_each_slot(exec, layout,
-                [columns = pattern.columns, out = layout.columns.data()] WINDROW_LAMBDA(
-                    std::int64_t slot, std::int32_t /*row*/, std::int64_t entry) {
-                  out[slot] = entry == no_entry ? padding_column
-                                                : static_cast<std::int32_t>(columns[entry]);
-                });
-  layout.scattered = is_scattered(exec, layout);
+  if (block.is_single()) {
+    store_each_column(exec, layout, pattern.columns);
+    layout.scattered = is_scattered(exec, layout);
+  } else {
+    store_block_columns(exec, layout, {pattern.columns, block_offsets});
+  }
+  return layout;
+}
+
+/// The rows of the matrix that a pattern of blocks stands for. The columns stay those of the
+/// blocks.
+template <class Executor>
+SortedPattern expand_rows(const Executor& exec, const SortedPattern& blocks, std::int64_t rows,
+                          std::int64_t cols, BlockSize size) {
+  const std::int64_t overhang = blocks.cols * size.cols - cols;
+  const Array<std::int64_t> starts = running_sums(
+      exec, rows,
+      [=, offsets = blocks.row_offsets.reader(), columns = blocks.columns,
+       last = blocks.cols - 1] WINDROW_LAMBDA(std::int64_t row) {
+        const std::int64_t end = offsets[row / size.rows + 1];
+        const std::int64_t count = end - offsets[row / size.rows];
+        return count * size.cols - (count > 0 && columns[end - 1] == last ? overhang : 0);
+      });
+  const std::int64_t entries = fetch(exec.device(), starts, rows);
+  const auto start_of = [start = starts.data()] WINDROW_LAMBDA(std::int64_t row) {
+    return start[row];
+  };
+  return {rows, cols, entries, tabulate(exec, rows + 1, entries, start_of), blocks.columns, {}};
+}
+
+template <class Executor>
+Layout analyse(const Executor& exec, const GivenPattern& given, InputMap& map,
+               LayoutTarget target) {
+  const BlockSize size{static_cast<std::int32_t>(given.block.rows),
+                       static_cast<std::int32_t>(given.block.cols)};
+  SortedPattern sorted = sort_pattern(exec, given, map);
+  if (given.format != GivenPattern::Format::bsr || size.is_single()) {
+    return build_layout(exec, std::move(sorted), target, size);
+  }
+  Layout layout = build_layout(exec, expand_rows(exec, sorted, given.rows, given.cols, size),
+                               target, size, sorted.row_offsets.reader());
+  map.given *= given.block.rows * given.block.cols;
+  map.order = given.block.order;
+  map.block_offsets = std::move(sorted.row_offsets);
   return layout;
 }
 

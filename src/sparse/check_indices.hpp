@@ -25,7 +25,7 @@ inline std::int64_t fetch(const Device& device, IndexView view, std::int64_t i) 
 /// Offsets start at `base`, never fall, and end after `entries` entries.
 template <class Executor>
 void check_offsets(const Executor& exec, const Argument& named, IndexView view, int base,
-                   std::int64_t entries) {
+                   std::int64_t entries, const char* what = "entries") {
   if (view.size() == 0) return;
   const auto at = [&](std::int64_t i) {
     return join(named.name, "[", i, "] is ", fetch(exec.device(), view, i));
@@ -43,7 +43,7 @@ void check_offsets(const Executor& exec, const Argument& named, IndexView view, 
   }
   if (fetch(exec.device(), view, last) != entries + base) {
     fail(ErrorCode::invalid_matrix, named.operation, ": ", at(last), ", but there are ", entries,
-         " entries and base is ", base);
+         " ", what, " and base is ", base);
   }
 }
 
@@ -64,12 +64,15 @@ void check_range(const Executor& exec, const Argument& named, IndexView view, in
 /// For a pattern whose arrays the executor can read.
 template <class Executor>
 void check_indices(const Executor& exec, const GivenPattern& given) {
-  if (given.format == GivenPattern::Format::csr) {
-    check_offsets(exec, given.rows_argument(), given.of_rows, given.base, given.entries());
+  const bool in_blocks = given.format == GivenPattern::Format::bsr;
+  if (given.format != GivenPattern::Format::coo) {
+    check_offsets(exec, given.rows_argument(), given.of_rows, given.base, given.entries(),
+                  in_blocks ? "blocks" : "entries");
   } else {
     check_range(exec, given.rows_argument(), given.of_rows, given.base, given.rows, "rows");
   }
-  check_range(exec, given.columns_argument(), given.columns, given.base, given.cols, "columns");
+  check_range(exec, given.columns_argument(), given.columns, given.base, given.listed_cols(),
+              in_blocks ? "block columns" : "columns");
 }
 
 }  // namespace windrow::sparse

@@ -3,6 +3,7 @@
 #include "cpu/targets.hpp"
 #include "cpu/threads.hpp"
 #include "sparse/backend.hpp"
+#include "sparse/cpu_block_columns.hpp"
 
 #if WINDROW_HIGHWAY
 #define HWY_TARGET_INCLUDE "sparse/cpu_matrix_product.cpp"
@@ -27,10 +28,13 @@ WINDROW_INLINE bool has_padding(const std::int32_t* columns) {
   return ((pairs[0] | pairs[1] | pairs[2] | pairs[3]) & 0x8000'0000'8000'0000) != 0;
 }
 
-/// With `prefetch_x`, for a scattered matrix, the misses in x overlap instead of following each
+/// For a scattered matrix x is prefetched, so that its misses overlap instead of following each
 /// other.
-template <class N, bool prefetch_x>
+enum class Pattern { plain, scattered, blocks };
+
+template <class N, Pattern pattern>
 class MatrixProduct {
+  static constexpr bool prefetch_x = pattern == Pattern::scattered;
   using Sums = simd::LaneSums<N, height>;
 
   // In slots. The hardware's own prefetching leaves a core well short of its bandwidth.
@@ -63,9 +67,9 @@ class MatrixProduct {
       const int width = needs_sums ? static_cast<unsigned>(offsets[slice + 1] - first) / height : 0;
       N sums[height];
       if (width <= run_length) {
-        self.sum_runs(first, width, sums);
+        self.sum_runs(slice, first, 0, width, sums);
       } else {
-        self.sum_rows(first, width, sums);
+        self.sum_rows(slice, first, width, sums);
       }
       __builtin_prefetch(offsets + slice + vector_distance / 2);
       self.store(slice * height, sums, streaming);
@@ -79,8 +83,7 @@ class MatrixProduct {
       const int runs = static_cast<int>(offsets[piece + 1] - offsets[piece]) / run_length;
       // Lanes past the last run read on into the next step, and their sums are dropped.
       Sums lanes(conjugate_);
-      if (epilogue_.needs_sums())
-        add_steps<Columns::padded>(offsets[piece], runs, run_length, lanes);
+      if (epilogue_.needs_sums()) add_piece(piece, offsets[piece], runs, lanes);
       N sums[height];
       lanes.store(sums);
       piece_sums[piece] = add_pairwise(sums, runs);
@@ -97,12 +100,13 @@ class MatrixProduct {
 
  private:
   template <Columns kind>
-  WINDROW_INLINE void add_steps(std::int64_t slot, int stride, int steps, Sums& sums) const {
+  WINDROW_INLINE void add_steps(const std::int32_t* columns, std::int64_t slot, int stride,
+                                int steps, Sums& sums) const {
     static constexpr N zero{};
     const N* const x_or_zero[] = {x_, &zero};
-    for (const std::int64_t end = slot + steps * stride; slot < end; slot += stride) {
+    for (const std::int64_t end = slot + steps * stride; slot < end;
+         slot += stride, columns += stride) {
       prefetch(slot);
-      const std::int32_t* columns = layout_.columns + slot;
       if (kind == Columns::often_consecutive && simd::are_consecutive<height>(columns)) {
         sums.add_contiguous(values_ + slot, x_ + columns[0]);
       } else {
@@ -117,7 +121,9 @@ class MatrixProduct {
 
   WINDROW_INLINE void prefetch(std::int64_t slot) const {
     constexpr int locality = prefetch_x ? 0 : 3;  // If the caches are short, they are for x.
-    __builtin_prefetch(layout_.columns + slot + matrix_distance + x_distance, 0, locality);
+    if constexpr (pattern != Pattern::blocks) {
+      __builtin_prefetch(layout_.columns + slot + matrix_distance + x_distance, 0, locality);
+    }
     __builtin_prefetch(values_ + slot + matrix_distance, 0, locality);
     if constexpr (sizeof(N) * height > 64) {
       __builtin_prefetch(values_ + slot + matrix_distance + height / 2, 0, locality);
@@ -128,31 +134,73 @@ class MatrixProduct {
     }
   }
 
-  /// One run in each lane of a slice. Padding comes last in a lane, so the last step shows it,
-  /// and hints at whether the rows are those of a stencil.
-  WINDROW_INLINE void sum_runs(std::int64_t slot, int steps, N* out) const {
-    Sums sums(conjugate_);
-    if (steps > 0) {
-      const std::int32_t* last = layout_.columns + slot + (steps - 1) * height;
-      // In a banded matrix, the last column is where x is first read.
-      __builtin_prefetch(x_ + (last[0] & INT32_MAX) + vector_distance);
-      if (simd::are_consecutive<height>(last)) {
-        add_steps<Columns::often_consecutive>(slot, height, steps, sums);
-      } else if (has_padding(last)) {
-        add_steps<Columns::padded>(slot, height, steps, sums);
-      } else {
-        add_steps<Columns::any>(slot, height, steps, sums);
+  /// Padding comes last in a lane, so the last step shows it, and hints at whether the rows are
+  /// those of a stencil.
+  WINDROW_INLINE void add_run(std::int64_t slot, int steps, Sums& sums) const {
+    const std::int32_t* columns = layout_.columns + slot;
+    const std::int32_t* last = columns + (steps - 1) * height;
+    // In a banded matrix, the last column is where x is first read.
+    __builtin_prefetch(x_ + (last[0] & INT32_MAX) + vector_distance);
+    if (simd::are_consecutive<height>(last)) {
+      add_steps<Columns::often_consecutive>(columns, slot, height, steps, sums);
+    } else if (has_padding(last)) {
+      add_steps<Columns::padded>(columns, slot, height, steps, sums);
+    } else {
+      add_steps<Columns::any>(columns, slot, height, steps, sums);
+    }
+  }
+
+  /// Each lane keeps a pointer into x for the steps of one block.
+  WINDROW_INLINE void add_block_run(const SliceBlocks& blocks, std::int64_t slot, int first,
+                                    int steps, Sums& sums) const {
+    if (!blocks.all_exist_at(first + steps - 1)) {
+      std::int32_t columns[run_length * height];
+      blocks.spell_out(first, steps, columns);
+      return add_steps<Columns::padded>(columns, slot, height, steps, sums);
+    }
+    const int width = layout_.block_cols;
+    int block = first / width;
+    for (int within = first % width; steps > 0; within = 0, ++block) {
+      const N* x[height];
+      for (int lane = 0; lane < height; ++lane) x[lane] = x_ + blocks.first_column(block, lane);
+      const int end = within + smaller(width - within, steps);
+      steps -= end - within;
+      for (; within < end; ++within, slot += height) {
+        prefetch(slot);
+        sums.add_gathered(values_ + slot, [&](int lane) { return x[lane] + within; });
       }
+    }
+  }
+
+  WINDROW_INLINE void add_piece(std::int64_t piece, std::int64_t slot, int runs, Sums& sums) const {
+    if constexpr (pattern == Pattern::blocks) {
+      std::int32_t columns[(run_length + 1) * height];
+      spell_out_piece(layout_, piece, runs, columns);
+      add_steps<Columns::padded>(columns, slot, runs, run_length, sums);
+    } else {
+      add_steps<Columns::padded>(layout_.columns + slot, slot, runs, run_length, sums);
+    }
+  }
+
+  /// One run in each lane of a slice, from step `first`, which is at `slot`.
+  WINDROW_INLINE void sum_runs(std::int64_t slice, std::int64_t slot, int first, int steps,
+                               N* out) const {
+    Sums sums(conjugate_);
+    if constexpr (pattern == Pattern::blocks) {
+      if (steps > 0) add_block_run(SliceBlocks(layout_, slice), slot, first, steps, sums);
+    } else {
+      if (steps > 0) add_run(slot, steps, sums);
     }
     sums.store(out);
   }
 
   /// Several runs in each lane of a slice.
-  WINDROW_INLINE void sum_rows(std::int64_t slot, int width, N* out) const {
+  WINDROW_INLINE void sum_rows(std::int64_t slice, std::int64_t slot, int width, N* out) const {
     cpu::Lanes<N, height> runs[widest_possible_slice / run_length];
     int count = 0;
     for (int step = 0; step < width; step += run_length) {
-      sum_runs(slot + step * height, smaller(width - step, run_length), runs[count++].lane);
+      sum_runs(slice, slot + step * height, step, smaller(width - step, run_length),
+               runs[count++].lane);
     }
     const auto total = add_pairwise(runs, count);
     for (int lane = 0; lane < height; ++lane) out[lane] = total.lane[lane];
@@ -202,11 +250,13 @@ void run_share(const Product& product, cpu::Worker worker, const LayoutView& lay
 template <class N>
 void multiply_share(cpu::Worker worker, const Layout& layout, const N* values,
                     const Operands<N>& operands, N* piece_sums) {
-  if (layout.scattered) {
-    run_share(MatrixProduct<N, true>(layout, values, operands), worker, layout.view(), piece_sums);
-  } else {
-    run_share(MatrixProduct<N, false>(layout, values, operands), worker, layout.view(), piece_sums);
-  }
+  const auto run = [&](const auto& product) {
+    run_share(product, worker, layout.view(), piece_sums);
+  };
+  if (!layout.block.is_single())
+    return run(MatrixProduct<N, Pattern::blocks>(layout, values, operands));
+  if (layout.scattered) return run(MatrixProduct<N, Pattern::scattered>(layout, values, operands));
+  run(MatrixProduct<N, Pattern::plain>(layout, values, operands));
 }
 
 }  // namespace windrow::sparse::HWY_NAMESPACE

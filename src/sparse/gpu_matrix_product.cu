@@ -5,37 +5,15 @@
 
 #include "gpu/kernel.hpp"
 #include "sparse/backend.hpp"
-#include "sparse/gpu_accumulate.hpp"
+#include "sparse/gpu_lane_cursor.hpp"
 #include "sparse/layout_tuning.hpp"
 
 namespace windrow::sparse {
 namespace {
 
-/// One lane's entries in a slice or a piece.
-template <class N>
-struct LaneCursor {
-  const std::int32_t* columns;
-  const N* values;
-  int stride;
-  bool conjugate;
-
-  WINDROW_ON_GPU std::int32_t load_column() const { return gpu::load_streaming(columns); }
-  WINDROW_ON_GPU void advance_column() { columns += stride; }
-  WINDROW_ON_GPU static std::int32_t decode_column(std::int32_t stored) { return stored; }
-
-  template <bool aligned>
-  WINDROW_ON_GPU N load_value() const {
-    return gpu::load_streaming(values);
-  }
-  WINDROW_ON_GPU void advance_value() { values += stride; }
-  WINDROW_ON_GPU N decode_value(N stored) const { return conjugate_if(conjugate, stored); }
-  WINDROW_ON_GPU static bool values_are_aligned() { return true; }
-
-  WINDROW_ON_GPU LaneCursor after(int step) const {
-    return {columns + step * stride, values + step * stride, stride, conjugate};
-  }
-};
-
+#ifndef BBATCH
+#define BBATCH 8
+#endif
 /// The threads among which a multiprocessor's registers are shared, with `batch` entries in flight
 /// in each. A few more threads are worth a few bytes of spill.
 template <class N>
@@ -46,7 +24,7 @@ constexpr int resident_threads_with(int batch) {
   return batch == 4 ? 1280 : 1024;
 }
 
-template <class N, int lanes, int batch>
+template <class N, class Columns, int lanes, int batch>
 struct MatrixProduct : gpu::KernelDefaults {
   using Shape = Loop<batch, true>;
   static constexpr int groups = groups_per_block;
@@ -92,9 +70,12 @@ struct MatrixProduct : gpu::KernelDefaults {
     return {first, static_cast<unsigned>(gpu::load_cached(offset + 1) - first)};
   }
 
-  WINDROW_ON_GPU LaneCursor<N> cursor_in(Extent extent, int stride) const {
-    const std::int64_t slot = extent.first + lane();
-    return {layout.columns + slot, values + slot, stride, operands.conjugate};
+  WINDROW_ON_GPU LaneCursor<N, Columns> cursor_in(int part, Extent extent, int stride,
+                                                  std::uint32_t position = 0) const {
+    return {layout,
+            {part, lane(), extent.first + lane(), stride, position},
+            values,
+            operands.conjugate};
   }
 
   /// A lane for each row.
@@ -105,7 +86,7 @@ struct MatrixProduct : gpu::KernelDefaults {
     const int width = extent.size / lanes;
     if (width > narrow_width) return;
     const N sum = accumulate_runs<Shape, levels>(
-        cursor_in(extent, lanes), operands.epilogue.needs_sums() ? width : 0, operands.x);
+        cursor_in(slice, extent, lanes), operands.epilogue.needs_sums() ? width : 0, operands.x);
     if (row >= 0) operands.epilogue.store(row, sum);
   }
 
@@ -118,8 +99,8 @@ struct MatrixProduct : gpu::KernelDefaults {
     while (share * groups < width) share *= 2;
     const int start = smaller(group() * share, width);
     const int steps = operands.epilogue.needs_sums() ? smaller(share, width - start) : 0;
-    shared.sums[group()][lane()] =
-        accumulate_runs<Shape, levels>(cursor_in(extent, lanes).after(start), steps, operands.x);
+    shared.sums[group()][lane()] = accumulate_runs<Shape, levels>(
+        cursor_in(slice, extent, lanes).after(start), steps, operands.x);
     gpu::block_barrier();
     if (group() != 0 || row < 0) return;
     N sums[groups];
@@ -136,7 +117,9 @@ struct MatrixProduct : gpu::KernelDefaults {
     const Piece piece = layout.pieces[index];
     const int runs = extent.size / run_length;
     const int steps = operands.epilogue.needs_sums() && lane() < runs ? run_length : 0;
-    N sum = gpu::sum_lanes<lanes>(accumulate<Shape>(cursor_in(extent, runs), steps, operands.x));
+    const std::uint32_t run = piece.index * lanes + lane();
+    const auto cursor = cursor_in(layout.slice_count + index, extent, runs, run * run_length);
+    N sum = gpu::sum_lanes<lanes>(accumulate<Shape>(cursor, steps, operands.x));
 
     N* const sums = scratch.sums + (index - piece.index);
     unsigned* const arrivals = scratch.arrivals + (index - piece.index);
@@ -186,12 +169,16 @@ void OnGpu::multiply(const Device& device, const Layout& layout, const N* slots,
   const int batch = device.state().tuning.batch.value_or(
       choose_batch(layout, sizeof(N), gpu::properties_of(device).resident_threads));
   gpu::with_lanes(device, [&](auto lanes) {
-    if (batch == 4) {
-      launch_product<MatrixProduct<N, lanes, 4>>(device, layout, slots, operands);
+    if (!layout.block.is_single()) {
+      constexpr int block_batch = sizeof(N) == 16 ? 4 : BBATCH;
+      launch_product<MatrixProduct<N, BlockColumns, lanes, block_batch>>(device, layout, slots,
+                                                                         operands);
+    } else if (batch == 4) {
+      launch_product<MatrixProduct<N, SlotColumns, lanes, 4>>(device, layout, slots, operands);
     } else if (batch == 8) {
-      launch_product<MatrixProduct<N, lanes, 8>>(device, layout, slots, operands);
+      launch_product<MatrixProduct<N, SlotColumns, lanes, 8>>(device, layout, slots, operands);
     } else {
-      launch_product<MatrixProduct<N, lanes, 16>>(device, layout, slots, operands);
+      launch_product<MatrixProduct<N, SlotColumns, lanes, 16>>(device, layout, slots, operands);
     }
   });
 }

@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "core/indices.hpp"
+#include "windrow/block_view.hpp"
 
 namespace windrow::sparse {
 
@@ -12,7 +13,12 @@ struct InputMap {
   IndexArray source;       ///< Their positions, sorted by row and column.
   IndexArray first;  ///< With repeats: entry e sums source[first[e]] to source[first[e + 1] - 1].
 
-  std::int64_t bytes() const { return source.bytes() + first.bytes(); }
+  /// For values given as BSR, whose `source` and `first` count blocks: the offsets of the sorted
+  /// blocks.
+  IndexArray block_offsets;
+  BlockOrder order = BlockOrder::by_rows;
+
+  std::int64_t bytes() const { return source.bytes() + first.bytes() + block_offsets.bytes(); }
 };
 
 }  // namespace windrow::sparse

@@ -8,6 +8,10 @@
 //
 // Long rows are left out of the slices. Each is cut into pieces of up to `height` runs, one run to
 // a lane. A piece is stored like a slice of width `run_length`, whose height is its number of runs.
+//
+// A matrix of blocks has the same slots, but far fewer columns. The lanes of a slice whose rows are
+// in one block row share a list, which has the first column of each block; a slice's lists are
+// stored block by block. All pieces of a block row share one list.
 
 #include <cstdint>
 
@@ -33,9 +37,28 @@ struct Piece {
   std::int32_t count;  ///< Of the pieces of its row.
 };
 
+/// Where the lists of a slice or a piece are, in a matrix of blocks.
+struct alignas(16) ColumnLists {
+  std::int64_t first;
+  std::uint64_t leaders;  ///< The lanes that have another list than the lane before.
+
+  WINDROW_INLINE int count() const { return count_bits(leaders); }
+  WINDROW_INLINE int list_of(int lane) const { return count_bits(leaders << (63 - lane)) - 1; }
+};
+
+/// The rows and columns of a block.
+struct BlockSize {
+  std::int32_t rows = 1;
+  std::int32_t cols = 1;
+
+  bool is_single() const { return rows == 1 && cols == 1; }
+};
+
 /// What a kernel takes.
 struct LayoutView {
   std::int32_t rows;
+  std::int32_t cols;
+  std::int32_t block_cols;
   std::int32_t height;
   std::int32_t window;
   std::int32_t slice_count;
@@ -44,6 +67,7 @@ struct LayoutView {
   const std::int32_t* columns;
   const std::uint16_t* order;  ///< Each lane's row, counted in its window. Null for natural order.
   const Piece* pieces;
+  const ColumnLists* lists;  ///< Of each slice, then of each piece. Null without blocks.
 
   /// The row in lane `position % height` of slice `position / height`, or -1.
   WINDROW_INLINE std::int32_t row_at(std::uint32_t position) const {
@@ -51,6 +75,14 @@ struct LayoutView {
       return position < static_cast<std::uint32_t>(rows) ? static_cast<std::int32_t>(position) : -1;
     const std::uint16_t in_window = order[position];
     return in_window == no_row ? -1 : static_cast<std::int32_t>((position & -window) + in_window);
+  }
+
+  /// The column `within` a block whose first is `listed`. The last block may overhang the matrix.
+  WINDROW_INLINE std::int32_t column_in_block(std::int32_t listed, int within) const {
+    const auto column = static_cast<std::uint32_t>(listed) + within;
+    return listed >= 0 && column < static_cast<std::uint32_t>(cols)
+               ? static_cast<std::int32_t>(column)
+               : padding_column;
   }
 
   WINDROW_INLINE const std::int64_t* piece_offsets() const { return offsets + slice_count; }
@@ -72,6 +104,7 @@ struct Layout {
   std::int64_t slice_slots = 0;  ///< Those that are not in pieces.
   std::int64_t longest_row = 0;
   std::int64_t long_rows = 0;
+  BlockSize block;
   int widest_slice = 0;
   int height = 0;
   int window = 0;          ///< 0 for natural order.
@@ -82,13 +115,17 @@ struct Layout {
   Array<std::int32_t> columns;
   Array<std::uint16_t> order;
   Array<Piece> pieces;
+  Array<ColumnLists> lists;
   Array<std::int32_t> wide_slices;
   IndexArray row_offsets;  ///< As in CSR. They tie slots to entries; products do not read them.
 
+  std::int64_t stored_values() const { return slots + spare_slots; }
   std::int64_t slice_count() const { return divide_up(rows, height); }
 
   LayoutView view() const {
     return {static_cast<std::int32_t>(rows),
+            static_cast<std::int32_t>(cols),
+            block.cols,
             height,
             window,
             static_cast<std::int32_t>(slice_count()),
@@ -96,12 +133,13 @@ struct Layout {
             offsets.data(),
             columns.data(),
             order.data(),
-            pieces.data()};
+            pieces.data(),
+            lists.data()};
   }
 
   std::int64_t bytes_read_by_product() const {
     return bytes_of(offsets) + bytes_of(columns) + bytes_of(order) + bytes_of(pieces) +
-           bytes_of(wide_slices);
+           bytes_of(lists) + bytes_of(wide_slices);
   }
   std::int64_t bytes() const { return bytes_read_by_product() + row_offsets.bytes(); }
 };

@@ -38,14 +38,17 @@ std::unique_ptr<MatrixState<T>> build_copy(const Device& device, const Matrix<T>
     csr = {csr.rows, csr.cols, on_host(host, csr.offsets), on_host(host, csr.columns),
            on_host(host, csr.values)};
   }
-  std::unique_ptr<MatrixState<T>> state = build<T>(device, csr.view());
+  sparse::GivenPattern pattern = sparse::pattern_of("Matrix", csr.view());
+  pattern.block = {other.state().layout.block.rows, other.state().layout.block.cols};
+  auto state = std::make_unique<MatrixState<T>>(device, pattern, csr.values);
 
   const auto copy_of = [&](const IndexArray& indices) {
     return through_host ? IndexArray(device, indices.copy_to_host(host).view())
                         : IndexArray(device, indices.view());
   };
   const sparse::InputMap& map = other.state().map;
-  state->map = {map.given, copy_of(map.source), copy_of(map.first)};
+  state->map = {map.given, copy_of(map.source), copy_of(map.first), copy_of(map.block_offsets),
+                map.order};
   device.synchronize();
   return state;
 }
@@ -56,6 +59,8 @@ template <Value T>
 Matrix<T>::Matrix(const Device& device, const CsrView<T>& A) : state_(build<T>(device, A)) {}
 template <Value T>
 Matrix<T>::Matrix(const Device& device, const CooView<T>& A) : state_(build<T>(device, A)) {}
+template <Value T>
+Matrix<T>::Matrix(const Device& device, const BsrView<T>& A) : state_(build<T>(device, A)) {}
 template <Value T>
 Matrix<T>::Matrix(const Device& device, const Matrix& other) : state_(build_copy(device, other)) {}
 template <Value T>

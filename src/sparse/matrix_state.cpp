@@ -20,7 +20,7 @@ MatrixState<T>::MatrixState(const Device& on, const sparse::GivenPattern& given,
     sparse::pattern_backend(device).check(device, *staged);
     layout = sparse::pattern_backend(device).analyse(device, *staged, map);
   }
-  values = {device, layout.columns.size(), uninitialized};
+  values = {device, layout.stored_values(), uninitialized};
   Array<T> copy;
   if (!device.state().can_read(given_values.memory())) {
     copy = {device, given_values};

@@ -10,32 +10,71 @@
 
 namespace windrow::sparse {
 
-/// Repeats are added in the order given.
-template <class Executor, class N>
-void store_given(const Executor& exec, const Layout& layout, const InputMap& map, const N* given,
-                 N* slots) {
-  const Indices source = map.source.reader();
-  const Indices first = map.first.reader();
-  const auto value_of = [=] WINDROW_LAMBDA(std::int64_t entry) {
-    if (!first) return given[source ? source[entry] : entry];
-    N sum = given[source[first[entry]]];
-    for (std::int64_t i = first[entry] + 1; i < first[entry + 1]; ++i) sum = sum + given[source[i]];
+/// The values as given, by the number that their entry or block has in sorted order.
+template <class N>
+struct GivenValues {
+  const N* values;
+  Indices source;
+  Indices first;
+
+  /// Each is `size` values long. Repeats are added in the order given.
+  WINDROW_INLINE N at(std::int64_t number, std::int64_t size = 1, std::int64_t within = 0) const {
+    if (!first) return values[(source ? source[number] : number) * size + within];
+    N sum = values[source[first[number]] * size + within];
+    for (std::int64_t i = first[number] + 1; i < first[number + 1]; ++i) {
+      sum = sum + values[source[i] * size + within];
+    }
     return sum;
-  };
-  for_each_slot(exec, layout,
-                [=] WINDROW_LAMBDA(std::int64_t slot, std::int32_t /*row*/, std::int64_t entry) {
-                  slots[slot] = entry == no_entry ? N{} : value_of(entry);
-                });
+  }
+};
+
+template <class Executor, class N>
+void store_blocks(const Executor& exec, const Layout& layout, const InputMap& map,
+                  const GivenValues<N>& given, N* slots) {
+  const BlockSize size = layout.block;
+  const bool by_columns = map.order == BlockOrder::by_columns;
+  const std::int64_t down = by_columns ? 1 : size.cols;
+  const std::int64_t across = by_columns ? size.rows : 1;
+  for_each_lane(
+      exec, layout, [=, offsets = map.block_offsets.reader()] WINDROW_LAMBDA(const Lane& lane) {
+        const std::int32_t row = larger(lane.row, 0);
+        std::int64_t block = offsets[row / size.rows] + lane.position / size.cols;
+        auto col = static_cast<std::int32_t>(lane.position % size.cols);
+        for (int step = 0; step < lane.steps; ++step) {
+          slots[lane.slot(step)] = lane.entry(step) == no_entry
+                                       ? N{}
+                                       : given.at(block, std::int64_t{size.rows} * size.cols,
+                                                  row % size.rows * down + col * across);
+          if (++col < size.cols) continue;
+          col = 0;
+          ++block;
+        }
+      });
 }
 
-/// Brings columns or values into the order of sorted CSR.
-template <class Executor, class Element>
-void extract_entries(const Executor& exec, const Layout& layout, const Element* slots,
-                     Element* entries) {
-  for_each_slot(exec, layout,
-                [=] WINDROW_LAMBDA(std::int64_t slot, std::int32_t /*row*/, std::int64_t entry) {
-                  if (entry != no_entry) entries[entry] = slots[slot];
-                });
+template <class Executor, class N>
+void store_given(const Executor& exec, const Layout& layout, const InputMap& map, const N* values,
+                 N* slots) {
+  const GivenValues<N> given{values, map.source.reader(), map.first.reader()};
+  if (map.block_offsets.size() > 0) return store_blocks(exec, layout, map, given, slots);
+  for_each_slot(exec, layout, [=] WINDROW_LAMBDA(std::int64_t slot, std::int64_t entry) {
+    slots[slot] = entry == no_entry ? N{} : given.at(entry);
+  });
+}
+
+/// These two bring a layout into the order of sorted CSR.
+template <class Executor>
+void extract_columns(const Executor& exec, const Layout& layout, std::int32_t* columns) {
+  for_each_entry(exec, layout,
+                 [=] WINDROW_LAMBDA(std::int64_t entry, std::int32_t /*row*/, std::int32_t column,
+                                    std::int64_t /*slot*/) { columns[entry] = column; });
+}
+
+template <class Executor, class N>
+void extract_values(const Executor& exec, const Layout& layout, const N* slots, N* values) {
+  for_each_slot(exec, layout, [=] WINDROW_LAMBDA(std::int64_t slot, std::int64_t entry) {
+    if (entry != no_entry) values[entry] = slots[slot];
+  });
 }
 
 template <class Executor, class N>

@@ -1,6 +1,7 @@
 #pragma once
 
-// Brings any CSR or COO pattern to one form: CSR with ascending, distinct columns.
+// Brings any CSR or COO pattern to one form: CSR with ascending, distinct columns. The blocks of
+// BSR count as its entries here.
 
 #include <bit>
 #include <cstdint>
@@ -61,7 +62,7 @@ bool is_sorted(const Executor& exec, const GivenPattern& given) {
   // Columns may fall only where a row starts. Counting both spares a search for each entry's row.
   const std::int64_t falls = exec.sum(
       entries - 1, [=] WINDROW_LAMBDA(std::int64_t e) { return columns[e] >= columns[e + 1]; });
-  return falls == exec.sum(given.rows, [=] WINDROW_LAMBDA(std::int64_t row) {
+  return falls == exec.sum(given.listed_rows(), [=] WINDROW_LAMBDA(std::int64_t row) {
     const std::int64_t e = of_rows[row];
     return e > 0 && e < of_rows[row + 1] && columns[e - 1] >= columns[e];
   });
@@ -71,13 +72,15 @@ template <class Executor>
 SortedPattern borrow_sorted(const Executor& exec, const GivenPattern& given) {
   const std::int64_t entries = given.entries();
   const Indices of_rows(given.of_rows, given.base);
-  SortedPattern pattern{given.rows, given.cols, entries, {}, {given.columns, given.base}, {}};
-  if (given.format == GivenPattern::Format::csr && entries > 0) {
-    pattern.row_offsets = tabulate(exec, given.rows + 1, entries,
+  SortedPattern pattern{
+      given.listed_rows(), given.listed_cols(), entries, {}, {given.columns, given.base}, {}};
+  if (given.format != GivenPattern::Format::coo && entries > 0) {
+    pattern.row_offsets = tabulate(exec, given.listed_rows() + 1, entries,
                                    [=] WINDROW_LAMBDA(std::int64_t row) { return of_rows[row]; });
   } else {
-    pattern.row_offsets = find_row_offsets(
-        exec, given.rows, entries, [=] WINDROW_LAMBDA(std::int64_t e) { return of_rows[e]; });
+    pattern.row_offsets =
+        find_row_offsets(exec, given.listed_rows(), entries,
+                         [=] WINDROW_LAMBDA(std::int64_t e) { return of_rows[e]; });
   }
   return pattern;
 }
@@ -86,8 +89,8 @@ SortedPattern borrow_sorted(const Executor& exec, const GivenPattern& given) {
 template <class Executor>
 Array<std::uint64_t> sort_entries(const Executor& exec, const GivenPattern& given, InputMap& map) {
   const std::int64_t count = given.entries();
-  const std::int64_t rows = given.rows;
-  const int column_bits = bits_to_index(given.cols);
+  const std::int64_t rows = given.listed_rows();
+  const int column_bits = bits_to_index(given.listed_cols());
   const bool is_coo = given.format == GivenPattern::Format::coo;
   const Indices of_rows(given.of_rows, given.base);
   const Indices columns(given.columns, given.base);
@@ -155,10 +158,10 @@ SortedPattern sort_pattern(const Executor& exec, const GivenPattern& given, Inpu
   Array<std::uint64_t> keys = sort_entries(exec, given, map);
   merge_repeats(exec, keys, map);
   const std::uint64_t* key = keys.data();
-  const int column_bits = bits_to_index(given.cols);
+  const int column_bits = bits_to_index(given.listed_cols());
   const std::uint64_t column_mask = (std::uint64_t{1} << column_bits) - 1;
   return collect_pattern(
-      exec, given.rows, given.cols, keys.size(),
+      exec, given.listed_rows(), given.listed_cols(), keys.size(),
       [=] WINDROW_LAMBDA(std::int64_t e) {
         return static_cast<std::int64_t>(key[e] >> column_bits);
       },

@@ -21,6 +21,9 @@ std::string describe_kernels(const Device& device, const Layout& layout) {
       device.state().is_gpu() ? "narrow slices, a lane per row: " : "slices, a lane per row: ");
   add(wide, "wide slices, a block each: ");
   add(layout.pieces.size(), "pieces of long rows, a lane per run: ");
+  if (!layout.block.is_single() && !text.empty()) {
+    text += join("; a column for each block of ", layout.block.rows, " x ", layout.block.cols);
+  }
   if (layout.scattered && !device.state().is_gpu()) text += "; x prefetched";
   return text.empty() ? "none" : text;
 }
@@ -28,7 +31,7 @@ std::string describe_kernels(const Device& device, const Layout& layout) {
 }  // namespace
 
 MatrixStatistics statistics_of(const Device& device, const Layout& layout, int value_bytes) {
-  const std::int64_t bytes_of_values = layout.columns.size() * value_bytes;
+  const std::int64_t bytes_of_values = layout.stored_values() * value_bytes;
   return {
       .entries = layout.entries,
       .longest_row = layout.longest_row,

@@ -13,14 +13,12 @@ SortedPattern transpose_pattern(const Executor& exec, const Layout& layout,
                                 Array<std::int64_t>& slots) {
   Array<std::uint64_t> keys(exec.device(), layout.entries, uninitialized);
   slots = {exec.device(), layout.entries, uninitialized};
-  for_each_slot(
-      exec, layout,
-      [columns = layout.columns.data(), key = keys.data(), slot_of = slots.data()] WINDROW_LAMBDA(
-          std::int64_t slot, std::int32_t row, std::int64_t entry) {
-        if (entry == no_entry) return;
-        key[entry] = std::int64_t{row} << 32 | columns[slot];
-        slot_of[entry] = slot;
-      });
+  for_each_entry(exec, layout,
+                 [key = keys.data(), slot_of = slots.data()] WINDROW_LAMBDA(
+                     std::int64_t entry, std::int32_t row, std::int32_t column, std::int64_t slot) {
+                   key[entry] = std::int64_t{row} << 32 | column;
+                   slot_of[entry] = slot;
+                 });
   // The sort is stable, so sorting by column alone leaves each column's rows ascending.
   exec.sort_by_key(keys, slots, bits_to_index(layout.cols));
   const std::uint64_t* key = keys.data();
@@ -33,14 +31,15 @@ SortedPattern transpose_pattern(const Executor& exec, const Layout& layout,
 template <class Executor>
 TransposedLayout transpose(const Executor& exec, const Layout& layout, LayoutTarget target) {
   Array<std::int64_t> slots;
-  TransposedLayout result{build_layout(exec, transpose_pattern(exec, layout, slots), target), {}};
-  result.source_slots = {exec.device(), result.layout.slots + spare_slots, layout.slots};
+  const BlockSize block{layout.block.cols, layout.block.rows};
+  TransposedLayout result{build_layout(exec, transpose_pattern(exec, layout, slots), target, block),
+                          {}};
+  result.source_slots = {exec.device(), result.layout.stored_values(), layout.slots};
   // Padding takes its zero from the spare slots.
   for_each_slot(
       exec, result.layout,
       [slot_of = slots.data(), zero = layout.slots,
-       out = result.source_slots.writer()] WINDROW_LAMBDA(std::int64_t slot, std::int32_t /*row*/,
-                                                          std::int64_t entry) {
+       out = result.source_slots.writer()] WINDROW_LAMBDA(std::int64_t slot, std::int64_t entry) {
         out.set(slot, entry == no_entry ? zero : slot_of[entry]);
       });
   return result;

@@ -24,7 +24,13 @@ void validate(const Device& device, const CooView<T>& A) {
   validate_pattern(device, sparse::checked_pattern("validate", device, A));
 }
 
+template <Value T>
+void validate(const Device& device, const BsrView<T>& A) {
+  validate_pattern(device, sparse::checked_pattern("validate", device, A));
+}
+
 #define WINDROW_INSTANTIATE(T)                              \
+  template void validate(const Device&, const BsrView<T>&); \
   template void validate(const Device&, const CsrView<T>&); \
   template void validate(const Device&, const CooView<T>&);
 WINDROW_FOR_VALUE_TYPES(WINDROW_INSTANTIATE)

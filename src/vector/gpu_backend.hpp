@@ -95,7 +95,8 @@ struct Reduce : VectorKernel<Operation, reduce_threads> {
       const int family = family_of(node);
       const int eldest = node.index >> family_bits << family_bits;
       const int size = smaller(node.count - eldest, 1 << family_bits);
-      if (!arrive_last(arrivals + std::int64_t{family} * groups + group, size, shared)) return;
+      unsigned* const counter = arrivals + std::int64_t{family} * groups + group;
+      if (!gpu::arrive_as_block(counter, size, shared.is_last)) return;
 
       const int parents = ((node.count - 1) >> family_bits) + 1;
       node = {node.index >> family_bits, parents, node.first_family + parents};
@@ -146,13 +147,6 @@ struct Reduce : VectorKernel<Operation, reduce_threads> {
       return sum_published<count / 2>(sums, first, size) +
              sum_published<count / 2>(sums, first + count / 2, size);
     }
-  }
-
-  WINDROW_ON_GPU static bool arrive_last(unsigned* counter, int expected, Shared& shared) {
-    gpu::block_barrier();
-    if (gpu::thread_index() == 0) shared.is_last = gpu::arrive(counter, expected);
-    gpu::block_barrier();
-    return shared.is_last;
   }
 
   WINDROW_ON_GPU int family_of(Node node) const {

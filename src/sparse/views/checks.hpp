@@ -19,13 +19,7 @@ inline void check_slice_height(const char* operation, std::int64_t height) {
 /// For a view that `device` will read in place.
 template <class T>
 Slices checked_slices(const char* operation, const Device& device, const CsrView<T>& A) {
-  const GivenPattern pattern = pattern_of(operation, A);
-  const Argument values = argument(operation, "values", A.values);
-  pattern.check_shapes(values);
-  for (const Argument& array : {pattern.rows_argument(), pattern.columns_argument(), values}) {
-    array.require_on(device);
-  }
-  if (A.rows == 0) values.require_size(0, "there are no rows");
+  pattern_of(operation, A).check_in_place(device, argument(operation, "values", A.values));
   const auto rows = static_cast<std::int32_t>(A.rows);
   return {rows, 1, rows, A.values.size(), {A.offsets, A.base}, {A.columns, A.base}, {}};
 }

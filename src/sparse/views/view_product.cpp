@@ -7,16 +7,14 @@ namespace {
 
 using sparse::Slices;
 
-std::int64_t bytes_in(IndexView view) { return view.size() * view.index_bytes(); }
-
 template <class T>
 std::int64_t pattern_bytes(const CsrView<T>& A) {
-  return bytes_in(A.offsets) + bytes_in(A.columns);
+  return bytes_of(A.offsets) + bytes_of(A.columns);
 }
 
 template <class T>
 std::int64_t pattern_bytes(const SellView<T>& A) {
-  return bytes_in(A.slice_offsets) + bytes_in(A.columns) + bytes_in(A.row_lengths);
+  return bytes_of(A.slice_offsets) + bytes_of(A.columns) + bytes_of(A.row_lengths);
 }
 
 template <class T, class View, class Launch>

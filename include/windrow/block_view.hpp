@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstdint>
+
+#include "windrow/device.hpp"
+#include "windrow/export.hpp"
+#include "windrow/view.hpp"
+
+namespace windrow {
+
+/// How the values of one block follow each other.
+enum class BlockOrder { by_rows, by_columns };
+
+struct BlockShape {
+  std::int64_t rows = 1;
+  std::int64_t cols = 1;
+  BlockOrder order = BlockOrder::by_rows;
+};
+
+/// Block sparse rows with blocks of any shape, as rocSPARSE's gebsrmv takes them. It borrows its
+/// arrays. A row's blocks may be unsorted, and repeats count as their sum.
+///
+/// `rows` and `cols` count elements, as x and y do, and the block need not divide them: what the
+/// last blocks hold beyond the matrix is stored, but never used.
+template <Value T>
+struct BsrView {
+  using value_type = T;
+
+  std::int64_t rows = 0;
+  std::int64_t cols = 0;
+  BlockShape block = {};
+  IndexView offsets =
+      {};  ///< In blocks, one more than the block rows; may be empty without blocks.
+  IndexView columns = {};           ///< Block columns.
+  VectorView<const T> values = {};  ///< Block after block.
+  int base = 0;                     ///< 0 or 1: where offsets and columns count from.
+};
+
+template <class Offsets, class Columns, class Values>
+BsrView(std::int64_t, std::int64_t, BlockShape, Offsets&&, Columns&&, Values&&, int = 0)
+    -> BsrView<detail::Element<Values>>;
+
+/// Reads every index, and throws an Error that names the first one that is wrong.
+template <Value T>
+WINDROW_API void validate(const Device& device, const BsrView<T>& A);
+
+}  // namespace windrow

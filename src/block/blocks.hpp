@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstdint>
+
+#include "core/indices.hpp"
+#include "sparse/views/slices.hpp"
+
+namespace windrow::block {
+
+/// The pattern of a BsrView, as kernels take it.
+struct Blocks {
+  std::int32_t rows;
+  std::int32_t cols;
+  std::int32_t block_rows;  ///< How many rows of blocks there are.
+  std::int32_t height;
+  std::int32_t width;
+  bool by_columns;
+  std::int64_t count;
+  Indices offsets;
+  sparse::Columns columns;
+
+  WINDROW_INLINE std::int64_t size() const { return std::int64_t{height} * width; }
+  /// From a value to the one below it, and to the one on its right.
+  WINDROW_INLINE std::int32_t down() const { return by_columns ? 1 : width; }
+  WINDROW_INLINE std::int32_t across() const { return by_columns ? height : 1; }
+};
+
+}  // namespace windrow::block

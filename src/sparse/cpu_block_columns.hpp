@@ -1,0 +1,82 @@
+#pragma once
+
+// The columns of a matrix of blocks, as the CPU's kernel reads them.
+
+#include <array>
+#include <cstdint>
+
+#include "sparse/layout.hpp"
+
+namespace windrow::sparse {
+
+/// For each set of leaders, the list of each lane.
+inline constexpr auto lists_of_lanes = [] {
+  std::array<std::array<std::uint8_t, cpu_slice_height>, 1 << cpu_slice_height> table{};
+  for (int leaders = 0; leaders < 1 << cpu_slice_height; ++leaders) {
+    for (int lane = 1; lane < cpu_slice_height; ++lane) {
+      table[leaders][lane] = table[leaders][lane - 1] + (leaders >> lane & 1);
+    }
+  }
+  return table;
+}();
+
+class SliceBlocks {
+ public:
+  WINDROW_INLINE SliceBlocks(const LayoutView& layout, std::int64_t slice)
+      : layout_(layout),
+        columns_(layout.columns + layout.lists[slice].first),
+        list_of_(lists_of_lanes[layout.lists[slice].leaders].data()),
+        lists_(list_of_[cpu_slice_height - 1] + 1) {}
+
+  WINDROW_INLINE std::int32_t first_column(int block, int lane) const {
+    return columns_[block * lists_ + list_of_[lane]];
+  }
+
+  /// If so, no earlier step has padding either.
+  WINDROW_INLINE bool all_exist_at(int step) const {
+    const std::int32_t* listed = columns_ + step / layout_.block_cols * lists_;
+    for (int list = 0; list < lists_; ++list) {
+      if (layout_.column_in_block(listed[list], step % layout_.block_cols) < 0) return false;
+    }
+    return true;
+  }
+
+  /// Writes a column for each slot of some steps.
+  WINDROW_INLINE void spell_out(int first, int steps, std::int32_t* out) const {
+    int block = first / layout_.block_cols;
+    for (int within = first % layout_.block_cols; steps > 0; within = 0, ++block) {
+      std::int32_t listed[cpu_slice_height];
+      for (int lane = 0; lane < cpu_slice_height; ++lane) listed[lane] = first_column(block, lane);
+      for (; within < layout_.block_cols && steps > 0; ++within, --steps) {
+        for (const std::int32_t column : listed) *out++ = layout_.column_in_block(column, within);
+      }
+    }
+  }
+
+ private:
+  const LayoutView& layout_;
+  const std::int32_t* columns_;
+  const std::uint8_t* list_of_;
+  int lists_;
+};
+
+/// The same for a piece, followed by a step of padding for the lanes that read on.
+WINDROW_INLINE void spell_out_piece(const LayoutView& layout, std::int64_t piece, int runs,
+                                    std::int32_t* out) {
+  const std::uint32_t position = layout.pieces[piece].index * cpu_slice_height * run_length;
+  const std::int32_t* listed = layout.columns + layout.lists[layout.slice_count + piece].first +
+                               position / layout.block_cols;
+  auto within = static_cast<int>(position % layout.block_cols);
+  for (int run = 0; run < runs; ++run) {
+    for (int step = 0; step < run_length; ++step) {
+      out[step * runs + run] = layout.column_in_block(*listed, within);
+      if (++within < layout.block_cols) continue;
+      within = 0;
+      ++listed;
+    }
+  }
+  for (int lane = 0; lane < cpu_slice_height; ++lane)
+    out[run_length * runs + lane] = padding_column;
+}
+
+}  // namespace windrow::sparse
