@@ -63,6 +63,7 @@ find_package(nlohmann_json CONFIG QUIET)
 find_package(Eigen3 CONFIG QUIET)
 find_package(GTest CONFIG QUIET)
 find_package(Boost CONFIG QUIET COMPONENTS context)
+include(${CMAKE_CURRENT_LIST_DIR}/Sundials.cmake)
 
 windrow_option(WINDROW_OPENMP "Use several CPU threads" OpenMP_CXX_FOUND)
 windrow_option(WINDROW_HIGHWAY "Use the CPU's vector units" hwy_FOUND AND hwy_VERSION VERSION_GREATER_EQUAL 1.0)
@@ -71,6 +72,7 @@ windrow_option(WINDROW_IO "Build the library for files and generated problems"
 windrow_option(WINDROW_CLI "Build the windrow command"
                PROJECT_IS_TOP_LEVEL AND WINDROW_IO AND CLI11_FOUND AND fmt_FOUND AND nlohmann_json_FOUND)
 windrow_option(WINDROW_BENCH "Build windrow-bench" WINDROW_CLI AND Eigen3_FOUND)
+windrow_option(WINDROW_SUNDIALS "Build the N_Vector for SUNDIALS" sundials_is_usable)
 windrow_option(WINDROW_TESTS "Build the tests and examples" PROJECT_IS_TOP_LEVEL AND GTest_FOUND)
 windrow_option(WINDROW_EMULATOR "Also test the GPU code on the CPU" WINDROW_TESTS AND Boost_FOUND)
 
@@ -79,6 +81,10 @@ if(WINDROW_OPENMP)
 endif()
 if(WINDROW_HIGHWAY)
   find_package(hwy CONFIG REQUIRED)
+endif()
+if(WINDROW_SUNDIALS AND NOT sundials_is_usable)
+  message(FATAL_ERROR "WINDROW_SUNDIALS needs a C compiler, and SUNDIALS 6 or 7 in single or double "
+                      "precision. SUNDIALS_DIR names the folder of its SUNDIALSConfig.cmake")
 endif()
 if((WINDROW_CLI OR WINDROW_BENCH) AND NOT WINDROW_IO)
   message(FATAL_ERROR "WINDROW_CLI and WINDROW_BENCH need WINDROW_IO")

@@ -25,3 +25,16 @@ function(windrow_target target)
       "$<$<COMPILE_LANGUAGE:CUDA>:--Werror=all-warnings>")
   endif()
 endfunction()
+
+# windrow_kernels(<target> <source>...): adds .cu files to a target outside src/, for CUDA or HIP.
+function(windrow_kernels target)
+  target_sources(${target} PRIVATE ${ARGN})
+  target_link_libraries(${target} PRIVATE windrow_gpu_runtime)
+  if(WINDROW_HIP)
+    set_source_files_properties(${ARGN} PROPERTIES LANGUAGE HIP)
+    set_target_properties(${target} PROPERTIES
+      HIP_STANDARD 20 HIP_VISIBILITY_PRESET hidden LINKER_LANGUAGE CXX)
+  else()
+    target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:-std=c++20>")
+  endif()
+endfunction()

@@ -89,6 +89,10 @@ if(WINDROW_IO)
   endif()
 endif()
 
+if(WINDROW_SUNDIALS)
+  add_subdirectory(sundials)
+endif()
+
 if(WINDROW_CLI)
   add_subdirectory(cli)
 endif()

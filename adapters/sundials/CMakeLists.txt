@@ -1,0 +1,26 @@
+set(host_sources
+  accessors.cpp
+  content.cpp
+  cpu_kernels.cpp
+  failure.cpp
+  fused.cpp
+  lifetime.cpp
+  maps.cpp
+  operands.cpp
+  reductions.cpp
+  transfers.cpp)
+
+add_library(windrow_sundials SHARED ${host_sources})
+add_library(windrow::sundials ALIAS windrow_sundials)
+windrow_target(windrow_sundials)
+target_link_libraries(windrow_sundials PUBLIC windrow SUNDIALS::nvecserial PRIVATE windrow_settings)
+
+if(WINDROW_GPU)
+  windrow_kernels(windrow_sundials gpu_kernels.cu)
+  target_compile_definitions(windrow_sundials PRIVATE WINDROW_GPU=1)
+endif()
+
+# For the tests' emulator.
+set(portable_sources ${host_sources} gpu_kernels.cu)
+list(TRANSFORM portable_sources PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
+set_target_properties(windrow_sundials PROPERTIES WINDROW_PORTABLE_SOURCES "${portable_sources}")

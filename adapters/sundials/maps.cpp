@@ -1,0 +1,61 @@
+// The standard operations that write a vector.
+
+#include "launch.hpp"
+#include "operations.hpp"
+#include "windrow/vector.hpp"
+
+namespace windrow::nvector {
+namespace {
+
+template <class Rule>
+void apply(Operands& of, const char* name, Rule rule, N_Vector x, N_Vector y, N_Vector z) {
+  const VectorView<Real> first = of(x);
+  const VectorView<Real> second = Rule::inputs == 2 ? of(y) : first;
+  Real* const output = of(z).data();
+  const Launch launch = Rule::inputs == 2 ? Launch(of.device(), name, {first, second}, output)
+                                          : Launch(of.device(), name, {first}, output);
+  launch.map(Elementwise<Rule>{rule, first.data(), second.data(), output});
+}
+
+template <class Rule>
+void run_rule(const char* function, Rule rule, N_Vector x, N_Vector y, N_Vector z) {
+  run(function, z, [&](Operands& of) { apply(of, function, rule, x, y, z); });
+}
+
+}  // namespace
+
+void add_scaled(Operands& of, Real a, N_Vector x, Real b, N_Vector y, N_Vector z) {
+  if (shares_factor(a, b)) {
+    return apply(of, "linear_sum", ScaledSum{a, a == b ? Real{1} : Real{-1}}, x, y, z);
+  }
+  linear_sum(of.device(), a, of(x), b, of(y), of(z));
+}
+
+void set_maps(N_Vector_Ops ops) {
+  ops->nvlinearsum = [](Real a, N_Vector x, Real b, N_Vector y, N_Vector z) {
+    run("N_VLinearSum", z, [&](Operands& of) { add_scaled(of, a, x, b, y, z); });
+  };
+  ops->nvconst = [](Real c, N_Vector z) {
+    run("N_VConst", z, [&](Operands& of) { fill(of.device(), c, of(z)); });
+  };
+  ops->nvprod = [](N_Vector x, N_Vector y, N_Vector z) {
+    run("N_VProd", z, [&](Operands& of) { multiply_elements(of.device(), of(x), of(y), of(z)); });
+  };
+  ops->nvscale = [](Real c, N_Vector x, N_Vector z) {
+    run("N_VScale", z, [&](Operands& of) {
+      if (c == 1) return copy(of.device(), of(x), of(z));
+      scale(of.device(), c, of(x), of(z));
+    });
+  };
+  ops->nvdiv = [](N_Vector x, N_Vector y, N_Vector z) { run_rule("N_VDiv", Quotient{}, x, y, z); };
+  ops->nvabs = [](N_Vector x, N_Vector z) { run_rule("N_VAbs", Magnitude{}, x, nullptr, z); };
+  ops->nvinv = [](N_Vector x, N_Vector z) { run_rule("N_VInv", Inverse{}, x, nullptr, z); };
+  ops->nvaddconst = [](N_Vector x, Real b, N_Vector z) {
+    run_rule("N_VAddConst", Shift{b}, x, nullptr, z);
+  };
+  ops->nvcompare = [](Real c, N_Vector x, N_Vector z) {
+    run_rule("N_VCompare", Reaches{c}, x, nullptr, z);
+  };
+}
+
+}  // namespace windrow::nvector

@@ -1,0 +1,30 @@
+if(NOT TARGET SUNDIALS::cvode)
+  return()
+endif()
+
+function(relaxation_example name)
+  add_executable(${name} relaxation.cpp)
+  windrow_target(${name})
+  target_link_libraries(${name} PRIVATE windrow::sundials SUNDIALS::cvode)
+  if(WINDROW_GPU)
+    windrow_kernels(${name} relaxation_gpu.cu)
+    target_compile_definitions(${name} PRIVATE WITH_GPU)
+  endif()
+  add_dependencies(sundials-tests ${name})
+endfunction()
+
+relaxation_example(cvode_relaxation)
+windrow_test(example.cvode sundials cvode_relaxation cpu)
+
+if(sundials_has_mpi)
+  relaxation_example(cvode_relaxation_mpi)
+  target_compile_definitions(cvode_relaxation_mpi PRIVATE WITH_MPI)
+  target_link_libraries(cvode_relaxation_mpi PRIVATE SUNDIALS::nvecmpiplusx MPI::MPI_CXX)
+endif()
+sundials_test_on_two_ranks(example.cvode_on_2_ranks cvode_relaxation_mpi cpu)
+
+if(WINDROW_GPU)
+  windrow_test(example.cvode_on_gpu "sundials;gpu" cvode_relaxation ${WINDROW_GPU})
+  set_tests_properties(example.cvode_on_gpu PROPERTIES
+    SKIP_REGULAR_EXPRESSION "cannot use ${WINDROW_GPU}:0")
+endif()

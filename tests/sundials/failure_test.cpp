@@ -1,0 +1,142 @@
+#include <cmath>
+#include <limits>
+#include <thread>
+
+#include "sundials/testbed.hpp"
+#include "support/counting_allocator.hpp"
+#include "support/expect.hpp"
+
+namespace windrow::test {
+namespace {
+
+using Failures = NVectorTest;
+
+TEST_F(Failures, TheFirstIsKeptAndOutputsStayUntouched) {
+  N_Vector x = on_device({1, 2, 3});
+  N_Vector z = on_device({4, 5});
+  N_VAbs(x, z);
+  N_VLinearSum(1, x, 2, nullptr, z);
+  EXPECT_EQ(elements_of(z), (Elements{4, 5}));
+  EXPECT_EQ(N_VDotProd(x, x), 14);
+  expect_failure({"N_VAbs: ", "length 2 and another 3"});
+  EXPECT_STREQ(N_VGetFailure_Windrow(), nullptr);
+}
+
+TEST_F(Failures, EachThreadHasItsOwn) {
+  std::thread([&] {
+    N_VNew_Windrow(-1, context);
+    EXPECT_STREQ(N_VGetFailure_Windrow(), "N_VNew_Windrow: length is -1");
+  }).join();
+  EXPECT_STREQ(N_VGetFailure_Windrow(), nullptr);
+}
+
+TEST_F(Failures, ReductionsGiveNaNAndTestsGiveFalse) {
+  N_Vector x = on_device({1, 2});
+  N_Vector empty = keep(N_VCloneEmpty(x));
+  for (const auto reduce : {N_VMin, N_VMaxNorm, N_VL1Norm}) {
+    EXPECT_TRUE(std::isnan(reduce(empty)));
+    expect_failure({"has no data"});
+  }
+  for (const auto reduce : {N_VDotProd, N_VWrmsNorm, N_VWL2Norm, N_VMinQuotient, N_VWSqrSumLocal}) {
+    EXPECT_TRUE(std::isnan(reduce(x, empty)));
+    expect_failure({"has no data"});
+  }
+  EXPECT_FALSE(N_VInvTest(x, empty));
+  expect_failure({"N_VInvTest"});
+  EXPECT_FALSE(N_VConstrMask(x, x, empty));
+  expect_failure({"N_VConstrMask"});
+
+  N_Vector list[] = {x, empty};
+  Elements dots(2);
+  EXPECT_LT(N_VDotProdMulti(2, x, list, dots.data()), 0);
+  EXPECT_TRUE(std::isnan(dots[0]) && std::isnan(dots[1]));
+  expect_failure({"N_VDotProdMulti"});
+}
+
+TEST_F(Failures, BadLists) {
+  N_Vector x = on_device({1, 2});
+  N_Vector list[] = {on_device({3, 4}), on_device({5, 6}), x};
+  Elements c{1, 2, 3};
+  EXPECT_LT(N_VLinearCombination(0, c.data(), list, x), 0);
+  expect_failure({"a count is 0"});
+  EXPECT_LT(N_VLinearCombination(2, nullptr, list, x), 0);
+  expect_failure({"an array is null"});
+  EXPECT_LT(N_VScaleAddMulti(2, c.data(), x, nullptr, list), 0);
+  expect_failure({"an array is null"});
+  EXPECT_LT(N_VDotProdMulti(2, x, list, nullptr), 0);
+  expect_failure({"results", "null"});
+  EXPECT_LT(N_VLinearCombination(3, c.data(), list, x), 0);
+  expect_failure({"N_VLinearCombination", "first term"});
+  EXPECT_LT(N_VBufPack(x, nullptr), 0);
+  expect_failure({"buffer is null"});
+  EXPECT_EQ(elements_of(x), (Elements{1, 2}));
+}
+
+TEST_F(Failures, PartialOverlap) {
+  Array<sunrealtype> data(device, Elements{1, 2, 3});
+  N_Vector low = keep(nvector::wrap(device, {data.data(), 2, data.memory()}, context));
+  N_Vector high = keep(nvector::wrap(device, {data.data() + 1, 2, data.memory()}, context));
+  N_VInv(low, high);
+  expect_failure({"N_VInv", "overlaps"});
+  N_VScale(2, high, low);
+  expect_failure({"N_VScale", "overlaps"});
+  EXPECT_EQ(data.to_host(), (Elements{1, 2, 3}));
+}
+
+TEST_F(Failures, AVectorOfAnotherKind) {
+  N_Vector other = N_VNewEmpty(context);
+  int content = 0;
+  other->content = &content;
+  other->ops->nvgetvectorid = [](N_Vector) { return SUNDIALS_NVEC_CUSTOM; };
+  N_VScale(2, other, on_device({1, 2}));
+  expect_failure({"neither Windrow's nor serial"});
+  EXPECT_EQ(N_VGetDeviceArrayPointer_Windrow(other), nullptr);
+  expect_failure({"N_VGetDeviceArrayPointer_Windrow"});
+  EXPECT_LT(N_VCopyToDevice_Windrow(nullptr), 0);
+  expect_failure({"a vector is null"});
+  N_VFreeEmpty(other);
+}
+
+TEST_F(Failures, Constructors) {
+  EXPECT_EQ(N_VNew_Windrow(3, nullptr), nullptr);
+  expect_failure({"SUNContext is null"});
+  EXPECT_EQ(N_VNewOn_Windrow(3, "abacus", nullptr, context), nullptr);
+  expect_failure({"N_VNewOn_Windrow", "abacus"});
+  EXPECT_EQ(N_VNewOn_Windrow(3, "cuda:999", nullptr, context), nullptr);
+  expect_failure({"cannot use cuda:999"});
+  N_VOptions_Windrow options{};
+  EXPECT_EQ(N_VNewOn_Windrow(3, "cpu", &options, context), nullptr);
+  expect_failure({"options.size is 0"});
+  options = {sizeof(options), -2, nullptr};
+  EXPECT_EQ(N_VMakeOn_Windrow(3, nullptr, "cpu", &options, context), nullptr);
+  expect_failure({"threads is -2"});
+  if constexpr (sizeof(sunindextype) == 8) {
+    EXPECT_EQ(N_VNew_Windrow(std::numeric_limits<sunindextype>::max(), context), nullptr);
+    expect_failure({"out of host memory", "9223372036854775807"});
+  }
+  const Memory elsewhere = on_gpu() ? Memory::host : Memory::device;
+  expect_error(
+      [&] {
+        nvector::wrap(device, {nullptr, 3, elsewhere}, context);
+      },
+      ErrorCode::wrong_memory, {"wrap"});
+}
+
+TEST_F(Failures, ACloneThatRunsOutOfMemory) {
+  const auto allocator = std::make_shared<CountingAllocator>();
+  N_Vector x = nvector::create(test_device({.allocator = allocator}), 100, context);
+  allocator->failing_allocation = allocator->allocations;
+  EXPECT_EQ(N_VClone(x), nullptr);
+  expect_failure({"N_VClone", "out of memory"});
+  N_VDestroy(x);
+  EXPECT_EQ(allocator->bytes_in_use(), 0);
+}
+
+TEST_F(Failures, TheCheckOfNumerics) {
+  N_Vector x = keep(nvector::create(test_device({.check_numerics = true}), 2, context));
+  EXPECT_TRUE(std::isnan(N_VMaxNorm(holding({1, nan<sunrealtype>}, x))));
+  expect_failure({"N_VMaxNorm", "[1] is NaN"});
+}
+
+}  // namespace
+}  // namespace windrow::test
