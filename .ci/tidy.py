@@ -1,4 +1,4 @@
-"""Runs clang-tidy on every source file of a build that has the emulator.
+"""Runs clang-tidy on every source file of Windrow's in a build that has the emulator.
 
 Kernels are checked as the emulator compiles them, as plain C++, since clang-tidy cannot read nvcc's
 commands. Each file is checked once, however often it is built.
@@ -12,10 +12,13 @@ import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+ROOT = Path(__file__).resolve().parent.parent
+
 
 def commands_for_clang(build: Path) -> list[dict[str, str]]:
     commands = json.loads((build / "compile_commands.json").read_text(encoding="utf-8"))
-    by_file = {entry["file"]: entry for entry in commands if "nvcc" not in entry["command"]}
+    ours = [entry for entry in commands if Path(entry["file"]).resolve().is_relative_to(ROOT)]
+    by_file = {entry["file"]: entry for entry in ours if "nvcc" not in entry["command"]}
     return list(by_file.values())
 
 

@@ -3,7 +3,8 @@
 
 command_packages=(g++ cmake make libhwy-dev libarchive-dev zlib1g-dev libfast-float-dev
   libcli11-dev libfmt-dev nlohmann-json3-dev)
-test_packages=("${command_packages[@]}" libgtest-dev libboost-context-dev libeigen3-dev)
+test_packages=("${command_packages[@]}" libgtest-dev libboost-context-dev libeigen3-dev
+  libsundials-dev libopenmpi-dev openmpi-bin)
 
 # Installs those of the named packages that are missing, and says so.
 install_missing() {
@@ -28,6 +29,8 @@ install_missing() {
   fi
   echo "Installing missing packages: ${missing[*]}"
   "${as_root[@]}" apt-get update -qq
+  # Slim images leave out /usr/share/doc, where Debian puts SUNDIALS's own tests.
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
-    apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
+    apt-get install -y -qq --no-install-recommends \
+    -o 'Dpkg::Options::=--path-include=/usr/share/doc/libsundials-dev*' "${missing[@]}" >/dev/null
 }

@@ -19,7 +19,7 @@ void apply(Operands& of, const char* name, Rule rule, N_Vector x, N_Vector y, N_
 
 template <class Rule>
 void run_rule(const char* function, Rule rule, N_Vector x, N_Vector y, N_Vector z) {
-  run(function, z, [&](Operands& of) { apply(of, function, rule, x, y, z); });
+  run(function, x, [&](Operands& of) { apply(of, function, rule, x, y, z); });
 }
 
 }  // namespace
@@ -33,16 +33,16 @@ void add_scaled(Operands& of, Real a, N_Vector x, Real b, N_Vector y, N_Vector z
 
 void set_maps(N_Vector_Ops ops) {
   ops->nvlinearsum = [](Real a, N_Vector x, Real b, N_Vector y, N_Vector z) {
-    run("N_VLinearSum", z, [&](Operands& of) { add_scaled(of, a, x, b, y, z); });
+    run("N_VLinearSum", x, [&](Operands& of) { add_scaled(of, a, x, b, y, z); });
   };
   ops->nvconst = [](Real c, N_Vector z) {
     run("N_VConst", z, [&](Operands& of) { fill(of.device(), c, of(z)); });
   };
   ops->nvprod = [](N_Vector x, N_Vector y, N_Vector z) {
-    run("N_VProd", z, [&](Operands& of) { multiply_elements(of.device(), of(x), of(y), of(z)); });
+    run("N_VProd", x, [&](Operands& of) { multiply_elements(of.device(), of(x), of(y), of(z)); });
   };
   ops->nvscale = [](Real c, N_Vector x, N_Vector z) {
-    run("N_VScale", z, [&](Operands& of) {
+    run("N_VScale", x, [&](Operands& of) {
       if (c == 1) return copy(of.device(), of(x), of(z));
       scale(of.device(), c, of(x), of(z));
     });

@@ -6,6 +6,7 @@
 namespace windrow::nvector {
 
 Operands::Operands(N_Vector leader) : length_(content_of(leader).length) {
+  if (length_ < 0) fail(ErrorCode::invalid_argument, "a vector has length ", length_);
   if (const BoundContent* bound = bound_content_of(leader)) {
     device_ = &bound->home->device;
     lock_ = std::unique_lock(bound->home->in_use);
@@ -27,8 +28,9 @@ void Operands::join_gpu_of(N_Vector v) {
 }
 
 void Operands::refuse(std::int64_t length) const {
-  if (length == length_) fail(ErrorCode::invalid_argument, "a vector has no data");
-  fail(ErrorCode::invalid_argument, "one vector has length ", length_, " and another ", length);
+  if (length >= length_) fail(ErrorCode::invalid_argument, "a vector has no data");
+  fail(ErrorCode::invalid_argument, "one vector has length ", length_, ", but another only ",
+       length);
 }
 
 }  // namespace windrow::nvector

@@ -10,23 +10,23 @@
 
 namespace windrow::nvector {
 
-/// The vectors of one call. It runs on the Device of one of them, the leader, and has that Device
-/// to itself.
+/// The vectors of one call. One of them, the leader, gives it its length and its Device, which the
+/// call has to itself.
 class Operands {
  public:
   explicit Operands(N_Vector leader);
 
   const Device& device() const { return *device_; }
 
-  /// The array of a vector that is as long as the leader, and on the same processor. If it has
-  /// another stream, this waits for that.
+  /// The array of a vector on the leader's processor. If it has another stream, this waits for
+  /// that. It may be longer than the leader: IDAS lends a state vector to its quadratures.
   VectorView<Real> operator()(N_Vector v) {
     const SerialContent& content = content_of(v);
     const BoundContent* const bound = bound_content_of(v);
     const bool on_gpu = bound != nullptr && bound->on_gpu;
     if (on_gpu || on_gpu_) join_gpu_of(v);
     Real* const data = on_gpu ? bound->gpu_data : content.data;
-    if (content.length != length_ || (data == nullptr && length_ > 0)) refuse(content.length);
+    if (content.length < length_ || (data == nullptr && length_ > 0)) refuse(content.length);
     return {data, length_, on_gpu ? Memory::device : Memory::host};
   }
 

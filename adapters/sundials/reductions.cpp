@@ -62,7 +62,7 @@ Real min_quotient(N_Vector numerators, N_Vector denominators) {
 
 sunbooleantype invert_if_nonzero(N_Vector x, N_Vector z) {
   constexpr const char* function = "N_VInvTest";
-  const Real zeros = run_for_number(function, z, [&](Operands& of, Result result) {
+  const Real zeros = run_for_number(function, x, [&](Operands& of, Result result) {
     const VectorView<Real> values = of(x);
     Real* const output = of(z).data();
     Launch(of.device(), function, {values}, output)
@@ -73,7 +73,7 @@ sunbooleantype invert_if_nonzero(N_Vector x, N_Vector z) {
 
 sunbooleantype meets_constraints(N_Vector c, N_Vector x, N_Vector m) {
   constexpr const char* function = "N_VConstrMask";
-  const Real violations = run_for_number(function, m, [&](Operands& of, Result result) {
+  const Real violations = run_for_number(function, x, [&](Operands& of, Result result) {
     const VectorView<Real> constraints = of(c);
     const VectorView<Real> values = of(x);
     Real* const marks = of(m).data();

@@ -131,9 +131,9 @@ TEST_F(GpuVector, OperationsAcrossStreamsAreOrdered) {
 TEST_F(GpuVector, DoesNotMixWithOneOnTheCpu) {
   N_Vector gpu = on_device({1, 2});
   N_Vector cpu = holding({3, 4}, keep(N_VNew_Windrow(2, context)));
-  N_VAbs(gpu, cpu);
-  expect_failure({"one vector is on cpu and another on"});
   N_VAbs(cpu, gpu);
+  expect_failure({"one vector is on cpu and another on"});
+  N_VAbs(gpu, cpu);
   expect_failure({"another on cpu"});
   EXPECT_EQ(elements_of(gpu), (Elements{1, 2}));
   EXPECT_EQ(elements_of(cpu), (Elements{3, 4}));

@@ -18,7 +18,7 @@ TEST_F(Failures, TheFirstIsKeptAndOutputsStayUntouched) {
   N_VLinearSum(1, x, 2, nullptr, z);
   EXPECT_EQ(elements_of(z), (Elements{4, 5}));
   EXPECT_EQ(N_VDotProd(x, x), 14);
-  expect_failure({"N_VAbs: ", "length 2 and another 3"});
+  expect_failure({"N_VAbs: ", "length 3, but another only 2"});
   EXPECT_STREQ(N_VGetFailure_Windrow(), nullptr);
 }
 
@@ -126,7 +126,7 @@ TEST_F(Failures, ACloneThatRunsOutOfMemory) {
   const auto allocator = std::make_shared<CountingAllocator>();
   N_Vector x = nvector::create(test_device({.allocator = allocator}), 100, context);
   allocator->failing_allocation = allocator->allocations;
-  EXPECT_EQ(N_VClone(x), nullptr);
+  EXPECT_EQ(x->ops->nvclone(x), nullptr);  // The N_VClone of SUNDIALS 6.4 writes through null.
   expect_failure({"N_VClone", "out of memory"});
   N_VDestroy(x);
   EXPECT_EQ(allocator->bytes_in_use(), 0);

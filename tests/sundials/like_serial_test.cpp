@@ -22,6 +22,7 @@ class LikeSerial : public NVectorTest {
     for (const Elements& elements : vectors) {
       const auto length = static_cast<sunindextype>(elements.size());
       serial.push_back(holding(elements, keep(N_VNew_Serial(length, context))));
+      N_VEnableFusedOps_Serial(serial.back(), SUNTRUE);
       ours.push_back(on_device(elements));
     }
     expect_same({job(ours.data())}, {job(serial.data())});
@@ -145,6 +146,13 @@ TEST_F(LikeSerial, EmptyVectors) {
   N_Vector none = on_device(0);
   EXPECT_EQ(N_VMin(none), SUN_BIG_REAL);
   EXPECT_EQ(N_VWrmsNorm(none, none), 0);
+}
+
+TEST_F(LikeSerial, LaterVectorsMayBeLonger) {
+  const std::vector<Elements> vectors{{1, 2}, {3, 4, 5}, {6, 7, 8}};
+  compare_map(vectors, [](N_Vector* v) { N_VLinearSum(2, v[0], -2, v[1], v[0]); });
+  compare_map(vectors, [](N_Vector* v) { N_VScale(2, v[0], v[2]); });
+  compare(vectors, [](N_Vector* v) { return N_VDotProd(v[0], v[1]); });
 }
 
 TEST_F(LikeSerial, DifferenceQuotientsCancelExactly) {

@@ -1,11 +1,13 @@
 // Runs an installed example with the serial vector and with Windrow's, and compares their steps and
-// errors. The errors are against a third run, with the serial vector and much tighter tolerances.
+// errors. The errors are against one more run, with the serial vector and much tighter tolerances.
 
 #include <nvector/nvector_serial.h>
 
 #include <algorithm>
 #include <cmath>
 #include <cstdio>
+#include <stdexcept>
+#include <vector>
 
 #include "observed_calls.hpp"
 
@@ -14,9 +16,11 @@ extern "C" int example_main(int argc, char** argv);
 namespace windrow::test {
 namespace {
 
-// Rounding moves an integrator to other steps, whose errors are of the same size but not the same.
-constexpr double most_error_ratio = 3;
-constexpr double most_change_in_steps = 0.2;
+// A change of the tolerances in their last digits moves an integrator to other steps, and changes
+// its error up to eightfold. So medians over such changes are compared.
+constexpr int runs_per_vector = 9;
+constexpr double most_error_ratio = 2;
+constexpr double most_change_in_steps = 0.1;
 
 /// The largest WRMS norm of the error at any output, in units of the tolerance.
 double error_of(const Trial& run, const Trial& reference) {
@@ -33,37 +37,71 @@ double error_of(const Trial& run, const Trial& reference) {
   return largest;
 }
 
-bool holds(bool condition, const char* otherwise) {
-  if (!condition) std::printf("FAILED: %s\n", otherwise);
-  return condition;
+void require(bool condition, const char* otherwise) {
+  if (!condition) throw std::runtime_error(otherwise);
 }
 
-bool compare(int argc, char** argv) {
-  Trial reference{N_VNew_Serial, 1e-3};
-  Trial serial{N_VNew_Serial};
-  Trial windrow{N_VNew_Windrow};
-  for (Trial* run : {&reference, &serial, &windrow}) {
-    trial = run;
-    if (!holds(example_main(argc, argv) == 0, "the example reported a failure") ||
-        !holds(run->vectors_made > 0 && !run->outputs.empty(), "the example was not observed") ||
-        !holds(run->outputs.size() == reference.outputs.size(),
-               "the runs stopped at other times")) {
-      return false;
-    }
+double median(std::vector<double> values) {
+  std::sort(values.begin(), values.end());
+  return values[values.size() / 2];
+}
+
+struct Medians {
+  double steps;
+  double error;
+};
+
+struct Example {
+  int argc;
+  char** argv;
+
+  Trial run(Trial planned) const {
+    trial = &planned;
+    const int status = example_main(argc, argv);
+    trial = nullptr;
+    require(N_VGetFailure_Windrow() == nullptr, N_VGetFailure_Windrow());
+    require(status == 0, "the example reported a failure");
+    require(planned.vectors_made > 0 && !planned.outputs.empty(), "the example was not observed");
+    return planned;
   }
 
-  const double serial_error = error_of(serial, reference);
-  const double windrow_error = error_of(windrow, reference);
-  const double step_ratio = static_cast<double>(windrow.steps) / static_cast<double>(serial.steps);
-  std::printf("\nserial: %ld steps, error %.3g; Windrow: %ld steps, error %.3g\n", serial.steps,
-              serial_error, windrow.steps, windrow_error);
-  return holds(N_VGetFailure_Windrow() == nullptr, N_VGetFailure_Windrow()) &&
-         holds(std::isfinite(serial_error), "the serial vector's error is not finite") &&
-         holds(windrow_error <= most_error_ratio * serial_error, "Windrow's error is larger") &&
-         holds(std::abs(step_ratio - 1) <= most_change_in_steps, "the step counts differ");
+  Medians measure(decltype(Trial::constructor) constructor, const Trial& reference) const {
+    std::vector<double> steps;
+    std::vector<double> errors;
+    for (int k = 0; k < runs_per_vector; ++k) {
+      const Trial done =
+          run({constructor, 1 + static_cast<sunrealtype>(1000 * k) * SUN_UNIT_ROUNDOFF});
+      require(done.outputs.size() == reference.outputs.size(), "a run stopped early");
+      steps.push_back(static_cast<double>(done.steps));
+      errors.push_back(error_of(done, reference));
+      require(std::isfinite(errors.back()), "a solution is not finite");
+    }
+    return {median(steps), median(errors)};
+  }
+};
+
+void compare(const Example& example) {
+  const Trial reference = example.run({N_VNew_Serial, 1e-3});
+  const Medians serial = example.measure(N_VNew_Serial, reference);
+  const Medians windrow = example.measure(N_VNew_Windrow, reference);
+  std::fprintf(stderr, "serial: %g steps, error %.3g; Windrow: %g steps, error %.3g\n",
+               serial.steps, serial.error, windrow.steps, windrow.error);
+  require(windrow.error <= most_error_ratio * serial.error, "Windrow's error is larger");
+  require(std::abs(windrow.steps / serial.steps - 1) <= most_change_in_steps,
+          "the step counts differ");
 }
 
 }  // namespace
 }  // namespace windrow::test
 
-int main(int argc, char** argv) { return windrow::test::compare(argc, argv) ? 0 : 1; }
+int main(int argc, char** argv) {
+  try {
+    windrow::test::require(std::freopen("/dev/null", "w", stdout) != nullptr,
+                           "cannot silence the example's tables");
+    windrow::test::compare({argc, argv});
+    return 0;
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "FAILED: %s\n", error.what());
+    return 1;
+  }
+}
