@@ -67,3 +67,6 @@ if(WINDROW_EMULATOR)
   set_property(TEST sundials.emulated_32_lanes sundials.emulated_64_lanes sundials.cpu_sanitized
     APPEND PROPERTY ENVIRONMENT ASAN_OPTIONS=allocator_may_return_null=1)
 endif()
+
+sundials_program(windrow-sundials-call-times call_times.cpp)
+target_link_libraries(windrow-sundials-call-times PRIVATE windrow::sundials)
