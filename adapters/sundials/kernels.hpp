@@ -97,15 +97,10 @@ struct Least {
   }
 };
 
-/// The base of a reduction that finds the least of `value_at(e)`.
+/// The base of a reduction that finds the least of some numbers.
 struct FindsLeast {
   using Sum = Least;
   WINDROW_INLINE static Least none() { return {not_a_number}; }
-
-  template <class Tile, class Function>
-  WINDROW_INLINE static Least least_in(const Tile& tile, const Function& value_at) {
-    return tile.fold(none(), [&](int e, Least least) { return least + Least{value_at(e)}; });
-  }
 
   WINDROW_INLINE static Real value_or(Real otherwise, Least least) {
     return __builtin_isnan(least.value) ? otherwise : least.value;
@@ -116,10 +111,10 @@ struct Minimum : FindsLeast {
   const Real* x;  ///< Null if it is empty.
   Real* result;
 
-  template <class Tile, class Keep>
-  WINDROW_INLINE void operator()(const Tile& tile, Items /*items*/, const Keep& keep) const {
+  template <class Tile, class Add>
+  WINDROW_INLINE void operator()(const Tile& tile, Items /*items*/, const Add& add) const {
     const auto values = tile.load(x);
-    keep(0, least_in(tile, [&](int e) { return values[e]; }));
+    add(0, [&](int e, Least least) { return least + Least{values[e]}; });
   }
 
   /// As in the serial vector, a NaN counts only in the first place.
@@ -132,10 +127,10 @@ struct MaxNorm : FindsLeast {
   const Real* x;
   Real* result;
 
-  template <class Tile, class Keep>
-  WINDROW_INLINE void operator()(const Tile& tile, Items /*items*/, const Keep& keep) const {
+  template <class Tile, class Add>
+  WINDROW_INLINE void operator()(const Tile& tile, Items /*items*/, const Add& add) const {
     const auto values = tile.load(x);
-    keep(0, least_in(tile, [&](int e) { return -magnitude(values[e]); }));
+    add(0, [&](int e, Least least) { return least + Least{-magnitude(values[e])}; });
   }
 
   WINDROW_INLINE void finish(int /*item*/, Least total) const {
@@ -148,11 +143,13 @@ struct MinQuotient : FindsLeast {
   const Real* denominators;
   Real* result;
 
-  template <class Tile, class Keep>
-  WINDROW_INLINE void operator()(const Tile& tile, Items /*items*/, const Keep& keep) const {
+  template <class Tile, class Add>
+  WINDROW_INLINE void operator()(const Tile& tile, Items /*items*/, const Add& add) const {
     const auto above = tile.load(numerators);
     const auto below = tile.load(denominators);
-    keep(0, least_in(tile, [&](int e) { return quotient_or(not_a_number, above[e], below[e]); }));
+    add(0, [&](int e, Least least) {
+      return least + Least{quotient_or(not_a_number, above[e], below[e])};
+    });
   }
 
   WINDROW_INLINE void finish(int /*item*/, Least total) const {
@@ -164,10 +161,10 @@ struct L1Norm : vector::Adds<Real> {
   const Real* x;
   Real* result;
 
-  template <class Tile, class Keep>
-  WINDROW_INLINE void operator()(const Tile& tile, Items /*items*/, const Keep& keep) const {
+  template <class Tile, class Add>
+  WINDROW_INLINE void operator()(const Tile& tile, Items /*items*/, const Add& add) const {
     const auto values = tile.load(x);
-    keep(0, tile.fold(Real{}, [&](int e, Real sum) { return sum + magnitude(values[e]); }));
+    add(0, [&](int e, Real sum) { return sum + magnitude(values[e]); });
   }
 
   WINDROW_INLINE void finish(int /*item*/, Real total) const { *result = total; }
@@ -179,12 +176,11 @@ struct InvertNonzeros : vector::Adds<Real> {
   Real* z;
   Real* result;
 
-  template <class Tile, class Keep>
-  WINDROW_INLINE void operator()(const Tile& tile, Items /*items*/, const Keep& keep) const {
+  template <class Tile, class Add>
+  WINDROW_INLINE void operator()(const Tile& tile, Items /*items*/, const Add& add) const {
     const auto values = tile.load(x);
     const auto old = tile.load(z);
-    keep(0, tile.fold(Real{},
-                      [&](int e, Real sum) { return sum + zero_unless(values[e] == 0, Real{1}); }));
+    add(0, [&](int e, Real sum) { return sum + zero_unless(values[e] == 0, Real{1}); });
     tile.store(z, [&](int e) { return quotient_or(old[e], 1, values[e]); });
   }
 
@@ -198,12 +194,12 @@ struct MarkViolations : vector::Adds<Real> {
   Real* marks;
   Real* result;
 
-  template <class Tile, class Keep>
-  WINDROW_INLINE void operator()(const Tile& tile, Items /*items*/, const Keep& keep) const {
+  template <class Tile, class Add>
+  WINDROW_INLINE void operator()(const Tile& tile, Items /*items*/, const Add& add) const {
     const auto kinds = tile.load(constraints);
     const auto values = tile.load(x);
     auto mark = tile.make([&](int e) { return zero_unless(breaks(kinds[e], values[e]), Real{1}); });
-    keep(0, tile.fold(Real{}, [&](int e, Real sum) { return sum + mark[e]; }));
+    add(0, [&](int e, Real sum) { return sum + mark[e]; });
     tile.store(marks, [&](int e) { return mark[e]; });
   }
 
