@@ -13,13 +13,17 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
+GCC_ONLY_FLAG = " -fno-loop-unroll-and-jam"
 
 
 def commands_for_clang(build: Path) -> list[dict[str, str]]:
     commands = json.loads((build / "compile_commands.json").read_text(encoding="utf-8"))
     ours = [entry for entry in commands if Path(entry["file"]).resolve().is_relative_to(ROOT)]
     by_file = {entry["file"]: entry for entry in ours if "nvcc" not in entry["command"]}
-    return list(by_file.values())
+    return [
+        {**entry, "command": entry["command"].replace(GCC_ONLY_FLAG, "")}
+        for entry in by_file.values()
+    ]
 
 
 def main() -> int:
