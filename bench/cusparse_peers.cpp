@@ -36,13 +36,13 @@ struct DeviceArrays {
   Array<T> values;
 };
 
-template <class T>
+template <class T, class On = Resident<T>>
 class Cusparse {
   using Descriptor = std::shared_ptr<cusparseSpMatDescr>;
   using Arrays = std::shared_ptr<DeviceArrays<T>>;
 
  public:
-  explicit Cusparse(Resident<T>& on) : on_(on), handle_(make(cusparseCreate, cusparseDestroy)) {
+  explicit Cusparse(On& on) : on_(on), handle_(make(cusparseCreate, cusparseDestroy)) {
     check(cusparseSetStream(handle_.get(), static_cast<cudaStream_t>(on.device.stream())));
   }
 
@@ -66,32 +66,35 @@ class Cusparse {
         CUSPARSE_SPMV_SELL_ALG1, false, owner);
   }
 
-  Contender bsr(const Arrays& arrays, int size, bool by_columns) const {
-    const Problem<T>& A = on_.problem;
-    return product(fmt::format("cuSPARSE BSR {} {}", size, by_columns ? "columns" : "rows"),
-                   make(cusparseCreateBsr, cusparseDestroySpMat, A.rows / size, A.cols / size,
-                        arrays->columns.size(), size, size, arrays->offsets.data(),
-                        arrays->columns.data(), arrays->values.data(), index, index, base, type(),
-                        by_columns ? CUSPARSE_ORDER_COL : CUSPARSE_ORDER_ROW),
-                   CUSPARSE_SPMV_ALG_DEFAULT, false, arrays);
+  /// `arrays` has offsets, columns and values; `owner` keeps it alive, unless the caller does.
+  template <class Bsr>
+  Contender bsr(Bsr* arrays, int size, bool by_columns, const Arrays& owner) const {
+    return product(
+        fmt::format("cuSPARSE BSR {} {}", size, by_columns ? "columns" : "rows"),
+        make(cusparseCreateBsr, cusparseDestroySpMat, on_.y.size() / size, on_.x.size() / size,
+             arrays->columns.size(), size, size, arrays->offsets.data(), arrays->columns.data(),
+             arrays->values.data(), index, index, base, type(),
+             by_columns ? CUSPARSE_ORDER_COL : CUSPARSE_ORDER_ROW),
+        CUSPARSE_SPMV_ALG_DEFAULT, false, owner);
   }
 
-  Contender bsrmv(const Arrays& arrays, int size, bool by_columns) const {
+  template <class Bsr>
+  Contender bsrmv(Bsr* arrays, int size, bool by_columns, const Arrays& owner) const {
     using Native = decltype(for_type<T>(float{}, double{}, cuComplex{}, cuDoubleComplex{}));
     const auto native = [](T* data) { return reinterpret_cast<Native*>(data); };
     const auto call = for_type<T>(cusparseSbsrmv, cusparseDbsrmv, cusparseCbsrmv, cusparseZbsrmv);
     const auto general = make(cusparseCreateMatDescr, cusparseDestroyMatDescr);
-    return {
-        fmt::format("cuSPARSE bsrmv {} {}", size, by_columns ? "columns" : "rows"),
-        [=, &on = on_, handle = handle_] {
-          alignas(16) T one = 1;
-          alignas(16) T zero = 0;
-          check(call(handle.get(), by_columns ? CUSPARSE_DIRECTION_COLUMN : CUSPARSE_DIRECTION_ROW,
-                     plain, on.problem.rows / size, on.problem.cols / size,
-                     static_cast<int>(arrays->columns.size()), native(&one), general.get(),
-                     native(arrays->values.data()), arrays->offsets.data(), arrays->columns.data(),
-                     size, native(on.x.data()), native(&zero), native(on.y.data())));
-        }};
+    return {fmt::format("cuSPARSE bsrmv {} {}", size, by_columns ? "columns" : "rows"),
+            [=, &on = on_, handle = handle_, kept = owner] {
+              alignas(16) T one = 1;
+              alignas(16) T zero = 0;
+              check(call(
+                  handle.get(), by_columns ? CUSPARSE_DIRECTION_COLUMN : CUSPARSE_DIRECTION_ROW,
+                  plain, static_cast<int>(on.y.size() / size), static_cast<int>(on.x.size() / size),
+                  static_cast<int>(arrays->columns.size()), native(&one), general.get(),
+                  native(arrays->values.data()), arrays->offsets.data(), arrays->columns.data(),
+                  size, native(on.x.data()), native(&zero), native(on.y.data())));
+            }};
   }
 
  private:
@@ -120,7 +123,7 @@ class Cusparse {
     return {name, [call, buffer] { call(cusparseSpMV, buffer->data()); }};
   }
 
-  Resident<T>& on_;
+  On& on_;
   std::shared_ptr<cusparseContext> handle_;
 };
 
@@ -159,16 +162,26 @@ std::vector<Contender> cusparse_converted_peers(Resident<T>& on) {
     for (const bool by_columns : {false, true}) {
       fill_bsr(on.problem, size, by_columns, *bsr);
       const auto arrays = upload(*bsr);
-      found.push_back(library.bsr(arrays, size, by_columns));
-      found.push_back(library.bsrmv(arrays, size, by_columns));
+      found.push_back(library.bsr(arrays.get(), size, by_columns, arrays));
+      found.push_back(library.bsrmv(arrays.get(), size, by_columns, arrays));
     }
   }
   return found;
 }
 
-#define WINDROW_INSTANTIATE(T)                                            \
-  template std::vector<Contender> cusparse_csr_peers(Resident<T>&, bool); \
-  template Contender cusparse_sell_peer(Resident<T>&, SellArrays<T>&);    \
+template <class T>
+std::vector<Contender> cusparse_block_peers(ResidentBlocks<T>& on) {
+  const Cusparse<T, ResidentBlocks<T>> library(on);
+  const auto size = static_cast<int>(on.block.rows);
+  const bool by_columns = on.block.order == BlockOrder::by_columns;
+  return {library.bsr(&on, size, by_columns, nullptr),
+          library.bsrmv(&on, size, by_columns, nullptr)};
+}
+
+#define WINDROW_INSTANTIATE(T)                                              \
+  template std::vector<Contender> cusparse_block_peers(ResidentBlocks<T>&); \
+  template std::vector<Contender> cusparse_csr_peers(Resident<T>&, bool);   \
+  template Contender cusparse_sell_peer(Resident<T>&, SellArrays<T>&);      \
   template std::vector<Contender> cusparse_converted_peers(Resident<T>&);
 WINDROW_BENCH_FOR_TYPES(WINDROW_INSTANTIATE)
 

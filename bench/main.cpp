@@ -16,12 +16,13 @@ const std::map<std::string, void (*)(const Run&)>& suites() {
   static const std::map<std::string, void (*)(const Run&)> all{{"sparse", run_sparse_suite},
                                                                {"real", run_real_suite},
                                                                {"views", run_views_suite},
+                                                               {"block", run_block_suite},
                                                                {"vector", run_vector_suite}};
   return all;
 }
 
 struct Options {
-  std::vector<std::string> suites{"sparse", "real", "views", "vector"};
+  std::vector<std::string> suites{"sparse", "real", "views", "block", "vector"};
   std::vector<int> slice_heights{16, 32};
   std::vector<std::string> cases;
   std::vector<std::string> tunings{""};
@@ -66,6 +67,7 @@ void run_suites(const Options& options) {
     if (json.is_open()) json << to_json(result, device, bandwidth) << std::endl;
     require_written();
     results.push_back(result);
+    results.back().on_gpu = device.kind() != DeviceKind::cpu;
   };
   const Run run{device,        bandwidth,       options.quick,         options.type,
                 options.cases, options.tunings, options.slice_heights, report};

@@ -3,6 +3,7 @@
 #include <tuple>
 #include <vector>
 
+#include "block_problem.hpp"
 #include "contender.hpp"
 #include "problem.hpp"
 #include "windrow/windrow.hpp"
@@ -49,6 +50,10 @@ template <class T>
 std::vector<Contender> cusparse_converted_peers(Resident<T>& on);
 template <class T>
 Contender cusparse_sell_peer(Resident<T>& on, SellArrays<T>& arrays);
+template <class T>
+std::vector<Contender> cusparse_block_peers(ResidentBlocks<T>& on);
+template <class T>
+Contender mkl_block_peer(ResidentBlocks<T>& on, bool optimised);
 
 /// Every peer that this build has for CSR on the device.
 template <class T>
@@ -83,6 +88,20 @@ std::vector<Contender> sell_peers(Resident<T>& on, [[maybe_unused]] SellArrays<T
   if (on.device.kind() == DeviceKind::cuda) return {cusparse_sell_peer(on, arrays)};
 #endif
   return csr_peers(on, false);
+}
+
+/// The peers take only square blocks.
+template <class T>
+std::vector<Contender> block_peers(ResidentBlocks<T>& on) {
+  if (on.block.rows != on.block.cols) return {};
+#if WINDROW_BENCH_CUSPARSE
+  if (on.device.kind() == DeviceKind::cuda) return cusparse_block_peers(on);
+#endif
+#if WINDROW_BENCH_MKL
+  if (on.device.kind() == DeviceKind::cpu)
+    return {mkl_block_peer(on, false), mkl_block_peer(on, true)};
+#endif
+  return {};
 }
 
 }  // namespace windrow::bench

@@ -24,7 +24,7 @@ void print_table_row(const Result& result) {
   if (const auto* peer = result.best_peer()) {
     fmt::print("{:>10.1f} {:>7.2f}  {}", peer->second, peer->second / result.ours_us, peer->first);
   } else {
-    fmt::print("{:>10} {:>7}  none in this build", "-", "-");
+    fmt::print("{:>10} {:>7}  none", "-", "-");
   }
   fmt::print("{}\n", result.tuning.empty() ? "" : "  [" + result.tuning + "]");
   std::fflush(stdout);

@@ -16,6 +16,7 @@ struct Result {
   std::string type;
   std::string tuning;
   bool large = false;  ///< Several times the last-level cache.
+  bool on_gpu = false;
   std::int64_t entries = 0;
   double ours_us = 0;
   double floor_us = 0;

@@ -98,11 +98,45 @@ void judge_views(const std::vector<Result>& results) {
   }
 }
 
+/// Each order of a shape is held against the peer's better order.
+void judge_blocks(const std::vector<Result>& results) {
+  const auto shape_of = [](const Result& result) {
+    return result.name.substr(0, result.name.find('/'));
+  };
+  std::vector<const Result*> judged;
+  std::map<std::string, double> best_peer_us;
+  for (const Result& result : results) {
+    const bool skewed = result.name.find('-') != std::string::npos;
+    if (result.suite != "block" || !result.large || !result.tuning.empty() || skewed) continue;
+    judged.push_back(&result);
+    if (const auto* peer = result.best_peer()) {
+      double& best = best_peer_us.try_emplace(shape_of(result), peer->second).first->second;
+      best = std::min(best, peer->second);
+    }
+  }
+  GeometricMean speedup;
+  for (const Result* result : judged) {
+    if (result->type == "double") {
+      at_most(result->name + ", view over the floor", result->ours_us / result->floor_us, 1.2);
+      at_most(result->name + ", Matrix over the floor",
+              result->extras.at("matrix_us") / result->floor_us, result->on_gpu ? 1.12 : 1.2);
+    }
+    if (!best_peer_us.contains(shape_of(*result))) continue;
+    const double peer_us = best_peer_us.at(shape_of(*result));
+    at_most(result->name + ", view over the best peer", result->ours_us / peer_us, 1);
+    if (result->on_gpu && result->type == "double") speedup.add(peer_us / result->ours_us);
+  }
+  if (speedup.count() > 0) {
+    at_least("square blocks, geometric mean of the view's speed over cuSPARSE's", speedup.value(),
+             1.3);
+  }
+}
+
 void judge_vectors(const std::vector<Result>& results) {
   for (const Result& result : results) {
     if (result.suite != "vector" || result.type != "double" || !result.tuning.empty()) continue;
     const auto* peer = result.best_peer();
-    if (result.extras.contains("plain_loops_us")) {
+    if (!result.on_gpu) {
       if (!result.large) continue;
       at_most(result.name + ", time over plain loops'",
               result.ours_us / result.extras.at("plain_loops_us"), 1.15);
@@ -126,6 +160,7 @@ void print_summary(const std::vector<Result>& results) {
   print_means(results);
   judge_sparse(results);
   judge_views(results);
+  judge_blocks(results);
   judge_vectors(results);
 }
 
