@@ -32,6 +32,10 @@ endfunction()
 
 windrow_test_objects(test_main support/main.cpp)
 windrow_test_objects(device_suite
+  block/expectations.cpp
+  block/matrix_test.cpp
+  block/shapes_test.cpp
+  block/view_test.cpp
   conformance/diagnostics_test.cpp
   conformance/format.cpp
   conformance/memory_test.cpp

@@ -11,6 +11,13 @@ namespace {
 
 using Vector = std::vector<double>;
 
+/// Where a view keeps the second entry of a full first row.
+std::int64_t place_of_second_entry(const Format& format) {
+  if (!format.block) return std::max(format.slice_height, 1);
+  const bool is_next = format.block->order == BlockOrder::by_rows && format.block->cols > 1;
+  return is_next ? 1 : format.block->rows;
+}
+
 TEST_P(Conformance, TheCheckOfNumericsNamesTheOperandAndTheIndex) {
   const Device strict = test_device({.tuning = GetParam().tuning, .check_numerics = true});
   for_each_type([&]<class T>() {
@@ -36,7 +43,7 @@ TEST_P(Conformance, TheCheckOfNumericsNamesTheOperandAndTheIndex) {
     const bool stored_transposed = GetParam().name.ends_with("transposed");
     const std::string place =
         !GetParam().is_matrix()
-            ? "A.values[" + std::to_string(std::max(GetParam().slice_height, 1)) + "]"
+            ? "A.values[" + std::to_string(place_of_second_entry(GetParam())) + "]"
         : stored_transposed ? "A(1, 0)"
                             : "A(0, 1)";
     refused(1, bad, {1, 1, 1}, 0, {1, 1}, {place.c_str(), "is NaN"});
@@ -90,7 +97,8 @@ TEST_P(Conformance, CountersCountCallsFlopsBytesAndTime) {
 
   EXPECT_EQ(first.calls, 1);
   EXPECT_NEAR(static_cast<double>(first.flops), 6.0 * rows, 0.02 * rows);
-  EXPECT_GE(first.bytes_moved, (3 * 12 + 8) * rows);
+  const int entry_bytes = GetParam().block ? 8 : 12;  // Blocks share their indices.
+  EXPECT_GE(first.bytes_moved, (3 * entry_bytes + 8) * rows);
   EXPECT_LE(first.bytes_moved, (3 * 16 + 8 + 16) * rows);
   EXPECT_GT(first.seconds, 0);
   EXPECT_EQ(second.calls, 2);

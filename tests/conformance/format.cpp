@@ -9,6 +9,11 @@ std::vector<Format> formats() {
   constexpr Kind sell = Kind::sell_view;
   constexpr Padding petsc = Padding::repeat_column;
   constexpr Padding lengths = Padding::garbage;
+  constexpr BlockOrder by_columns = BlockOrder::by_columns;
+  const auto in_blocks = [](BlockShape block, Format format) {
+    format.block = block;
+    return format;
+  };
   return {
       {"csr", Kind::from_csr},
       {"csr_natural_order", Kind::from_csr, "window=1,narrow=128,batch=4", true, 1},
@@ -35,6 +40,13 @@ std::vector<Format> formats() {
       {"sell_16_chunks", sell, "family=chunks,chunks=1,narrow=32", false, 0, 16, petsc},
       {"sell_2_chunks", sell, "family=chunks,chunks=4,team=2,narrow=32", true, 1, 2, lengths},
       {"sell_24_chunks", sell, "family=chunks,chunks=64,block=256", false, 0, 24},
+
+      in_blocks({2, 3}, {"bsr_2x3", Kind::from_bsr}),
+      in_blocks({3, 1, by_columns}, {"bsr_3x1_conjugate_transposed", Kind::conjugate_transposed,
+                                     "long_row=64", true, 1}),
+      in_blocks({2, 3, by_columns}, {"bsr_view_2x3", Kind::bsr_view}),
+      in_blocks({3, 1},
+                {"bsr_view_3x1_bands", Kind::bsr_view, "layer=2,long_row=32,block=64", true, 1}),
   };
 }
 

@@ -18,9 +18,22 @@ Subject<T> subject_of(const Operand& operand) {
           }};
 }
 
+template <class T>
+std::shared_ptr<PlacedBlocks<T>> place_blocks(const Device& device, const Format& format,
+                                              const TestMatrix<T>& A, bool shifted) {
+  BlockShape shape = *format.block;
+  if (format.kind == Kind::transposed || format.kind == Kind::conjugate_transposed) {
+    std::swap(shape.rows, shape.cols);
+  }
+  return std::make_shared<PlacedBlocks<T>>(
+      device, blocks_of(A, shape),
+      Placement{format.base, format.wide_indices, format.wide_indices, shifted});
+}
+
 template <class T, class Index>
 Matrix<T> build_matrix(const Device& device, const Format& format, const TestMatrix<T>& given,
                        bool shifted) {
+  if (format.block) return {device, place_blocks(device, format, given, shifted)->view()};
   const bool is_csr = format.kind == Kind::from_csr;
   const TestMatrix<T> A = is_csr ? given.by_rows() : given;
   const Placed<Index> of_rows(
@@ -75,10 +88,15 @@ Subject<T> make_with(const Device& device, const Format& format, const TestMatri
                      bool shifted) {
   if (format.kind == Kind::csr_view) return make_csr_view<T, Index>(device, format, A, shifted);
   if (format.kind == Kind::sell_view) return make_sell_view<T, Index>(device, format, A, shifted);
+  if (format.kind == Kind::bsr_view) {
+    return subject_of<T>(
+        [blocks = place_blocks(device, format, A, shifted)] { return blocks->view(); });
+  }
   const auto build = [&](const TestMatrix<T>& stored) {
     return std::make_shared<Matrix<T>>(build_matrix<T, Index>(device, format, stored, shifted));
   };
-  if (format.kind == Kind::from_csr || format.kind == Kind::from_coo) {
+  if (format.kind == Kind::from_csr || format.kind == Kind::from_coo ||
+      format.kind == Kind::from_bsr) {
     return subject_of<T>([matrix = build(A)]() -> const Matrix<T>& { return *matrix; });
   }
   const bool conjugate = format.kind == Kind::conjugate_transposed;

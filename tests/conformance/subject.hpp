@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "conformance/format.hpp"
-#include "support/test_matrix.hpp"
+#include "support/test_blocks.hpp"
 
 namespace windrow::test {
 
@@ -29,6 +29,12 @@ class Conformance : public testing::TestWithParam<Format> {
   template <class T>
   Subject<T> subject(const TestMatrix<T>& A, bool shifted = false) const {
     return make_subject(device, GetParam(), A, shifted);
+  }
+
+  /// The entries that the format holds for A: in blocks, also the zeros that fill them.
+  template <class T>
+  TestMatrix<T> as_stored(const TestMatrix<T>& A) const {
+    return GetParam().block ? blocks_of(A, *GetParam().block).entries() : A;
   }
 
   /// alpha A x + beta y, from and to the host.

@@ -50,7 +50,10 @@ TEST_P(Conformance, PaddingIsInert) {
   for_each_type([&]<class T>() {
     const Real<T> infinity = inf<Real<T>>;
     const TestMatrix<T> A{2, 2, {{0, 0, 1}, {0, 1, 1}, {1, 1, 1}}};
-    EXPECT_EQ(real_parts(apply<T>(A, {inf<T>, 1})), (Vector<Real<T>>{infinity, 1}));
+    // In a block, the place that A leaves out is a stored zero.
+    if (!GetParam().block) {
+      EXPECT_EQ(real_parts(apply<T>(A, {inf<T>, 1})), (Vector<Real<T>>{infinity, 1}));
+    }
     if (GetParam().padding == Padding::repeat_column) {
       // Without row lengths, PETSc's padding cannot be told from a stored zero.
       EXPECT_TRUE(std::isnan(std::real(apply<T>(A, {1, inf<T>})[1])));
@@ -60,7 +63,7 @@ TEST_P(Conformance, PaddingIsInert) {
 
     // In every kernel, a row is infinite just if it has the column whose x is.
     Random random(3);
-    auto ones = mixed_matrix<T>(random);
+    auto ones = as_stored(mixed_matrix<T>(random));
     for (auto& entry : ones.entries) entry.value = 1;
     for (const int column : {0, ones.entries.back().column}) {
       Vector<T> x(ones.cols, 1);
@@ -128,7 +131,7 @@ TEST_P(Conformance, RandomProductsAreAccurateAndHaveTheDocumentedBits) {
       const Vector<T> z = apply(alpha, A, x, beta, y, /*shifted=*/random.one_in(2));
       ASSERT_TRUE(accurate(z, alpha, A, x, beta, y));
       if (GetParam().is_matrix()) {
-        ASSERT_TRUE(same_bits(z, exact_product(alpha, A, x, beta, y)));
+        ASSERT_TRUE(same_bits(z, exact_product(alpha, as_stored(A), x, beta, y)));
       }
     });
   }
@@ -147,7 +150,7 @@ TEST_P(Conformance, VeryLongRowsAreRightEveryTime) {
   for (int repeat = 0; repeat < 3; ++repeat) {
     Placed<double> y(device, Vector<double>(A.rows, nan<double>));
     matrix.multiply(device, 1, on_device, 0, y);
-    if (repeat == 0) first = GetParam().is_matrix() ? exact_product(A, x) : y.to_host();
+    if (repeat == 0) first = GetParam().is_matrix() ? exact_product(as_stored(A), x) : y.to_host();
     EXPECT_TRUE(same_bits(y.to_host(), first));
   }
   EXPECT_TRUE(accurate(first, 1.0, A, x, 0.0, {}));
