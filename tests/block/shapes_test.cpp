@@ -36,17 +36,19 @@ BlockPattern pattern_for(Random& random, int block_size) {
   return {lengths, random.one_in(2), random.one_in(3)};
 }
 
-/// Calls `check(A, placement, random)` for each shape in both orders and both bases. Those four
-/// cases have the four value types, in an order that changes with the shape.
+/// Calls `check(A, placement, random)` for each shape in both orders and both bases: in all four
+/// pairs, or in two `cases`. Each case has another value type, which changes with the shape.
 template <class Check>
-void sweep(const Sides& sides, const Check& check) {
+void sweep(const Sides& sides, int cases, const Check& check) {
   for (const std::pair<int, int>& side : sides) {
     Random random(side.first * 1000 + side.second);
+    const int first_base = random.between(0, 1);
     int variant = random.between(0, 3);
     for_each_type([&]<class T>() {
       variant = (variant + 1) % 4;
-      const BlockShape shape{side.first, side.second, both_orders[variant / 2]};
-      const int base = variant % 2;
+      if (variant >= cases) return;
+      const BlockShape shape{side.first, side.second, both_orders[variant % 2]};
+      const int base = (first_base + variant + variant / 2) % 2;
       SCOPED_TRACE(name_of(shape) + ", base " + std::to_string(base));
       const auto A = random_blocks<T>(random, shape, pattern_for(random, side.first * side.second));
       check(A, random_placement(random, base), random);
@@ -57,14 +59,15 @@ void sweep(const Sides& sides, const Check& check) {
 
 void sweep_views(const Sides& sides) {
   const Device device = test_device();
-  sweep(sides, [&](const auto& A, Placement how, Random& random) {
+  sweep(sides, 4, [&](const auto& A, Placement how, Random& random) {
     expect_view_right(device, A, how, random);
   });
 }
 
 void sweep_matrices(const Sides& sides) {
   const Device device = test_device();
-  sweep(sides, [&]<class T>(const TestBlocks<T>& A, Placement how, Random& random) {
+  // Building a Matrix is slow on the emulator, and the base plays no part in reading the values.
+  sweep(sides, 2, [&]<class T>(const TestBlocks<T>& A, Placement how, Random& random) {
     expect_matrix_holds(Matrix<T>(device, PlacedBlocks<T>(device, A, how).view()), A, random);
   });
 }
