@@ -1,6 +1,8 @@
 set(host_sources
   block/bsr_product.cpp
+  block/convert.cpp
   block/cpu_bsr_product.cpp
+  block/cpu_setup.cpp
   core/buffer.cpp
   core/checks.cpp
   core/device.cpp
@@ -28,6 +30,7 @@ set(host_sources
 set(gpu_sources
   block/gpu_bsr_product.cu
   block/gpu_plan.cpp
+  block/gpu_setup.cu
   gpu/bandwidth.cu
   gpu/device.cpp
   gpu/executor.cu

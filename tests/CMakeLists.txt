@@ -32,6 +32,7 @@ endfunction()
 
 windrow_test_objects(test_main support/main.cpp)
 windrow_test_objects(device_suite
+  block/convert_test.cpp
   block/expectations.cpp
   block/matrix_test.cpp
   block/shapes_test.cpp

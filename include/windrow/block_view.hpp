@@ -2,8 +2,10 @@
 
 #include <cstdint>
 
+#include "windrow/array.hpp"
 #include "windrow/device.hpp"
 #include "windrow/export.hpp"
+#include "windrow/sparse_views.hpp"
 #include "windrow/view.hpp"
 
 namespace windrow {
@@ -43,5 +45,30 @@ BsrView(std::int64_t, std::int64_t, BlockShape, Offsets&&, Columns&&, Values&&, 
 /// Reads every index, and throws an Error that names the first one that is wrong.
 template <Value T>
 WINDROW_API void validate(const Device& device, const BsrView<T>& A);
+
+/// BSR arrays that Windrow made, on a Device, counted from 0.
+template <Value T, OffsetType Offset = std::int32_t>
+struct BsrArrays {
+  std::int64_t rows = 0;
+  std::int64_t cols = 0;
+  BlockShape block = {};
+  Array<Offset> offsets;
+  Array<std::int32_t> columns;
+  Array<T> values;
+
+  BsrView<T> view() const& { return {rows, cols, block, offsets, columns, values}; }
+  BsrView<T> view() const&& = delete;
+};
+
+/// Validates a view that is on `device`, and makes a block wherever it has an entry. Each row's
+/// blocks are sorted, repeats are added in the order given, and zeros fill the rest.
+template <OffsetType Offset = std::int32_t, Value T>
+WINDROW_API BsrArrays<T, Offset> to_bsr(const Device& device, const CsrView<T>& A,
+                                        BlockShape shape);
+
+/// Validates a view that is on `device`, and lists every value within the matrix, zeros too. A
+/// row's entries keep the order of its blocks, so repeats stay apart.
+template <OffsetType Offset = std::int32_t, Value T>
+WINDROW_API CsrArrays<T, Offset> to_csr(const Device& device, const BsrView<T>& A);
 
 }  // namespace windrow

@@ -1,3 +1,4 @@
+#include "block/backend.hpp"
 #include "block/checks.hpp"
 #include "block/product.hpp"
 #include "core/product.hpp"
@@ -24,7 +25,11 @@ void detail::run(const Device& device, const BsrView<T>& A, const Product<T>& pr
   checked.require_output_apart_from(given);
   const Number<T>* values = as_numbers(A.values.data());
   const auto check_values = [&] {
-    require_finite(device, product.operation, "A.values", values, given.size);
+    const std::int64_t at =
+        block::value_backend<T>(device).first_not_finite(device, blocks, values);
+    if (at < given.size) {
+      fail_not_finite(device, product.operation, join("A.values[", at, "]"), values + at);
+    }
   };
   const auto bytes =
       static_cast<std::int64_t>(given.bytes()) + bytes_of(A.offsets) + bytes_of(A.columns);

@@ -114,6 +114,7 @@ struct SmallBsr {
     with_view([&](const Device& device, const BsrView<double>& A) {
       expect_error([&] { validate(device, A); }, code, phrases);
       expect_error([&] { return Matrix(device, A); }, code, phrases);
+      expect_error([&] { to_csr(device, A); }, code, phrases);
       if (code == ErrorCode::invalid_argument) {
         expect_error([&] { product(device, A, Vector(4), 3); }, code, phrases);
       }
@@ -155,6 +156,24 @@ TEST(BsrView, RefusesWrongShapes) {
   SmallBsr{.offsets = {0, 2, 3, 3}}.expect_refused(bad, {"offsets has 4 elements, but needs 3"});
   SmallBsr{.values = Vector(9)}.expect_refused(bad, {"values has 9 elements, but needs 18"});
   SmallBsr{.base = 2}.expect_refused(bad, {"base is 2"});
+}
+
+TEST(BsrView, TheCheckOfNumericsPassesOverWhatIsBeyondTheMatrix) {
+  const Device strict = test_device({.check_numerics = true});
+  for (const BlockOrder order : both_orders) {
+    // One corner of the last block is within the matrix.
+    auto A = blocks_of<double>({3, 4, {{0, 0, 1}, {1, 3, 2}, {2, 0, 3}, {2, 3, 4}}}, {2, 3, order});
+    const auto multiplied = [&] {
+      return product(strict, PlacedBlocks(strict, A, {.base = 1}).view(), Vector(4, 1), 3);
+    };
+    EXPECT_EQ(multiplied(), (Vector{1, 2, 7}));
+    A.for_each_entry([&](int /*row*/, int /*column*/, std::size_t at) {
+      A.values[at] = inf<double>;
+      expect_error(multiplied, ErrorCode::not_finite,
+                   {("A.values[" + std::to_string(at) + "] is Inf").c_str()});
+      A.values[at] = 1;
+    });
+  }
 }
 
 TEST(BsrView, MustBeOnTheDeviceAndApartFromTheOutput) {
