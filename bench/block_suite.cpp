@@ -30,10 +30,21 @@ constexpr std::array block_cases{
     BlockCase{"2x7", 2, 7, "stencil27", 53, 11},
     BlockCase{"12x5", 12, 5, "stencil27", 33, 7},
     BlockCase{"33x17", 33, 17, "stencil27", 16, 4},
-    // Skewed rows, for which there is no target.
+    // Short and skewed rows, for which there is no target.
+    BlockCase{"16x16-tridiagonal", 16, 16, nullptr, 70'000, 600},
     BlockCase{"3x3-rmat", 3, 3, "rmat", 18, 12},
     BlockCase{"3x3-circuit", 3, 3, "circuit", 1'000'000, 10'000},
 };
+
+io::HostCsr<double> tridiagonal(int size) {
+  io::HostCsr<double> pattern{size, size, {0}, {}, {}};
+  for (int row = 0; row < size; ++row) {
+    for (int column = std::max(row - 1, 0); column < std::min(row + 2, size); ++column)
+      pattern.columns.push_back(column);
+    pattern.offsets.push_back(std::ssize(pattern.columns));
+  }
+  return pattern;
+}
 
 /// The products between two changes of the values, as in a Newton loop.
 constexpr int products_per_update = 20;
@@ -68,7 +79,17 @@ void time_order(const Run& run, Result blank, ResidentBlocks<T>& on,
                             multiply(device, view, on.x, on.y);
                           }});
   }
-  for (const Result& result : race(run, blank, field, check)) run.report(result);
+  std::vector<Result> results = race(run, blank, field, check);
+  for (std::size_t i = 0; i < results.size(); ++i) {
+    if (i > 0) {
+      const Matrix<T> tuned(run.sibling(run.tunings[i]), on.view());
+      const Contender with_tuned{with_matrix.name,
+                                 [&] { multiply(tuned.device(), tuned, on.x, on.y); }};
+      check(with_tuned);
+      results[i].extras[with_tuned.name] = microseconds(run, with_tuned.call);
+    }
+    run.report(results[i]);
+  }
 }
 
 }  // namespace
@@ -76,8 +97,10 @@ void time_order(const Run& run, Result blank, ResidentBlocks<T>& on,
 void run_block_suite(const Run& run) {
   for (const BlockCase& recipe : block_cases) {
     if (!run.wants(recipe.name)) continue;
-    const auto pattern = io::generate(
-        fmt::format("{}:{}", recipe.pattern, run.quick ? recipe.quick_size : recipe.size));
+    const int size = run.quick ? recipe.quick_size : recipe.size;
+    const auto pattern = recipe.pattern != nullptr
+                             ? io::generate(fmt::format("{}:{}", recipe.pattern, size))
+                             : tridiagonal(size);
     with_type<double>(run, [&]<class T>(T /*tag*/, const char* type) {
       ResidentBlocks<T> on(run.device, pattern, {recipe.rows, recipe.cols});
       const Reference<T> reference(on.as_csr);

@@ -8,9 +8,6 @@
 namespace windrow::block {
 namespace {
 
-#ifndef BATCH
-#define BATCH 8
-#endif
 #ifndef RES
 #define RES 4
 #endif
@@ -23,15 +20,25 @@ struct Place {
   int col;
 };
 
-template <class N, bool in_passes>
+/// A band of a block row.
+template <class N>
+struct alignas(16) Job {
+  const N* values;
+  const sparse::Columns::Word* columns;
+  int blocks;
+  int rows;  ///< 0 if there is nothing to store.
+  std::int32_t first_row;
+};
+
+template <class N, bool simple>
 struct BsrProduct : gpu::KernelDefaults {
   static constexpr int most_threads = largest_thread_block;
-  static constexpr int resident_blocks = RES;
-  static constexpr int batch = sizeof(N) == 16 ? 4 : BATCH;
+  static constexpr int resident_blocks = simple ? RES : 2;
 
   struct Shared {
-    N sums[most_threads];
-    std::int32_t found[most_threads];
+    Job<N> jobs[most_jobs];
+    N sums[sum_bytes / sizeof(N)];
+    std::int32_t found[most_threads];  ///< By a scout's probes.
     bool is_last;
   };
 
@@ -60,47 +67,27 @@ struct BsrProduct : gpu::KernelDefaults {
     return {team, depth, blocks.by_columns ? in_line : line, blocks.by_columns ? line : in_line};
   }
 
-  /// One thread's sum over `count` blocks that are `stride` apart.
-  WINDROW_ON_GPU N walk(std::int64_t first, int count, int stride, int row, int col) const {
-    Walk<N, in_passes> steps(blocks, plan, values, first, stride, row, col);
-    if constexpr (is_complex<N>) {
-      if (!gpu::is_aligned(values) || !gpu::is_aligned(operands.x)) {
-        return steps.template sum<2, false>(count, operands.x);
-      }
-    }
-    return steps.template sum<batch, true>(count, operands.x);
-  }
-
-  /// `sums` has a line of `outputs` for each member. Thread i gets the total of output i.
-  WINDROW_ON_GPU static N add_members(N* sums, int outputs, int members) {
+  /// `sums` has a line of `outputs` for each member. Calls `finish(output, total)` for each.
+  template <class Finish>
+  WINDROW_ON_GPU void add_members(N* sums, int outputs, int members, const Finish& finish) const {
     constexpr int most_in_turn = 32;
-    const int thread = gpu::thread_index();
     gpu::block_barrier();
     while (members > most_in_turn) {
       const int kept = divide_up(members, 2);
-      if (thread < (members - kept) * outputs)
-        sums[thread] = sums[thread] + sums[thread + kept * outputs];
+      WINDROW_NO_UNROLL
+      for (int i = gpu::thread_index(); i < (members - kept) * outputs; i += plan.threads) {
+        sums[i] = sums[i] + sums[i + kept * outputs];
+      }
       members = kept;
       gpu::block_barrier();
     }
-    N total{};
-    if (thread >= outputs) return total;
-    for (int member = 0; member < members; ++member)
-      total = total + sums[member * outputs + thread];
-    return total;
-  }
-
-  /// What a team takes.
-  struct Band {
-    std::int64_t block_row;
-    int first_row;  ///< In the block.
-  };
-  WINDROW_ON_GPU Band band_of(int thread_block, int team) const {
-    const std::int64_t job = std::int64_t{thread_block} * plan.teams + team;
-    if (plan.bands == 1) return {job, 0};
-    // There are no more bands than rows, and a few.
-    const unsigned block_row = static_cast<unsigned>(job) / plan.bands;
-    return {block_row, static_cast<int>(job - block_row * plan.bands) * plan.rows};
+    WINDROW_NO_UNROLL
+    for (int output = gpu::thread_index(); output < outputs; output += plan.threads) {
+      N total = sums[output];
+      for (int member = 1; member < members; ++member)
+        total = total + sums[member * outputs + output];
+      finish(output, total);
+    }
   }
 
   WINDROW_ON_GPU bool is_row(std::int64_t block_row, unsigned row) const {
@@ -108,33 +95,61 @@ struct BsrProduct : gpu::KernelDefaults {
            block_row * blocks.height + row < blocks.rows;
   }
 
-  WINDROW_ON_GPU void multiply_short_rows(int thread_block, Shared& shared) const {
+  /// Where a thread starts, given where its band and its block do.
+  WINDROW_ON_GPU std::int64_t offset_of(int layer, int row, int col) const {
+    return layer * blocks.size() + std::int64_t{row} * blocks.down() +
+           std::int64_t{col} * blocks.across();
+  }
+
+  WINDROW_ON_GPU int passes_from(int col) const {
+    return plan.passes - (col >= blocks.width - (plan.passes - 1) * plan.cols ? 1 : 0);
+  }
+
+  /// There are hardly more jobs than rows, so their numbers fit.
+  WINDROW_ON_GPU Job<N> job_numbered(unsigned number) const {
+    const unsigned block_row = plan.bands == 1 ? number : number / plan.bands;
+    const int row = static_cast<int>(number - block_row * plan.bands) * plan.rows.value;
+    if (!is_row(block_row, row)) return {};
+    const auto first_row = static_cast<std::int32_t>(block_row * blocks.height + row);
+    const int rows =
+        smaller(plan.rows.value, smaller(blocks.height - row, blocks.rows - first_row));
+    if (!operands.epilogue.needs_sums()) return {nullptr, nullptr, 0, rows, first_row};
+    const std::int64_t first = blocks.offsets[block_row];
+    const std::int64_t length = blocks.offsets[block_row + 1] - first;
+    if (length > plan.longest) return {};
+    return {values + first * blocks.size() + offset_of(0, row, 0),
+            blocks.columns.words + first * blocks.columns.words_each, static_cast<int>(length),
+            rows, first_row};
+  }
+
+  WINDROW_ON_GPU void multiply_short_rows(unsigned thread_block, Shared& shared) const {
+    const int jobs = plan.teams * plan.rounds;
+    const int thread = gpu::thread_index();
+    if (thread < jobs) shared.jobs[thread] = job_numbered(thread_block * jobs + thread);
     const Place at = place();
-    const int outputs = plan.teams * plan.rows;
-    if (at.team < plan.teams) {
-      const Band band = band_of(thread_block, at.team);
-      const int row = band.first_row + at.row;
-      bool is_own = is_row(band.block_row, row);
-      N sum{};
-      if (is_own && operands.epilogue.needs_sums()) {
-        const std::int64_t first = blocks.offsets[band.block_row];
-        const std::int64_t length = blocks.offsets[band.block_row + 1] - first;
-        is_own = length <= plan.longest;
-        const unsigned mine = is_own ? static_cast<int>(length) + plan.depth - 1 - at.depth : 0;
-        sum = walk(first + at.depth, mine / plan.depth, plan.depth, row, at.col);
-      }
-      const int output = at.team * plan.rows + at.row;
-      const int member = at.depth * plan.cols + at.col;
-      shared.sums[member * outputs + output] = sum;
-      if (member == 0) {
-        shared.found[output] =
-            is_own ? static_cast<std::int32_t>(band.block_row * blocks.height + row) : -1;
-      }
+    const std::int64_t offset = offset_of(at.depth, at.row, at.col);
+    const int passes = passes_from(at.col);
+    const int outputs = jobs * plan.rows.value;
+    N* const sums = shared.sums + (at.depth * plan.cols + at.col) * outputs + at.row;
+    gpu::block_barrier();
+
+    WINDROW_NO_UNROLL
+    for (int i = at.team < plan.teams ? at.team : jobs; i < jobs; i += plan.teams) {
+      const Job<N> job = shared.jobs[i];
+      const int steps =
+          at.row < job.rows ? plan.depth.quotient(job.blocks + plan.depth.value - 1 - at.depth) : 0;
+      const Position<N> start{job.values + offset,
+                              job.columns + at.depth * blocks.columns.words_each,
+                              static_cast<unsigned>(at.col)};
+      sums[i * plan.rows.value] =
+          sum_walk<simple>(blocks, plan.of_team, start, steps, passes, operands.x);
     }
-    const N total = add_members(shared.sums, outputs, plan.depth * plan.cols);
-    if (gpu::thread_index() < outputs && shared.found[gpu::thread_index()] >= 0) {
-      operands.epilogue.store(shared.found[gpu::thread_index()], total);
-    }
+
+    add_members(shared.sums, outputs, plan.depth.value * plan.cols, [&](int output, N total) {
+      const int i = plan.rows.quotient(output);
+      const int row = output - i * plan.rows.value;
+      if (row < shared.jobs[i].rows) operands.epilogue.store(shared.jobs[i].first_row + row, total);
+    });
   }
 
   /// The block row that holds a block if that row is long, or else -1.
@@ -179,7 +194,7 @@ struct BsrProduct : gpu::KernelDefaults {
     const std::int64_t row_begin = blocks.offsets[block_row];
     const std::int64_t row_end = blocks.offsets[block_row + 1];
     const std::int64_t begin = larger(row_begin, span_begin);
-    const auto length = static_cast<unsigned>(smaller(row_end, span_begin + plan.span) - begin);
+    const auto length = static_cast<int>(smaller(row_end, span_begin + plan.span) - begin);
     const auto first_scout = static_cast<int>(row_begin / plan.span);
     const int parts = static_cast<int>((row_end - 1) / plan.span) - first_scout + 1;
     const auto partial_sum = [&](int part, unsigned row) {
@@ -190,9 +205,12 @@ struct BsrProduct : gpu::KernelDefaults {
       operands.epilogue.store(std::int64_t{block_row} * blocks.height + row, total);
     };
 
-    const int stride = plan.teams * plan.depth;
     const auto sum_part = [&](int row, int layer, int col) {
-      return walk(begin + layer, (length + stride - 1 - layer) / stride, stride, row, col);
+      const Position<N> start{values + begin * blocks.size() + offset_of(layer, row, col),
+                              blocks.columns.words + (begin + layer) * blocks.columns.words_each,
+                              static_cast<unsigned>(col)};
+      const int steps = divide_up(length - layer, plan.teams * plan.depth.value);
+      return sum_walk<simple>(blocks, plan.of_scout, start, steps, passes_from(col), operands.x);
     };
     for_each_band(block_row, shared, sum_part, [&](unsigned row, N total) {
       if (parts == 1) return store(row, total);
@@ -203,7 +221,7 @@ struct BsrProduct : gpu::KernelDefaults {
     const auto add_parts = [&](int row, int layer, int col) {
       N sum{};
       WINDROW_NO_UNROLL
-      for (int part = layer * plan.cols + col; part < parts; part += stride * plan.cols) {
+      for (int part = layer * plan.cols + col; part < parts; part += members()) {
         sum = sum + gpu::load_published(partial_sum(part, row));
       }
       return sum;
@@ -211,42 +229,30 @@ struct BsrProduct : gpu::KernelDefaults {
     for_each_band(block_row, shared, add_parts, store);
   }
 
+  /// The threads of a scout that share a row.
+  WINDROW_ON_GPU int members() const { return plan.teams * plan.depth.value * plan.cols; }
+
   /// For each row, calls `finish(row, total)` with the total of `term(row, layer, col)` over the
   /// layers of all teams.
   template <class Term, class Finish>
   WINDROW_ON_GPU void for_each_band(std::int32_t block_row, Shared& shared, const Term& term,
                                     const Finish& finish) const {
     WINDROW_NO_UNROLL
-    for (unsigned first = 0; first < static_cast<unsigned>(blocks.height); first += plan.rows) {
+    for (unsigned first = 0; first < static_cast<unsigned>(blocks.height);
+         first += plan.rows.value) {
       const Place at = place();
-      const int layer = at.team * plan.depth + at.depth;
+      const int layer = at.team * plan.depth.value + at.depth;
       if (at.team < plan.teams) {
-        shared.sums[(layer * plan.cols + at.col) * plan.rows + at.row] =
+        shared.sums[(layer * plan.cols + at.col) * plan.rows.value + at.row] =
             is_row(block_row, first + at.row) ? term(first + at.row, layer, at.col) : N{};
       }
-      const N total = add_members(shared.sums, plan.rows, plan.teams * plan.depth * plan.cols);
-      const unsigned row = first + gpu::thread_index();
-      if (gpu::thread_index() < plan.rows && is_row(block_row, row)) finish(row, total);
+      add_members(shared.sums, plan.rows.value, members(), [&](int in_band, N total) {
+        if (is_row(block_row, first + in_band)) finish(first + in_band, total);
+      });
       gpu::block_barrier();
     }
   }
 };
-
-template <class Kernel, class N>
-void launch_product(const Device& device, const Blocks& blocks, const GpuPlan& plan,
-                    const N* values, const Operands<N>& operands) {
-  detail::DeviceState& state = device.state();
-  const int meeting = plan.scouts > 1 ? plan.scouts : 0;
-  const Kernel kernel{{},
-                      blocks,
-                      plan,
-                      values,
-                      operands,
-                      state.scratch<N>(2LL * meeting * blocks.height),
-                      state.arrival_counters(meeting)};
-  const std::int64_t jobs = std::int64_t{blocks.block_rows} * plan.bands;
-  gpu::launch(device, plan.scouts + divide_up(jobs, plan.teams), kernel, plan.threads);
-}
 
 }  // namespace
 
@@ -254,11 +260,16 @@ template <class N>
 void ProductOnGpu::multiply(const Device& device, const Blocks& blocks, const N* values,
                             const Operands<N>& operands) {
   const GpuPlan plan = plan_product(device, blocks, sizeof(N));
-  if (plan.passes > 1) {
-    launch_product<BsrProduct<N, true>>(device, blocks, plan, values, operands);
-  } else {
-    launch_product<BsrProduct<N, false>>(device, blocks, plan, values, operands);
-  }
+  const int meeting = plan.scouts > 1 ? plan.scouts : 0;
+  N* const partial_sums = device.state().scratch<N>(2LL * meeting * blocks.height);
+  unsigned* const arrivals = device.state().arrival_counters(meeting);
+  const std::int64_t jobs = std::int64_t{blocks.block_rows} * plan.bands;
+  const auto launch = [&](auto simple) {
+    gpu::launch(device, plan.scouts + divide_up(jobs, plan.teams * plan.rounds),
+                BsrProduct<N, simple>{{}, blocks, plan, values, operands, partial_sums, arrivals},
+                plan.threads);
+  };
+  plan.simple ? launch(std::true_type{}) : launch(std::false_type{});
 }
 
 #define WINDROW_INSTANTIATE(T)                                                         \

@@ -3,8 +3,8 @@
 // How GPU threads share a BsrView. docs/architecture.md has the measurements.
 //
 // A team of threads lies over the values as they are stored, so that it reads one stretch of memory
-// at each step, and a thread stays in one row. Small blocks are covered `depth` at a time. A large
-// block is cut into bands of rows, a team for each, which crosses it in passes.
+// at each step, and a thread stays in one row. It covers `depth` small blocks at a time. A large
+// block is cut into bands of rows, each a job of its own, which the team crosses in passes.
 
 #include <cstdint>
 
@@ -14,37 +14,67 @@
 namespace windrow::block {
 
 inline constexpr int largest_thread_block = 256;
+inline constexpr int most_jobs = 128;
+/// Of shared memory, for the sums of all threads in all rounds.
+inline constexpr int sum_bytes = 8 << 10;
 
-/// Divides numbers up to `largest_thread_block` by a multiplication.
+/// The loads of values that a thread has in flight.
+WINDROW_INLINE constexpr int batch_for(int value_bytes) { return value_bytes == 16 ? 4 : 8; }
+
+/// Divides with a multiplication, where the number times the divisor is below 2³¹.
 struct SmallDivisor {
   SmallDivisor() = default;
-  explicit SmallDivisor(int divisor) : value(divisor), inverse(divide_up(1 << 20, divisor)) {}
+  explicit SmallDivisor(int divisor) : value(divisor), inverse(divide_up(1U << 31, divisor)) {}
 
-  WINDROW_INLINE int quotient(int number) const { return number * inverse >> 20; }
+  WINDROW_INLINE int quotient(unsigned number) const {
+    return static_cast<int>(std::uint64_t{number} * inverse >> 31);
+  }
 
   int value;
-  int inverse;
+  unsigned inverse;
+};
+
+/// From one of a thread's entries to the next.
+struct Step {
+  std::int64_t values;
+  unsigned column_words;
+  unsigned cols;
+};
+
+/// A thread has two loops, over blocks and over passes. The inner one keeps loads in flight.
+struct Walk {
+  Step inner;
+  Step to_next_batch;
+  Step outer;
+  int per_batch;
+  bool along_passes;  ///< Whether that is the inner loop.
 };
 
 struct GpuPlan {
   int threads;
-  int teams;  ///< In a block of threads.
+  int teams;   ///< In a block of threads.
+  int rounds;  ///< The jobs that a team takes.
 
   // The shape of a team.
-  int rows;
+  SmallDivisor rows;
   int cols;
-  int depth;
+  SmallDivisor depth;
   SmallDivisor line;   ///< Whichever of `rows` and `cols` is contiguous in memory.
   SmallDivisor layer;  ///< rows × cols.
   SmallDivisor team;   ///< rows × cols × depth.
   int bands;
   int passes;
+  Walk of_team;
+  /// One pass, whole batches, and no block that overhangs the last column: that needs fewer
+  /// registers.
+  bool simple;
 
   // A block row with more than `longest` blocks is left to the scouts: thread blocks that each
-  // search a span of the blocks for such rows.
+  // search a span of the blocks for such rows, and put all their teams on one.
   int longest;
   int scouts;
   std::int64_t span;
+  Walk of_scout;
 };
 
 GpuPlan plan_product(const Device& device, const Blocks& blocks, int value_bytes);

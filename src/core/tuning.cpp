@@ -29,6 +29,7 @@ constexpr std::array number_keys{
     NumberKey{"chunks", &Tuning::chunks, 1, most_chunks_per_block},
     NumberKey{"layer", &Tuning::layer, 1, 256},
     NumberKey{"depth", &Tuning::depth, 1, 256},
+    NumberKey{"rounds", &Tuning::rounds, 1, 16},
     NumberKey{"cached", &Tuning::cached, 1, 1 << 30},
     NumberKey{"items", &Tuning::items, 1, 32},
     NumberKey{"tiles", &Tuning::tiles, 8, 32},

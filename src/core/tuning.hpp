@@ -32,6 +32,7 @@ struct Tuning {
   // A BsrView on a GPU, which also takes `block` and `long_row`.
   std::optional<int> layer;
   std::optional<int> depth;
+  std::optional<int> rounds;
   // Vector operations: `cached` on the CPU, and the rest on a GPU.
   std::optional<int> cached;
   std::optional<int> items;

@@ -37,6 +37,20 @@ WINDROW_ON_GPU void block_barrier() {
 #endif
 }
 
+/// A barrier at which only the groups that pass `waits` are held. The others may go on to their
+/// end.
+WINDROW_ON_GPU void block_barrier([[maybe_unused]] bool waits) {
+#if WINDROW_HIP || defined(NOARR)
+  block_barrier();
+#else
+  if (waits) {
+    asm volatile("bar.sync 1, %0;" : : "r"(blockDim.x) : "memory");
+  } else {
+    asm volatile("bar.arrive 1, %0;" : : "r"(blockDim.x) : "memory");
+  }
+#endif
+}
+
 /// Orders memory accesses among the lanes of a group. All lanes must call.
 WINDROW_ON_GPU void group_barrier() {
 #if WINDROW_HIP

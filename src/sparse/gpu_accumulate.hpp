@@ -21,11 +21,13 @@ namespace windrow::sparse {
 
 /// The shape of the loop, which trades registers, and so threads, for loads in flight in each
 /// thread.
-template <int entries_in_flight, bool columns_ahead>
+template <int entries_in_flight, bool columns_ahead, bool values_at_once = false>
 struct Loop {
   static constexpr int batch = entries_in_flight;
   /// The columns of the next batch travel with this one's terms, so a batch is one trip to memory.
   static constexpr bool looks_ahead = columns_ahead;
+  /// Values, which must then be 0 in padding, do not wait to see whether their column exists.
+  static constexpr bool reads_padding = values_at_once;
 };
 
 template <int batch>
@@ -51,17 +53,24 @@ WINDROW_ON_GPU ColumnBatch<batch> load_columns(Cursor& cursor, int count) {
   return columns;
 }
 
-/// A value is loaded beside its element of x, so that padding costs only its column.
-template <bool aligned, int batch, class N, class Cursor>
-WINDROW_ON_GPU Terms<N, batch> load_terms(Cursor& cursor, const ColumnBatch<batch>& columns,
-                                          const N* x) {
+/// As a rule a value is loaded beside its element of x, so that padding costs only its column.
+template <class Shape, bool aligned, int batch, class N, class Cursor>
+WINDROW_ON_GPU Terms<N, batch> load_terms(Cursor& cursor, int count,
+                                          const ColumnBatch<batch>& columns, const N* x) {
   Terms<N, batch> terms;
+  const auto load_value = [&](int i, bool exists) {
+    terms.value[i] = exists ? cursor.template load_value<aligned>() : N{};
+    cursor.advance_value();
+  };
+  if constexpr (Shape::reads_padding) {
+    WINDROW_UNROLL
+    for (int i = 0; i < batch; ++i) load_value(i, i < count);
+  }
   WINDROW_UNROLL
   for (int i = 0; i < batch; ++i) {
     const std::int32_t column = cursor.decode_column(columns.stored[i]);
-    terms.value[i] = column >= 0 ? cursor.template load_value<aligned>() : N{};
+    if constexpr (!Shape::reads_padding) load_value(i, column >= 0);
     terms.factor[i] = column >= 0 ? gpu::load_callers<aligned>(x + column) : N{};
-    cursor.advance_value();
   }
   return terms;
 }
@@ -75,7 +84,7 @@ WINDROW_ON_GPU N accumulate_batches(Cursor cursor, int count, const N* x) {
   WINDROW_NO_UNROLL
   for (; count > 0; count -= batch) {
     if constexpr (!Shape::looks_ahead) columns = load_columns<batch>(cursor, count);
-    const Terms<N, batch> terms = load_terms<aligned>(cursor, columns, x);
+    const Terms<N, batch> terms = load_terms<Shape, aligned>(cursor, count, columns, x);
     if constexpr (Shape::looks_ahead) columns = load_columns<batch>(cursor, count - batch);
     WINDROW_UNROLL
     for (int i = 0; i < batch; ++i) {

@@ -26,10 +26,16 @@ constexpr int resident_threads_with(int batch) {
 
 template <class N, class Columns, int lanes, int batch>
 struct MatrixProduct : gpu::KernelDefaults {
-  using Shape = Loop<batch, true>;
+  using Shape = Loop<batch, true, std::is_same_v<Columns, BlockColumns>>;
   static constexpr int groups = groups_per_block;
   static constexpr int most_threads = groups * lanes;
-  static constexpr int resident_blocks = resident_threads_with<N>(batch) / most_threads;
+  static constexpr int resident_blocks =
+#ifdef BRES
+      BRES;
+#else
+      resident_threads_with<N>(batch) / most_threads;
+#endif
+
   static constexpr int levels = std::countr_zero(unsigned{widest_narrow_slice / run_length});
   static_assert(groups * widest_narrow_slice >= widest_possible_slice);
 
@@ -101,7 +107,8 @@ struct MatrixProduct : gpu::KernelDefaults {
     const int steps = operands.epilogue.needs_sums() ? smaller(share, width - start) : 0;
     shared.sums[group()][lane()] = accumulate_runs<Shape, levels>(
         cursor_in(slice, extent, lanes).after(start), steps, operands.x);
-    gpu::block_barrier();
+    // A group that ends early leaves its place to another block.
+    gpu::block_barrier(group() == 0);
     if (group() != 0 || row < 0) return;
     N sums[groups];
     WINDROW_UNROLL

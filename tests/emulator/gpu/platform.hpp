@@ -22,6 +22,7 @@ using emulator::block_barrier;
 using emulator::shuffle_word;
 using emulator::shuffle_word_down;
 
+inline void block_barrier(bool /*waits*/) { block_barrier(); }
 inline void group_barrier() { ballot(true); }
 
 inline int thread_index() { return emulator::position.thread; }
