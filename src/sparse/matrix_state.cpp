@@ -7,6 +7,26 @@
 #include "sparse/staged.hpp"
 
 namespace windrow::detail {
+namespace {
+
+template <class T>
+void require_finite_slots(const Device& user, const char* operation, const sparse::Layout& layout,
+                          const Array<Number<T>>& slots) {
+  if (first_not_finite(user, slots.data(), slots.size()) == slots.size()) return;
+  auto csr = sparse::allocate_csr<T, std::int64_t>(user, layout.rows, layout.cols, layout.entries);
+  Number<T>* numbers = as_numbers(csr.values.data());
+  sparse::pattern_backend(user).extract(user, layout, writer_of(csr.offsets), csr.columns.data());
+  sparse::value_backend<T>(user).extract(user, layout, slots.data(), numbers);
+  const std::int64_t entry = first_not_finite(user, numbers, layout.entries);
+  const std::int64_t row = partition_point(layout.rows, [&](std::int64_t r) {
+    return sparse::fetch(user, csr.offsets, r + 1) <= entry;
+  });
+  fail_not_finite(user, operation,
+                  join("A(", row, ", ", sparse::fetch(user, csr.columns, entry), ")"),
+                  numbers + entry);
+}
+
+}  // namespace
 
 template <class T>
 MatrixState<T>::MatrixState(const Device& on, const sparse::GivenPattern& given,
@@ -63,10 +83,17 @@ auto MatrixState<T>::transposed(const Device& user) -> const Transpose& {
 
 template <class T>
 void MatrixState<T>::store(const Device& user, const char* operation, const T* given_values) {
-  if (checks_numerics(user)) {
-    require_finite(user, operation, "values", as_numbers(given_values), map.given);
-  }
   const auto& backend = sparse::value_backend<T>(user);
+  if (checks_numerics(user)) {
+    if (layout.rows % layout.block.rows == 0 && layout.cols % layout.block.cols == 0) {
+      require_finite(user, operation, "values", as_numbers(given_values), map.given);
+    } else {
+      // What lies beyond the matrix may be anything, and only storing the values leaves it out.
+      Array<N> trial(user, values.size(), uninitialized);
+      backend.store(user, layout, map, as_numbers(given_values), trial.data());
+      require_finite_slots<T>(user, operation, layout, trial);
+    }
+  }
   backend.store(user, layout, map, as_numbers(given_values), values.data());
   if (transpose_) {
     backend.transpose(user, transpose_->pattern, values.data(), transpose_->values.data());
@@ -75,17 +102,7 @@ void MatrixState<T>::store(const Device& user, const char* operation, const T* g
 
 template <class T>
 void MatrixState<T>::require_finite_values(const Device& user, const char* operation) const {
-  if (first_not_finite(user, values.data(), values.size()) == values.size()) return;
-  auto csr = sparse::allocate_csr<T, std::int64_t>(user, layout.rows, layout.cols, layout.entries);
-  extract(user, writer_of(csr.offsets), csr.columns.data(), csr.values.data());
-  const N* numbers = as_numbers(csr.values.data());
-  const std::int64_t entry = first_not_finite(user, numbers, layout.entries);
-  const std::int64_t row = partition_point(layout.rows, [&](std::int64_t r) {
-    return sparse::fetch(user, csr.offsets, r + 1) <= entry;
-  });
-  fail_not_finite(user, operation,
-                  join("A(", row, ", ", sparse::fetch(user, csr.columns, entry), ")"),
-                  numbers + entry);
+  require_finite_slots<T>(user, operation, layout, values);
 }
 
 template <class T>

@@ -95,6 +95,21 @@ TEST(BsrMatrix, IsBuiltFromTheHostAndTakesUpdatesInTheOrderFirstGiven) {
   });
 }
 
+TEST(BsrMatrix, TheCheckOfNumericsPassesOverWhatIsBeyondTheMatrix) {
+  const Device strict = test_device({.check_numerics = true});
+  auto given = blocks_of<double>({3, 4, {{0, 0, 1}, {1, 3, 2}, {2, 3, 4}}}, {2, 3});
+  Matrix<double> A = matrix_of(strict, given);
+  given.values[given.position(2, 2, 3)] = 5;
+  update_values(strict, A, given.values);
+
+  given.values[given.position(2, 2, 3)] = inf<double>;
+  expect_error([&] { matrix_of(strict, given); }, ErrorCode::not_finite,
+               {"Matrix: A(2, 3) is Inf"});
+  expect_error([&] { update_values(strict, A, given.values); }, ErrorCode::not_finite,
+               {"update_values: A(2, 3) is Inf"});
+  EXPECT_EQ(product(strict, A, std::vector<double>(4, 1), 3), (std::vector<double>{1, 2, 5}));
+}
+
 TEST(BsrMatrix, ConvertsBackToSortedCsr) {
   const Device device = test_device();
   for (const BlockShape shape : {BlockShape{1, 1}, {4, 3}, {2, 9}}) {
