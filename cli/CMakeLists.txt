@@ -1,4 +1,5 @@
-add_executable(windrow_cli bench.cpp info.cpp main.cpp multiply.cpp operands.cpp report.cpp)
+add_executable(windrow_cli
+  bench.cpp block_option.cpp info.cpp main.cpp multiply.cpp operands.cpp report.cpp)
 windrow_target(windrow_cli)
 set_target_properties(windrow_cli PROPERTIES OUTPUT_NAME windrow)
 target_compile_definitions(windrow_cli PRIVATE WINDROW_VERSION="${PROJECT_VERSION}")

@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 
+#include "windrow/block_view.hpp"
 #include "windrow/device.hpp"
 
 namespace windrow::cli {
@@ -16,6 +17,7 @@ struct Request {
   std::optional<std::string> vector;
   std::string output = "-";
   Form form = Form::plain;
+  std::optional<BlockShape> block;
   bool json = false;
 };
 

@@ -12,6 +12,7 @@
 #include <optional>
 #include <string>
 
+#include "block_option.hpp"
 #include "commands.hpp"
 #include "windrow/error.hpp"
 #include "windrow/io.hpp"
@@ -67,6 +68,7 @@ class CommandLine {
     CLI::App& multiply = add_command(run_multiply, "multiply", "Compute y = A x",
                                      "  windrow multiply bcsstk28.mtx.xz -o y.mtx\n"
                                      "  windrow multiply A.mtx x.txt --transpose -o y.mtx.gz\n"
+                                     "  windrow multiply mesh-3dof:20 --block 3x3\n"
                                      "  seq 9 | windrow multiply poisson2d:3 -\n");
     multiply.add_option("x", request_.vector, "Matrix Market vector, or one number a line [ones]")
         ->type_name("");
@@ -74,6 +76,11 @@ class CommandLine {
         .add_option("-o,--output", request_.output,
                     "Where y goes; .gz, .bz2, .xz or .zst compresses [stdout]")
         ->type_name("FILE");
+    multiply
+        .add_option_function<std::string>(
+            "--block", [this](const std::string& text) { request_.block = parse_block(text); },
+            "Multiply through blocks of R rows and C columns, as in 3x3")
+        ->type_name("RxC");
     add_form_flags(multiply);
 
     CLI::App& info = add_command(run_info, "info", "Show a matrix's shape and its layout",

@@ -71,7 +71,29 @@ TEST_F(Command, MultipliesInEveryFormAndField) {
       {"- x3 <R", column("real", {"102", "30"})},
       {"R - -o /dev/stdout <x3", column("real", {"102", "30"})}};
   for (const auto& [arguments, y] : products) {
-    EXPECT_EQ(output_of("windrow multiply " + arguments), y) << arguments;
+    for (const char* block : {"", " --block 1x2", " --block 3x2"}) {
+      EXPECT_EQ(output_of("windrow multiply " + arguments + block), y) << arguments << block;
+    }
+  }
+}
+
+TEST_F(Command, MultipliesThroughTheBlocksAskedFor) {
+  // The zeros that fill a block are entries, so an Inf in x shows which rows share one.
+  save("P", "%%MatrixMarket matrix coordinate real general\n3 3 3\n1 1 1\n2 3 1\n3 2 1\n");
+  save("x", "inf\n1\n1\n");
+  const std::vector<std::pair<std::string, std::vector<std::string>>> products = {
+      {"", {"inf", "1", "1"}},
+      {"--block 2x1", {"inf", "nan", "1"}},
+      {"--block 1x2", {"inf", "1", "nan"}},
+      {"--block 2x1 --transpose", {"inf", "1", "nan"}},
+      {"--block 1x2 --transpose", {"inf", "nan", "1"}},
+      {"--block 3X3", {"inf", "nan", "nan"}},
+      {"--block 3×3", {"inf", "nan", "nan"}},
+      {"--block '3 x 3'", {"inf", "nan", "nan"}}};
+  for (const auto& [options, y] : products) {
+    // The sign of a NaN depends on the processor.
+    EXPECT_EQ(output_of("windrow multiply P x " + options + " | tr -d -"), column("real", y))
+        << options;
   }
 }
 
@@ -103,6 +125,15 @@ TEST_F(Command, FailsWithAStatusAndACause) {
       {"multiply R x2 -o y", 2,
        "x (x2) has length 2, but A (R) is 2 x 3, so the product needs length 3"},
       {"multiply R x3 --transpose", 2, "the transposed product needs length 2"},
+      {"multiply none.mtx --block 3", 2, "--block is '3', but must be RxC"},
+      {"multiply R --block 3x", 2, "must be RxC"},
+      {"multiply R --block 2x2x2", 2, "must be RxC"},
+      {"multiply R --block 1.5x2", 2, "must be RxC"},
+      {"multiply R --block ''", 2, "must be RxC"},
+      {"multiply R --block 0x3", 2, "from 1 to 4096 rows"},
+      {"multiply R --block 3x-1", 2, "from 1 to 4096 columns"},
+      {"multiply R --block 100000x100000 -o y", 2, "from 1 to 4096 rows"},
+      {"multiply R --block 2x99999999999999999999", 2, "from 1 to 4096 columns"},
       {"multiply - -", 2, "cannot both come from standard input"},
       {"multiply none.mtx -o y", 2, "none.mtx: cannot open it"},
       {"info x2", 2, "x2:1: not a Matrix Market file"},
@@ -125,6 +156,14 @@ TEST_F(Command, FailsWithAStatusAndACause) {
     EXPECT_TRUE(contains(outcome.err, failure.cause));
   }
   EXPECT_FALSE(std::filesystem::exists("y"));
+}
+
+TEST_F(Command, RefusesBlocksThatDoNotFitInMemory) {
+  const Outcome outcome =
+      run("ulimit -v 4000000; windrow multiply poisson2d:500 --block 4096x4096 --threads 1");
+  EXPECT_EQ(outcome.status, 2);
+  EXPECT_TRUE(contains(outcome.err, "--block 4096x4096 fills A with more zeros than fit"));
+  EXPECT_TRUE(contains(outcome.err, "asked for"));
 }
 
 TEST_F(Command, InfoDescribesTheMatrix) {
