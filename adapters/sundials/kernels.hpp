@@ -88,6 +88,14 @@ struct ScaledSum {
   WINDROW_INLINE Real operator()(Real x, Real y) const { return factor * (x + sign * y); }
 };
 
+/// Rounds both products, as the serial vector does.
+struct UnfusedSum {
+  static constexpr int inputs = 2;
+  Real a;
+  Real b;
+  WINDROW_INLINE Real operator()(Real x, Real y) const { return a * x + b * y; }
+};
+
 /// A Sum that keeps the least number. NaN stands for none, and loses to any.
 struct Least {
   Real value;
@@ -189,6 +197,8 @@ struct InvertNonzeros : vector::Adds<Real> {
 
 /// marks[i] = 1 where x[i] breaks its constraint, and 0 elsewhere. The result counts the ones.
 struct MarkViolations : vector::Adds<Real> {
+  static constexpr int held_bytes = 3 * sizeof(Real);
+
   const Real* constraints;
   const Real* x;
   Real* marks;
@@ -228,6 +238,8 @@ struct MarkViolations : vector::Adds<Real> {
                         const nvector::Elementwise<nvector::Quotient>&);                          \
   template void On::map(const Device&, const Work&,                                               \
                         const nvector::Elementwise<nvector::ScaledSum>&);                         \
+  template void On::map(const Device&, const Work&,                                               \
+                        const nvector::Elementwise<nvector::UnfusedSum>&);                        \
   template void On::reduce(const Device&, const Work&, const nvector::Minimum&);                  \
   template void On::reduce(const Device&, const Work&, const nvector::MaxNorm&);                  \
   template void On::reduce(const Device&, const Work&, const nvector::MinQuotient&);              \

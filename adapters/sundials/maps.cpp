@@ -28,7 +28,9 @@ void add_scaled(Operands& of, Real a, N_Vector x, Real b, N_Vector y, N_Vector z
   if (shares_factor(a, b)) {
     return apply(of, "linear_sum", ScaledSum{a, a == b ? Real{1} : Real{-1}}, x, y, z);
   }
-  linear_sum(of.device(), a, of(x), b, of(y), of(z));
+  // The library does not read a vector whose coefficient is 0.
+  if (a == 0 || b == 0) return linear_sum(of.device(), a, of(x), b, of(y), of(z));
+  apply(of, "linear_sum", UnfusedSum{a, b}, x, y, z);
 }
 
 void set_maps(N_Vector_Ops ops) {

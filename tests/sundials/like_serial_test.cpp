@@ -165,6 +165,23 @@ TEST_F(LikeSerial, DifferenceQuotientsCancelExactly) {
   });
 }
 
+TEST_F(LikeSerial, LinearSumRoundsBothProducts) {
+  // Fused, a x - y would leave the rounding error of a x.
+  constexpr Number a = 0.1;
+  std::vector<Elements> vectors(3, Elements(600));
+  for (std::size_t i = 0; i < vectors[0].size(); ++i) {
+    vectors[0][i] = 1 / static_cast<Number>(i + 3);
+    vectors[1][i] = a * vectors[0][i];
+  }
+  N_Vector x = on_device(vectors[0]);
+  N_Vector y = on_device(vectors[1]);
+  N_Vector z = on_device(vectors[0]);
+  N_VLinearSum(a, x, -1, y, z);
+  EXPECT_EQ(elements_of(z), vectors[2]);
+  N_VLinearSum(-2, y, 2 * a, x, y);
+  EXPECT_EQ(elements_of(y), vectors[2]);
+}
+
 TEST_F(LikeSerial, ShortCombinationsAllowAnyAliasing) {
   Number c[] = {2, -3};
   for (const int terms : {1, 2}) {

@@ -68,6 +68,7 @@ function(compared_example package name)
 endfunction()
 
 compared_example(cvode cvRoberts_dns)
+compared_example(cvode cvRoberts_dns_constraints)
 compared_example(cvode cvAdvDiff_bnd)
 compared_example(cvode cvDiurnal_kry)
 compared_example(cvode cvDiurnal_kry_bp)

@@ -45,6 +45,7 @@ struct Integrator {
     const long before = steps_of(memory);
     const int status = solve();
     trial->steps += steps_of(memory) - before;
+    trial->stopped |= status < 0;
     if (status != 0) return status;  // A root is at a time of its own.
     Output output{elements_of(y), {}};
     for (std::size_t i = 0; i < output.y.size(); ++i) {

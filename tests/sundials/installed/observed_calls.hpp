@@ -23,6 +23,7 @@ struct Trial {
 
   int vectors_made = 0;
   long steps = 0;
+  bool stopped = false;  ///< The integrator gave up.
   std::vector<Output> outputs = {};
 };
 
