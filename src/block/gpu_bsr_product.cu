@@ -2,15 +2,12 @@
 // long block rows. The others have a team for each band of the remaining block rows.
 
 #include "block/gpu_walk.hpp"
+#include "block/long_row.hpp"
 #include "block/product.hpp"
 #include "core/device_state.hpp"
 
 namespace windrow::block {
 namespace {
-
-#ifndef RES
-#define RES 4
-#endif
 
 /// A thread's place: in which team, and over which value of which of the team's blocks.
 struct Place {
@@ -30,10 +27,10 @@ struct alignas(16) Job {
   std::int32_t first_row;
 };
 
-template <class N, bool simple>
+template <class N, Path path>
 struct BsrProduct : gpu::KernelDefaults {
   static constexpr int most_threads = largest_thread_block;
-  static constexpr int resident_blocks = simple ? RES : 2;
+  static constexpr int resident_blocks = path == Path::general ? 2 : 4;
 
   struct Shared {
     Job<N> jobs[most_jobs];
@@ -142,7 +139,7 @@ struct BsrProduct : gpu::KernelDefaults {
                               job.columns + at.depth * blocks.columns.words_each,
                               static_cast<unsigned>(at.col)};
       sums[i * plan.rows.value] =
-          sum_walk<simple>(blocks, plan.of_team, start, steps, passes, operands.x);
+          sum_walk<path>(blocks, plan.of_team, start, steps, passes, operands.x);
     }
 
     add_members(shared.sums, outputs, plan.depth.value * plan.cols, [&](int output, N total) {
@@ -152,29 +149,14 @@ struct BsrProduct : gpu::KernelDefaults {
     });
   }
 
-  /// The block row that holds a block if that row is long, or else -1.
-  WINDROW_ON_GPU std::int32_t long_row_holding(std::int64_t block) const {
-    std::int32_t low = 0;
-    std::int32_t high = blocks.block_rows;
-    std::int64_t begin = 0;
-    std::int64_t end = blocks.count;
-    while (end - begin > plan.longest) {
-      if (high - low == 1) return low;
-      const std::int32_t middle = low + (high - low) / 2;
-      const std::int64_t offset = blocks.offsets[middle];
-      (offset <= block ? low : high) = middle;
-      (offset <= block ? begin : end) = offset;
-    }
-    return -1;
-  }
-
   /// A long row that reaches into the span holds one of its ends or one of the probes between.
   WINDROW_ON_GPU void scout(Shared& shared) const {
     const std::int64_t begin = gpu::block_index() * plan.span;
     const std::int64_t end = smaller(begin + plan.span, blocks.count);
     const std::int64_t probe = begin + std::int64_t{gpu::thread_index()} * plan.longest;
     const bool probes = probe < end + plan.longest;
-    shared.found[gpu::thread_index()] = probes ? long_row_holding(smaller(probe, end - 1)) : -1;
+    shared.found[gpu::thread_index()] =
+        probes ? long_row_holding(blocks, smaller(probe, end - 1), plan.longest) : -1;
     gpu::block_barrier();
 
     std::int32_t previous = -1;
@@ -210,7 +192,7 @@ struct BsrProduct : gpu::KernelDefaults {
                               blocks.columns.words + (begin + layer) * blocks.columns.words_each,
                               static_cast<unsigned>(col)};
       const int steps = divide_up(length - layer, plan.teams * plan.depth.value);
-      return sum_walk<simple>(blocks, plan.of_scout, start, steps, passes_from(col), operands.x);
+      return sum_walk<path>(blocks, plan.of_scout, start, steps, passes_from(col), operands.x);
     };
     for_each_band(block_row, shared, sum_part, [&](unsigned row, N total) {
       if (parts == 1) return store(row, total);
@@ -264,12 +246,14 @@ void ProductOnGpu::multiply(const Device& device, const Blocks& blocks, const N*
   N* const partial_sums = device.state().scratch<N>(2LL * meeting * blocks.height);
   unsigned* const arrivals = device.state().arrival_counters(meeting);
   const std::int64_t jobs = std::int64_t{blocks.block_rows} * plan.bands;
-  const auto launch = [&](auto simple) {
+  const auto launch = [&]<Path path>(std::integral_constant<Path, path> /*tag*/) {
     gpu::launch(device, plan.scouts + divide_up(jobs, plan.teams * plan.rounds),
-                BsrProduct<N, simple>{{}, blocks, plan, values, operands, partial_sums, arrivals},
+                BsrProduct<N, path>{{}, blocks, plan, values, operands, partial_sums, arrivals},
                 plan.threads);
   };
-  plan.simple ? launch(std::true_type{}) : launch(std::false_type{});
+  if (plan.path == Path::cached) return launch(std::integral_constant<Path, Path::cached>{});
+  if (plan.path == Path::streaming) return launch(std::integral_constant<Path, Path::streaming>{});
+  launch(std::integral_constant<Path, Path::general>{});
 }
 
 #define WINDROW_INSTANTIATE(T)                                                         \

@@ -41,8 +41,7 @@ class Planner {
                              sum_bytes / value_bytes_ / (plan_.teams * plan_.team.value)});
     plan_.of_team = walk(depth, along_passes_);
     plan_.of_scout = walk(plan_.teams * depth, false);
-    plan_.simple = plan_.passes == 1 && !along_passes_ && plan_.of_scout.per_batch > 1 &&
-                   blocks_.cols % blocks_.width == 0;
+    plan_.path = choose_path();
     place_scouts();
     return plan_;
   }
@@ -110,6 +109,13 @@ class Planner {
             along_passes ? to_block : to_pass,
             count,
             along_passes};
+  }
+
+  Path choose_path() const {
+    const bool simple = plan_.passes == 1 && !along_passes_ && plan_.of_scout.per_batch > 1 &&
+                        blocks_.cols % blocks_.width == 0;
+    if (!simple) return Path::general;
+    return plan_.team.value >= 3 * narrowest_read() ? Path::streaming : Path::cached;
   }
 
   void place_scouts() {

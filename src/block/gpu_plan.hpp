@@ -50,6 +50,14 @@ struct Walk {
   bool along_passes;  ///< Whether that is the inner loop.
 };
 
+/// The kernels. The first two need fewer registers, but take only one pass, in whole batches, and
+/// no block that overhangs the last column.
+enum class Path {
+  cached,     ///< A team's next step needs the rest of the sectors that it has read.
+  streaming,  ///< Teams read long stretches, so values need no room in the nearest cache.
+  general
+};
+
 struct GpuPlan {
   int threads;
   int teams;   ///< In a block of threads.
@@ -65,9 +73,7 @@ struct GpuPlan {
   int bands;
   int passes;
   Walk of_team;
-  /// One pass, whole batches, and no block that overhangs the last column: that needs fewer
-  /// registers.
-  bool simple;
+  Path path;
 
   // A block row with more than `longest` blocks is left to the scouts: thread blocks that each
   // search a span of the blocks for such rows, and put all their teams on one.

@@ -1,7 +1,7 @@
 #pragma once
 
-// The inner loop of a BsrView: one thread's share of one row. A GPU has time for about 70
-// instructions for each value, so whatever can be worked out beforehand is in the plan.
+// The inner loop of a BsrView: one thread's share of one row. A GPU soon runs out of
+// instructions here, so whatever can be worked out beforehand is in the plan.
 
 #include <cstdint>
 
@@ -10,13 +10,6 @@
 
 namespace windrow::block {
 
-#ifndef FENCE
-#define FENCE
-#endif
-#ifndef STREAMING
-#define STREAMING false
-#endif
-
 /// An entry of a row.
 template <class N>
 struct Position {
@@ -24,88 +17,120 @@ struct Position {
   const sparse::Columns::Word* column;
   unsigned col;  ///< In its block.
 
-  WINDROW_ON_GPU void advance(const Step& step, bool may_cross) {
+  WINDROW_ON_GPU void advance(const Step& step) {
     value += step.values;
     column += step.column_words;
-    if (may_cross) col += step.cols;
+    col += step.cols;
   }
 };
 
-/// Adds `count` entries. Values do not wait for their columns, so this is one trip to memory and
-/// one to the cache that holds x. The last entry is loaded again to fill the batch, which takes
-/// half the instructions that skipping loads does.
-template <bool simple, bool aligned, class N>
-WINDROW_ON_GPU N add_batch(N total, const Blocks& blocks, const Step& step, const Position<N>& at,
-                           unsigned count, const N* x) {
-  constexpr unsigned batch = batch_for(sizeof(N));
-  const auto clamped = [&](unsigned i, unsigned stride) {
-    return smaller(i * stride, (count - 1) * stride);
-  };
-  unsigned column[batch];
-  N value[batch];
-  N factor[batch];
-  WINDROW_UNROLL
-  for (unsigned i = 0; i < batch; ++i) {
-    column[i] = gpu::load_cached<std::int32_t>(at.column + clamped(i, step.column_words));
-  }
-  WINDROW_UNROLL
-  for (unsigned i = 0; i < batch; ++i) {
-    value[i] = gpu::load_callers<aligned, STREAMING>(
-        at.value + clamped(i, static_cast<unsigned>(step.values)));
-  }
-  FENCE;
-  const unsigned last_column = blocks.cols - 1;
-  const unsigned shift = at.col - static_cast<unsigned>(blocks.columns.base) * blocks.width;
-  WINDROW_UNROLL
-  for (unsigned i = 0; i < batch; ++i) {
-    column[i] = column[i] * blocks.width + shift + (simple ? 0 : i * step.cols);
-    factor[i] =
-        gpu::load_callers<aligned>(x + (simple ? column[i] : smaller(column[i], last_column)));
-  }
-  FENCE;
-  WINDROW_UNROLL
-  for (unsigned i = 0; i < batch; ++i) {
-    if (i < count && (simple || column[i] <= last_column))
-      total = fused(value[i], factor[i], total);
-  }
-  return total;
-}
+/// Past its last entry, a thread loads that one again, which takes half the instructions that
+/// skipping loads does.
+template <class N, Path path, bool aligned>
+class InnerLoop {
+  static constexpr unsigned batch = batch_for(sizeof(N));
+  static constexpr bool simple = path != Path::general;
 
-template <bool simple, bool aligned, class N>
-WINDROW_ON_GPU N add_inner_loop(N total, const Blocks& blocks, const Walk& walk, Position<N> at,
-                                int left, const N* x) {
-  const int per_batch = simple ? batch_for(sizeof(N)) : walk.per_batch;
-  WINDROW_NO_UNROLL
-  for (; left > 0; left -= per_batch, at.advance(walk.to_next_batch, !simple)) {
-    total = add_batch<simple, aligned>(total, blocks, walk.inner, at, smaller(left, per_batch), x);
-  }
-  return total;
-}
+ public:
+  WINDROW_ON_GPU InnerLoop(const Blocks& blocks, const Walk& walk, const N* x)
+      : blocks_(blocks), walk_(walk), x_(x) {}
 
-template <bool simple, bool aligned, class N>
+  /// Loads are issued in one turn of the loop and used in the next. Otherwise the compiler, to save
+  /// registers, has them wait for each other.
+  WINDROW_ON_GPU N add(N total, Position<N> at, unsigned left) {
+    const unsigned per_batch = simple ? batch : walk_.per_batch;
+    load_columns(at, 0, smaller(left, per_batch));
+    load_values(at, smaller(left, per_batch));
+    WINDROW_NO_UNROLL
+    while (true) {
+      load_factors(at);
+      if constexpr (simple) load_columns(at, batch, smaller(left, 2 * batch));
+      WINDROW_UNROLL
+      for (unsigned i = 0; i < batch; ++i) {
+        const bool counts =
+            simple ? i < left : i < smaller(left, per_batch) && column_[i] <= last_column();
+        if (counts) total = fused(value_[i], factor_[i], total);
+      }
+      if (left <= per_batch) return total;
+      left -= per_batch;
+      at.advance(simple ? Step{walk_.to_next_batch.values, walk_.to_next_batch.column_words, 0}
+                        : walk_.to_next_batch);
+      if constexpr (!simple) load_columns(at, 0, smaller(left, per_batch));
+      load_values(at, smaller(left, per_batch));
+    }
+  }
+
+ private:
+  WINDROW_ON_GPU static unsigned offset(unsigned i, unsigned count, unsigned stride) {
+    // The general kernel has no registers to spare for the multiples of its strides.
+    return simple ? smaller(i * stride, (count - 1) * stride) : smaller(i, count - 1) * stride;
+  }
+  WINDROW_ON_GPU unsigned last_column() const { return blocks_.cols - 1; }
+
+  WINDROW_ON_GPU void load_columns(const Position<N>& at, unsigned first, unsigned count) {
+    WINDROW_UNROLL
+    for (unsigned i = 0; i < batch; ++i) {
+      column_[i] = gpu::load_cached<std::int32_t>(
+          at.column + offset(first + i, count, walk_.inner.column_words));
+    }
+  }
+
+  WINDROW_ON_GPU void load_values(const Position<N>& at, unsigned count) {
+    const auto stride = static_cast<unsigned>(walk_.inner.values);
+    WINDROW_UNROLL
+    for (unsigned i = 0; i < batch; ++i) {
+      value_[i] =
+          gpu::load_callers<aligned, path == Path::streaming>(at.value + offset(i, count, stride));
+    }
+  }
+
+  /// Turns the blocks' columns into those of the entries, and reads x there.
+  WINDROW_ON_GPU void load_factors(const Position<N>& at) {
+    const unsigned shift = at.col - static_cast<unsigned>(blocks_.columns.base) * blocks_.width;
+    WINDROW_UNROLL
+    for (unsigned i = 0; i < batch; ++i) {
+      column_[i] = column_[i] * blocks_.width + shift + (simple ? 0 : i * walk_.inner.cols);
+      factor_[i] = gpu::load_callers<aligned>(
+          x_ + (simple ? column_[i] : smaller(column_[i], last_column())));
+    }
+  }
+
+  const Blocks& blocks_;
+  const Walk& walk_;
+  const N* x_;
+  unsigned column_[batch];
+  N value_[batch];
+  N factor_[batch];
+};
+
+template <Path path, bool aligned, class N>
 WINDROW_ON_GPU N sum_both_loops(const Blocks& blocks, const Walk& walk, Position<N> start,
                                 int steps, int passes, const N* x) {
-  if constexpr (simple) return add_inner_loop<true, aligned>(N{}, blocks, walk, start, steps, x);
+  InnerLoop<N, path, aligned> inner(blocks, walk, x);
   N total{};
-  WINDROW_NO_UNROLL
-  for (int left = walk.along_passes ? steps : passes; left > 0;
-       --left, start.advance(walk.outer, true)) {
-    total = add_inner_loop<simple, aligned>(total, blocks, walk, start,
-                                            walk.along_passes ? passes : steps, x);
+  if (steps <= 0) return total;
+  if constexpr (path == Path::general) {
+    WINDROW_NO_UNROLL
+    for (int left = walk.along_passes ? steps : passes; left > 0 && passes > 0;
+         --left, start.advance(walk.outer)) {
+      total = inner.add(total, start, walk.along_passes ? passes : steps);
+    }
+    return total;
+  } else {
+    return inner.add(total, start, steps);
   }
-  return total;
 }
 
-/// The sum over so many blocks and passes, for a plan that is `simple` or not.
-template <bool simple, class N>
+/// The sum over so many blocks and passes.
+template <Path path, class N>
 WINDROW_ON_GPU N sum_walk(const Blocks& blocks, const Walk& walk, const Position<N>& start,
                           int steps, int passes, const N* x) {
   if constexpr (is_complex<N>) {
     if (!gpu::is_aligned(start.value) || !gpu::is_aligned(x)) {
-      return sum_both_loops<simple, false>(blocks, walk, start, steps, passes, x);
+      return sum_both_loops<path, false>(blocks, walk, start, steps, passes, x);
     }
   }
-  return sum_both_loops<simple, true>(blocks, walk, start, steps, passes, x);
+  return sum_both_loops<path, true>(blocks, walk, start, steps, passes, x);
 }
 
 }  // namespace windrow::block

@@ -101,8 +101,9 @@ WINDROW_ON_GPU T load_cached(const T* address) {
 template <class T>
 WINDROW_ON_GPU T load_published(const T* address) {
   using Word = std::conditional_t<alignof(T) == 8, std::int64_t, std::int32_t>;
+  constexpr int word_bytes = sizeof(Word);
   struct Parts {
-    Word word[sizeof(T) / sizeof(Word)];
+    Word word[sizeof(T) / word_bytes];
   } parts;
   const auto* next = reinterpret_cast<const Word*>(address);
   WINDROW_UNROLL

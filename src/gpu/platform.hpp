@@ -187,7 +187,13 @@ WINDROW_ON_GPU void store_words(void* address, Words<bytes> words) {
 
 template <class Kernel>
 __global__ void WINDROW_LAUNCH_BOUNDS(Kernel::most_threads, Kernel::resident_blocks)
-    kernel_entry(const Kernel kernel) {
+    kernel_entry([[maybe_unused]] const Kernel arguments) {
+#if __HIP_DEVICE_COMPILE__
+  // Read in place. Clang would load all of them at the start, or copy them to each thread's stack.
+  const Kernel& kernel = *(const Kernel*)__builtin_amdgcn_kernarg_segment_ptr();
+#else
+  const Kernel& kernel = arguments;
+#endif
 #if __CUDA_ARCH__ >= 900
   if constexpr (Kernel::launches_early) asm volatile("griddepcontrol.wait;" ::: "memory");
 #endif

@@ -28,27 +28,31 @@ class SliceBlocks {
         list_of_(lists_of_lanes[layout.lists[slice].leaders].data()),
         lists_(list_of_[cpu_slice_height - 1] + 1) {}
 
-  WINDROW_INLINE std::int32_t first_column(int block, int lane) const {
+  WINDROW_INLINE std::int32_t listed(int block, int lane) const {
     return columns_[block * lists_ + list_of_[lane]];
+  }
+
+  /// The step after a block's last, or `limit`.
+  WINDROW_INLINE int end_of(int block, int limit) const {
+    return smaller((block + 1) * layout_.block_cols, limit);
   }
 
   /// If so, no earlier step has padding either.
   WINDROW_INLINE bool all_exist_at(int step) const {
-    const std::int32_t* listed = columns_ + step / layout_.block_cols * lists_;
+    const std::int32_t* of_block = columns_ + step / layout_.block_cols * lists_;
     for (int list = 0; list < lists_; ++list) {
-      if (layout_.column_in_block(listed[list], step % layout_.block_cols) < 0) return false;
+      if (layout_.column_at(of_block[list], step) < 0) return false;
     }
     return true;
   }
 
   /// Writes a column for each slot of some steps.
   WINDROW_INLINE void spell_out(int first, int steps, std::int32_t* out) const {
-    int block = first / layout_.block_cols;
-    for (int within = first % layout_.block_cols; steps > 0; within = 0, ++block) {
-      std::int32_t listed[cpu_slice_height];
-      for (int lane = 0; lane < cpu_slice_height; ++lane) listed[lane] = first_column(block, lane);
-      for (; within < layout_.block_cols && steps > 0; ++within, --steps) {
-        for (const std::int32_t column : listed) *out++ = layout_.column_in_block(column, within);
+    for (int step = first, block = first / layout_.block_cols; step < first + steps; ++block) {
+      std::int32_t of_lane[cpu_slice_height];
+      for (int lane = 0; lane < cpu_slice_height; ++lane) of_lane[lane] = listed(block, lane);
+      for (const int end = end_of(block, first + steps); step < end; ++step) {
+        for (const std::int32_t each : of_lane) *out++ = layout_.column_at(each, step);
       }
     }
   }
@@ -69,7 +73,7 @@ WINDROW_INLINE void spell_out_piece(const LayoutView& layout, std::int64_t piece
   auto within = static_cast<int>(position % layout.block_cols);
   for (int run = 0; run < runs; ++run) {
     for (int step = 0; step < run_length; ++step) {
-      out[step * runs + run] = layout.column_in_block(*listed, within);
+      out[step * runs + run] = layout.column_at(*listed, position + run * run_length + step);
       if (++within < layout.block_cols) continue;
       within = 0;
       ++listed;

@@ -150,7 +150,7 @@ class MatrixProduct {
     }
   }
 
-  /// Each lane keeps a pointer into x for the steps of one block.
+  /// A block's columns stay in registers for all of its steps.
   WINDROW_INLINE void add_block_run(const SliceBlocks& blocks, std::int64_t slot, int first,
                                     int steps, Sums& sums) const {
     if (!blocks.all_exist_at(first + steps - 1)) {
@@ -158,16 +158,13 @@ class MatrixProduct {
       blocks.spell_out(first, steps, columns);
       return add_steps<Columns::padded>(columns, slot, height, steps, sums);
     }
-    const int width = layout_.block_cols;
-    int block = first / width;
-    for (int within = first % width; steps > 0; within = 0, ++block) {
-      const N* x[height];
-      for (int lane = 0; lane < height; ++lane) x[lane] = x_ + blocks.first_column(block, lane);
-      const int end = within + smaller(width - within, steps);
-      steps -= end - within;
-      for (; within < end; ++within, slot += height) {
+    for (int step = first, block = first / layout_.block_cols; step < first + steps; ++block) {
+      std::int64_t listed[height];
+      for (int lane = 0; lane < height; ++lane) listed[lane] = blocks.listed(block, lane);
+      for (const int end = blocks.end_of(block, first + steps); step < end;
+           ++step, slot += height) {
         prefetch(slot);
-        sums.add_gathered(values_ + slot, [&](int lane) { return x[lane] + within; });
+        sums.add_gathered(values_ + slot, [&](int lane) { return x_ + step + listed[lane]; });
       }
     }
   }

@@ -32,9 +32,9 @@ struct Lane {
     if (layout.lists == nullptr) return layout.columns[slot(step)];
     const ColumnLists lists = layout.lists[part];
     const std::uint32_t block = (position + step) / layout.block_cols;
-    return layout.column_in_block(
+    return layout.column_at(
         layout.columns[lists.first + std::int64_t{block} * lists.count() + lists.list_of(index)],
-        static_cast<int>((position + step) % layout.block_cols));
+        position + step);
   }
 };
 

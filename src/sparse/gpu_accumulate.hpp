@@ -6,6 +6,7 @@
 // values, and moves through each on its own:
 //
 //   load_column(), advance_column(), decode_column(stored)      a negative result is padding
+//   no_column                                                    what decodes as padding
 //   load_value<aligned>(), advance_value(), decode_value(stored), values_are_aligned()
 //
 // Decoding is apart from loading, so that nothing waits for a load until a whole batch is in
@@ -21,13 +22,11 @@ namespace windrow::sparse {
 
 /// The shape of the loop, which trades registers, and so threads, for loads in flight in each
 /// thread.
-template <int entries_in_flight, bool columns_ahead, bool values_at_once = false>
+template <int entries_in_flight, bool columns_ahead>
 struct Loop {
   static constexpr int batch = entries_in_flight;
   /// The columns of the next batch travel with this one's terms, so a batch is one trip to memory.
   static constexpr bool looks_ahead = columns_ahead;
-  /// Values, which must then be 0 in padding, do not wait to see whether their column exists.
-  static constexpr bool reads_padding = values_at_once;
 };
 
 template <int batch>
@@ -47,30 +46,23 @@ WINDROW_ON_GPU ColumnBatch<batch> load_columns(Cursor& cursor, int count) {
   ColumnBatch<batch> columns;
   WINDROW_UNROLL
   for (int i = 0; i < batch; ++i) {
-    columns.stored[i] = i < count ? cursor.load_column() : -1;
+    columns.stored[i] = i < count ? cursor.load_column() : Cursor::no_column;
     cursor.advance_column();
   }
   return columns;
 }
 
-/// As a rule a value is loaded beside its element of x, so that padding costs only its column.
-template <class Shape, bool aligned, int batch, class N, class Cursor>
-WINDROW_ON_GPU Terms<N, batch> load_terms(Cursor& cursor, int count,
-                                          const ColumnBatch<batch>& columns, const N* x) {
+/// A value is loaded beside its element of x, so that padding costs only its column.
+template <bool aligned, int batch, class N, class Cursor>
+WINDROW_ON_GPU Terms<N, batch> load_terms(Cursor& cursor, const ColumnBatch<batch>& columns,
+                                          const N* x) {
   Terms<N, batch> terms;
-  const auto load_value = [&](int i, bool exists) {
-    terms.value[i] = exists ? cursor.template load_value<aligned>() : N{};
-    cursor.advance_value();
-  };
-  if constexpr (Shape::reads_padding) {
-    WINDROW_UNROLL
-    for (int i = 0; i < batch; ++i) load_value(i, i < count);
-  }
   WINDROW_UNROLL
   for (int i = 0; i < batch; ++i) {
     const std::int32_t column = cursor.decode_column(columns.stored[i]);
-    if constexpr (!Shape::reads_padding) load_value(i, column >= 0);
+    terms.value[i] = column >= 0 ? cursor.template load_value<aligned>() : N{};
     terms.factor[i] = column >= 0 ? gpu::load_callers<aligned>(x + column) : N{};
+    cursor.advance_value();
   }
   return terms;
 }
@@ -84,7 +76,7 @@ WINDROW_ON_GPU N accumulate_batches(Cursor cursor, int count, const N* x) {
   WINDROW_NO_UNROLL
   for (; count > 0; count -= batch) {
     if constexpr (!Shape::looks_ahead) columns = load_columns<batch>(cursor, count);
-    const Terms<N, batch> terms = load_terms<Shape, aligned>(cursor, count, columns, x);
+    const Terms<N, batch> terms = load_terms<aligned>(cursor, columns, x);
     if constexpr (Shape::looks_ahead) columns = load_columns<batch>(cursor, count - batch);
     WINDROW_UNROLL
     for (int i = 0; i < batch; ++i) {

@@ -21,6 +21,8 @@ struct LaneStart {
 /// A column in each slot.
 class SlotColumns {
  public:
+  static constexpr std::int32_t no_column = -1;
+
   WINDROW_ON_GPU SlotColumns(const LayoutView& layout, const LaneStart& start)
       : next_(layout.columns + start.slot), stride_(start.stride) {}
 
@@ -37,41 +39,39 @@ class SlotColumns {
 /// A column for each block, which is read again, from the cache, at each of the block's steps.
 class BlockColumns {
  public:
-  WINDROW_ON_GPU BlockColumns(const LayoutView& layout, const LaneStart& start) : layout_(&layout) {
+  static constexpr std::int32_t no_column = padding_column;
+
+  WINDROW_ON_GPU BlockColumns(const LayoutView& layout, const LaneStart& start)
+      : layout_(&layout), position_(start.position) {
     const ColumnLists lists = gpu::load_cached(layout.lists + start.part);
-    next_ = layout.columns + lists.first + lists.list_of(start.lane);
+    const std::uint32_t blocks = start.position / layout.block_cols;
+    const auto within = static_cast<int>(start.position - blocks * layout.block_cols);
+    first_ = layout.columns + lists.first + lists.list_of(start.lane) +
+             std::int64_t{blocks} * lists.count();
     stride_ = lists.count();
-    skip_columns(start.position);
+    // A lane sees at most one edge of a very wide block, as it would of a narrower one.
+    progress_ = larger(within - larger(layout.block_cols - widest_counted_block, 0), 0) *
+                layout.block_fraction;
   }
 
-  WINDROW_ON_GPU std::int32_t load_column() const { return gpu::load_cached(next_); }
-  WINDROW_ON_GPU void advance_column() {
-    loading_ = following(loading_);
-    next_ += loading_ == 0 ? stride_ : 0;
+  WINDROW_ON_GPU std::int32_t load_column() const {
+    return gpu::load_cached(first_ + (progress_ >> fraction_bits) * stride_);
   }
+  WINDROW_ON_GPU void advance_column() { progress_ += layout_->block_fraction; }
   WINDROW_ON_GPU std::int32_t decode_column(std::int32_t stored) {
-    const std::int32_t column = layout_->column_in_block(stored, decoding_);
-    decoding_ = following(decoding_);
-    return column;
+    return layout_->column_at(stored, position_++);
   }
   WINDROW_ON_GPU void skip_columns(std::uint32_t steps) {
-    const std::uint32_t from_start = loading_ + steps;
-    const std::uint32_t blocks = from_start / layout_->block_cols;
-    next_ += std::int64_t{blocks} * stride_;
-    loading_ = decoding_ = static_cast<int>(from_start - blocks * layout_->block_cols);
+    position_ += steps;
+    progress_ += steps * layout_->block_fraction;
   }
 
  private:
-  WINDROW_ON_GPU int following(int within) const {
-    return within + 1 == layout_->block_cols ? 0 : within + 1;
-  }
-
   const LayoutView* layout_;
-  const std::int32_t* next_;
-  int stride_;
-  // The step within its block of the next column to load, and of the next to decode.
-  int loading_ = 0;
-  int decoding_ = 0;
+  const std::int32_t* first_;
+  std::uint32_t stride_;
+  std::uint32_t position_;  ///< In the row, of the next column to decode.
+  std::uint32_t progress_;  ///< In blocks from `first_`, of the next to load.
 };
 
 template <class N, class Columns>

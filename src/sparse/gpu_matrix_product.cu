@@ -11,9 +11,6 @@
 namespace windrow::sparse {
 namespace {
 
-#ifndef BBATCH
-#define BBATCH 8
-#endif
 /// The threads among which a multiprocessor's registers are shared, with `batch` entries in flight
 /// in each. A few more threads are worth a few bytes of spill.
 template <class N>
@@ -26,15 +23,10 @@ constexpr int resident_threads_with(int batch) {
 
 template <class N, class Columns, int lanes, int batch>
 struct MatrixProduct : gpu::KernelDefaults {
-  using Shape = Loop<batch, true, std::is_same_v<Columns, BlockColumns>>;
+  using Shape = Loop<batch, true>;
   static constexpr int groups = groups_per_block;
   static constexpr int most_threads = groups * lanes;
-  static constexpr int resident_blocks =
-#ifdef BRES
-      BRES;
-#else
-      resident_threads_with<N>(batch) / most_threads;
-#endif
+  static constexpr int resident_blocks = resident_threads_with<N>(batch) / most_threads;
 
   static constexpr int levels = std::countr_zero(unsigned{widest_narrow_slice / run_length});
   static_assert(groups * widest_narrow_slice >= widest_possible_slice);
@@ -177,7 +169,7 @@ void OnGpu::multiply(const Device& device, const Layout& layout, const N* slots,
       choose_batch(layout, sizeof(N), gpu::properties_of(device).resident_threads));
   gpu::with_lanes(device, [&](auto lanes) {
     if (!layout.block.is_single()) {
-      constexpr int block_batch = sizeof(N) == 16 ? 4 : BBATCH;
+      constexpr int block_batch = sizeof(N) == 16 ? 4 : 8;
       launch_product<MatrixProduct<N, BlockColumns, lanes, block_batch>>(device, layout, slots,
                                                                          operands);
     } else if (batch == 4) {

@@ -10,8 +10,9 @@
 // a lane. A piece is stored like a slice of width `run_length`, whose height is its number of runs.
 //
 // A matrix of blocks has the same slots, but far fewer columns. The lanes of a slice whose rows are
-// in one block row share a list, which has the first column of each block; a slice's lists are
-// stored block by block. All pieces of a block row share one list.
+// in one block row share a list, which holds for each block what to add to an entry's position in
+// its row to get its column. A slice's lists are stored block by block. All pieces of a block row
+// share one.
 
 #include <cstdint>
 
@@ -46,6 +47,10 @@ struct alignas(16) ColumnLists {
   WINDROW_INLINE int list_of(int lane) const { return count_bits(leaders << (63 - lane)) - 1; }
 };
 
+/// A GPU counts blocks in fixed point, which is exact for so wide a block over the widest slice.
+inline constexpr int fraction_bits = 21;
+inline constexpr int widest_counted_block = 1024;
+
 /// The rows and columns of a block.
 struct BlockSize {
   std::int32_t rows = 1;
@@ -59,6 +64,7 @@ struct LayoutView {
   std::int32_t rows;
   std::int32_t cols;
   std::int32_t block_cols;
+  std::uint32_t block_fraction;  ///< The part of a block that one step crosses.
   std::int32_t height;
   std::int32_t window;
   std::int32_t slice_count;
@@ -77,12 +83,11 @@ struct LayoutView {
     return in_window == no_row ? -1 : static_cast<std::int32_t>((position & -window) + in_window);
   }
 
-  /// The column `within` a block whose first is `listed`. The last block may overhang the matrix.
-  WINDROW_INLINE std::int32_t column_in_block(std::int32_t listed, int within) const {
-    const auto column = static_cast<std::uint32_t>(listed) + within;
-    return listed >= 0 && column < static_cast<std::uint32_t>(cols)
-               ? static_cast<std::int32_t>(column)
-               : padding_column;
+  /// The column of the entry at `position` in a row of blocks, whose last may overhang the matrix.
+  WINDROW_INLINE std::int32_t column_at(std::int32_t listed, std::uint32_t position) const {
+    const std::uint32_t column = listed + position;
+    return column < static_cast<std::uint32_t>(cols) ? static_cast<std::int32_t>(column)
+                                                     : padding_column;
   }
 
   WINDROW_INLINE const std::int64_t* piece_offsets() const { return offsets + slice_count; }
@@ -126,6 +131,7 @@ struct Layout {
     return {static_cast<std::int32_t>(rows),
             static_cast<std::int32_t>(cols),
             block.cols,
+            divide_up(1U << fraction_bits, smaller(block.cols, widest_counted_block)),
             height,
             window,
             static_cast<std::int32_t>(slice_count()),

@@ -83,23 +83,22 @@ std::int64_t place_lists(const Executor& exec, Layout& layout) {
 template <class Executor>
 void store_block_columns(const Executor& exec, Layout& layout, ColumnSource source) {
   layout.columns = {exec.device(), place_lists(exec, layout), uninitialized};
-  for_each_lane(exec, layout,
-                [=, view = layout.view(), size = layout.block, slots = layout.slots,
-                 out = layout.columns.data()] WINDROW_LAMBDA(const Lane& lane) {
-                  if (lane.first_slot >= slots) return;
-                  const ColumnLists lists = view.lists[lane.part];
-                  const bool in_slice = lane.part < view.slice_count;
-                  if (in_slice ? (lists.leaders >> lane.index & 1) == 0 : lane.row % size.rows != 0)
-                    return;
-                  // The blocks that start in this lane.
-                  const std::int64_t end =
-                      divide_up(std::int64_t{lane.position} + lane.steps, size.cols);
-                  for (std::int64_t block = divide_up(std::int64_t{lane.position}, size.cols);
-                       block < end; ++block) {
-                    out[lists.first + block * lists.count() + lists.list_of(lane.index)] =
-                        source.first_column(lane, block, size);
-                  }
-                });
+  for_each_lane(
+      exec, layout,
+      [=, view = layout.view(), size = layout.block, slots = layout.slots,
+       out = layout.columns.data()] WINDROW_LAMBDA(const Lane& lane) {
+        if (lane.first_slot >= slots) return;
+        const ColumnLists lists = view.lists[lane.part];
+        const bool in_slice = lane.part < view.slice_count;
+        if (in_slice ? (lists.leaders >> lane.index & 1) == 0 : lane.row % size.rows != 0) return;
+        // The blocks that start in this lane.
+        const std::int64_t end = divide_up(std::int64_t{lane.position} + lane.steps, size.cols);
+        for (std::int64_t block = divide_up(std::int64_t{lane.position}, size.cols); block < end;
+             ++block) {
+          out[lists.first + block * lists.count() + lists.list_of(lane.index)] =
+              static_cast<std::int32_t>(source.first_column(lane, block, size) - block * size.cols);
+        }
+      });
 }
 
 }  // namespace windrow::sparse

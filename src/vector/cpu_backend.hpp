@@ -60,7 +60,8 @@ void OnCpu::map(const Device& device, const Work& work, const Operation& operati
 template <class Sum>
 class Accumulators {
   using Word = std::conditional_t<alignof(Sum) == sizeof(double), double, float>;
-  static constexpr int words = sizeof(Sum) / sizeof(Word);
+  static constexpr int word_bytes = sizeof(Word);
+  static constexpr int words = sizeof(Sum) / word_bytes;
   struct Fields {
     Word word[words];
   };

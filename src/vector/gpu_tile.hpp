@@ -72,7 +72,7 @@ class GpuTile {
   WINDROW_ON_GPU Sum fold(Sum sum, const Step& step) const {
     for_each([&](int e) {
       const Sum next = step(e, sum);
-      sum = has(e) ? next : sum;
+      if (has(e)) sum = next;
     });
     WINDROW_UNROLL
     for (int half = accumulators / 2; half > 0; half /= 2) sum = sum + gpu::shuffle_down(sum, half);

@@ -13,6 +13,8 @@ namespace windrow::sparse {
 template <class N, bool streaming>
 class ViewCursor {
  public:
+  static constexpr std::int32_t no_column = -1;
+
   WINDROW_ON_GPU ViewCursor(const Columns& columns, const N* values, std::int64_t first,
                             unsigned stride)
       : column_(columns.words + first * columns.words_each),
