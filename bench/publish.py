@@ -43,6 +43,10 @@ def mean_speedup(results: list[Result]) -> str:
     return ratio(statistics.geometric_mean(map(speedup, results)))
 
 
+def caption(results: list[Result]) -> str:
+    return f"{results[0]['hardware']}, reading {results[0]['read_gb_per_s']:,.0f} GB/s.\n\n"
+
+
 def products(results: list[Result]) -> str:
     rows = [
         [r["case"], *(time(r[key]) for key in ("floor_us", "ours_us", "peer_us"))]
@@ -50,10 +54,8 @@ def products(results: list[Result]) -> str:
         for r in results
     ]
     rows.append(["geometric mean", "", "", "", "", mean_speedup(results)])
-    first = results[0]
-    caption = f"{first['hardware']}, reading {first['read_gb_per_s']:,.0f} GB/s.\n\n"
     header = ["Case", "Floor, µs", "Windrow, µs", "Peer, µs", "Fastest peer", "Speed-up"]
-    return caption + markdown(header, rows)
+    return caption(results) + markdown(header, rows)
 
 
 def paired(results: list[Result]) -> str:
@@ -97,11 +99,63 @@ def costs(results: list[Result]) -> str:
     return markdown(["Case", *times, *sizes], rows)
 
 
+def over_floor(result: Result, key: str) -> str:
+    return f"{result[key] / result['floor_us']:.2f}"
+
+
+def peer_cells(result: Result) -> list[str]:
+    if result["peer"] is None:
+        return ["", ""]
+    return [time(result["peer_us"]), ratio(speedup(result))]
+
+
+def blocks(results: list[Result]) -> str:
+    rows = [
+        [r["case"], time(r["floor_us"]), time(r["ours_us"]), over_floor(r, "ours_us")]
+        + [*peer_cells(r), over_floor(r, "matrix_us")]
+        + [f"{r['update_and_20_us'] / (20 * r['ours_us']):.2f}"]
+        for r in results
+    ]
+    header = ["Case", "Floor, µs", "View, µs", "Over floor", "Peer, µs", "Speed-up"]
+    return caption(results) + markdown([*header, "Matrix over floor", "Newton step"], rows)
+
+
+def block_types(results: list[Result]) -> str:
+    """The view's speed-up for each value type."""
+    types = list(dict.fromkeys(r["type"] for r in results))
+    cases = list(dict.fromkeys(r["case"] for r in results))
+    found = {(r["case"], r["type"]): ratio(speedup(r)) for r in results}
+    return markdown(["Case", *types], [[c, *(found[c, t] for t in types)] for c in cases])
+
+
+def vectors(results: list[Result]) -> str:
+    """Each operation at every length, on one line."""
+    lengths = sorted({r["entries"] for r in results})
+    found = {(r["case"].split("/")[0], r["entries"]): r for r in results}
+    on_cpu = "plain_loops_us" in results[0]
+    yardstick = "plain_loops_us" if on_cpu else "floor_us"
+    rows = []
+    for name in dict.fromkeys(name for name, _ in found):
+        row = [f"`{name}`"]
+        for length in lengths:
+            row += [time(found[name, length]["ours_us"]), peer_cells(found[name, length])[1]]
+        largest = found[name, lengths[-1]]
+        rows.append([*row, f"{largest['ours_us'] / largest[yardstick]:.2f}"])
+    header = ["Operation"]
+    for length in lengths:
+        header += [f"{length:,}: µs", "Speed-up"]
+    header.append("Over plain loops" if on_cpu else "Over floor")
+    return caption(results) + markdown(header, rows)
+
+
 KINDS: dict[str, Callable[[list[Result]], str]] = {
     "products": products,
     "paired": paired,
     "views": views,
     "costs": costs,
+    "blocks": blocks,
+    "block_types": block_types,
+    "vectors": vectors,
 }
 
 

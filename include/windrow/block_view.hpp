@@ -31,8 +31,8 @@ struct BsrView {
   std::int64_t rows = 0;
   std::int64_t cols = 0;
   BlockShape block = {};
-  IndexView offsets =
-      {};  ///< In blocks, one more than the block rows; may be empty without blocks.
+  /// In blocks. There is one more than the block rows, or none if there are no blocks.
+  IndexView offsets = {};
   IndexView columns = {};           ///< Block columns.
   VectorView<const T> values = {};  ///< Block after block.
   int base = 0;                     ///< 0 or 1: where offsets and columns count from.

@@ -138,8 +138,10 @@ struct BsrProduct : gpu::KernelDefaults {
       const Position<N> start{job.values + offset,
                               job.columns + at.depth * blocks.columns.words_each,
                               static_cast<unsigned>(at.col)};
+      const bool swapped = path == Path::general && plan.along_passes;
       sums[i * plan.rows.value] =
-          sum_walk<path>(blocks, plan.of_team, start, steps, passes, operands.x);
+          sum_walk<path>(blocks, plan.of_team, start, swapped ? steps : passes,
+                         swapped ? passes : steps, operands.x);
     }
 
     add_members(shared.sums, outputs, plan.depth.value * plan.cols, [&](int output, N total) {
@@ -192,7 +194,7 @@ struct BsrProduct : gpu::KernelDefaults {
                               blocks.columns.words + (begin + layer) * blocks.columns.words_each,
                               static_cast<unsigned>(col)};
       const int steps = divide_up(length - layer, plan.teams * plan.depth.value);
-      return sum_walk<path>(blocks, plan.of_scout, start, steps, passes_from(col), operands.x);
+      return sum_walk<path>(blocks, plan.of_scout, start, passes_from(col), steps, operands.x);
     };
     for_each_band(block_row, shared, sum_part, [&](unsigned row, N total) {
       if (parts == 1) return store(row, total);

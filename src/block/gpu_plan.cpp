@@ -39,6 +39,7 @@ class Planner {
     plan_.rounds = std::min({tuning_.rounds.value_or(choose_rounds()),
                              std::min(most_jobs, plan_.threads) / plan_.teams,
                              sum_bytes / value_bytes_ / (plan_.teams * plan_.team.value)});
+    plan_.along_passes = along_passes_;
     plan_.of_team = walk(depth, along_passes_);
     plan_.of_scout = walk(plan_.teams * depth, false);
     plan_.path = choose_path();
@@ -103,12 +104,11 @@ class Planner {
     const Step to_pass{std::int64_t{cols} * blocks_.across(), 0, cols};
     const Step inner = along_passes ? to_pass : to_block;
     // Offsets within a batch have 32 bits.
-    const int count = inner.values < (1 << 28) ? batch_for(value_bytes_) : 1;
+    const unsigned count = inner.values < (1 << 28) ? batch_for(value_bytes_) : 1;
     return {inner,
             {count * inner.values, count * inner.column_words, count * inner.cols},
             along_passes ? to_block : to_pass,
-            count,
-            along_passes};
+            count};
   }
 
   Path choose_path() const {

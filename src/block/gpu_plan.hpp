@@ -45,9 +45,9 @@ struct Step {
 struct Walk {
   Step inner;
   Step to_next_batch;
+
   Step outer;
-  int per_batch;
-  bool along_passes;  ///< Whether that is the inner loop.
+  unsigned per_batch;
 };
 
 /// The kernels. The first two need fewer registers, but take only one pass, in whole batches, and
@@ -73,6 +73,7 @@ struct GpuPlan {
   int bands;
   int passes;
   Walk of_team;
+  bool along_passes;  ///< Whether that is a team's inner loop. A scout's is over blocks.
   Path path;
 
   // A block row with more than `longest` blocks is left to the scouts: thread blocks that each

@@ -53,8 +53,8 @@ class InnerLoop {
       }
       if (left <= per_batch) return total;
       left -= per_batch;
-      at.advance(simple ? Step{walk_.to_next_batch.values, walk_.to_next_batch.column_words, 0}
-                        : walk_.to_next_batch);
+      const Step& step = walk_.to_next_batch;
+      at.advance({step.values, step.column_words, simple ? 0 : step.cols});
       if constexpr (!simple) load_columns(at, 0, smaller(left, per_batch));
       load_values(at, smaller(left, per_batch));
     }
@@ -86,10 +86,11 @@ class InnerLoop {
 
   /// Turns the blocks' columns into those of the entries, and reads x there.
   WINDROW_ON_GPU void load_factors(const Position<N>& at) {
-    const unsigned shift = at.col - static_cast<unsigned>(blocks_.columns.base) * blocks_.width;
+    unsigned shift = at.col - static_cast<unsigned>(blocks_.columns.base) * blocks_.width;
     WINDROW_UNROLL
     for (unsigned i = 0; i < batch; ++i) {
-      column_[i] = column_[i] * blocks_.width + shift + (simple ? 0 : i * walk_.inner.cols);
+      column_[i] = column_[i] * blocks_.width + shift;
+      if constexpr (!simple) shift += walk_.inner.cols;
       factor_[i] = gpu::load_callers<aligned>(
           x_ + (simple ? column_[i] : smaller(column_[i], last_column())));
     }
@@ -105,32 +106,30 @@ class InnerLoop {
 
 template <Path path, bool aligned, class N>
 WINDROW_ON_GPU N sum_both_loops(const Blocks& blocks, const Walk& walk, Position<N> start,
-                                int steps, int passes, const N* x) {
-  InnerLoop<N, path, aligned> inner(blocks, walk, x);
+                                int outer, int inner, const N* x) {
+  InnerLoop<N, path, aligned> loop(blocks, walk, x);
   N total{};
-  if (steps <= 0) return total;
+
   if constexpr (path == Path::general) {
     WINDROW_NO_UNROLL
-    for (int left = walk.along_passes ? steps : passes; left > 0 && passes > 0;
-         --left, start.advance(walk.outer)) {
-      total = inner.add(total, start, walk.along_passes ? passes : steps);
-    }
+    for (int left = inner > 0 ? outer : 0; left > 0; --left, start.advance(walk.outer))
+      total = loop.add(total, start, inner);
     return total;
   } else {
-    return inner.add(total, start, steps);
+    return inner > 0 ? loop.add(total, start, inner) : total;
   }
 }
 
-/// The sum over so many blocks and passes.
+/// The sum over so many turns of each loop.
 template <Path path, class N>
 WINDROW_ON_GPU N sum_walk(const Blocks& blocks, const Walk& walk, const Position<N>& start,
-                          int steps, int passes, const N* x) {
+                          int outer, int inner, const N* x) {
   if constexpr (is_complex<N>) {
     if (!gpu::is_aligned(start.value) || !gpu::is_aligned(x)) {
-      return sum_both_loops<path, false>(blocks, walk, start, steps, passes, x);
+      return sum_both_loops<path, false>(blocks, walk, start, outer, inner, x);
     }
   }
-  return sum_both_loops<path, true>(blocks, walk, start, steps, passes, x);
+  return sum_both_loops<path, true>(blocks, walk, start, outer, inner, x);
 }
 
 }  // namespace windrow::block

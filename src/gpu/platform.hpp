@@ -40,7 +40,7 @@ WINDROW_ON_GPU void block_barrier() {
 /// A barrier at which only the groups that pass `waits` are held. The others may go on to their
 /// end.
 WINDROW_ON_GPU void block_barrier([[maybe_unused]] bool waits) {
-#if WINDROW_HIP || defined(NOARR)
+#if WINDROW_HIP
   block_barrier();
 #else
   if (waits) {
