@@ -18,7 +18,7 @@ class RowSums {
  public:
   RowSums(cpu::Isa isa, const Blocks& blocks, const N* values, const N* x)
       : isa_(isa), blocks_(blocks), values_(values), x_(x) {
-    constexpr std::int64_t run_bytes = 16 << 10;
+    constexpr std::int64_t run_bytes = 8 << 10;
     const auto block_bytes = static_cast<std::int64_t>(blocks.size() * sizeof(N));
     run_ = static_cast<int>(larger<std::int64_t>(run_bytes / block_bytes, 1));
     for (const int low : {0, 1}) {
@@ -49,7 +49,7 @@ class RowSums {
 
  private:
   void add_run(std::int64_t first, int count, N* sums) const {
-    constexpr std::int64_t nearest_prefetch = 2048 / sizeof(N);
+    constexpr std::int64_t nearest_prefetch = 4096 / sizeof(N);
     const bool one_pass = blocks_.height <= side && blocks_.width <= side;
     const N* values = values_ + first * blocks_.size();
     const N* ahead = values + larger(one_pass ? 0 : count * blocks_.size(), nearest_prefetch);

@@ -189,6 +189,8 @@ struct BsrProduct : gpu::KernelDefaults {
       operands.epilogue.store(std::int64_t{block_row} * blocks.height + row, total);
     };
 
+    // On AMD GPUs, the general kernel has no registers left for this short cut.
+    const bool stores_at_once = path != Path::general && parts == 1;
     const auto sum_part = [&](int row, int layer, int col) {
       const Position<N> start{values + begin * blocks.size() + offset_of(layer, row, col),
                               blocks.columns.words + (begin + layer) * blocks.columns.words_each,
@@ -197,10 +199,11 @@ struct BsrProduct : gpu::KernelDefaults {
       return sum_walk<path>(blocks, plan.of_scout, start, passes_from(col), steps, operands.x);
     };
     for_each_band(block_row, shared, sum_part, [&](unsigned row, N total) {
-      if (parts == 1) return store(row, total);
+      if (stores_at_once) return store(row, total);
       *partial_sum(gpu::block_index() - first_scout, row) = total;
     });
-    if (parts == 1 || !gpu::arrive_as_block(arrivals + first_scout, parts, shared.is_last)) return;
+    if (stores_at_once) return;
+    if (parts > 1 && !gpu::arrive_as_block(arrivals + first_scout, parts, shared.is_last)) return;
 
     const auto add_parts = [&](int row, int layer, int col) {
       N sum{};
@@ -244,9 +247,9 @@ template <class N>
 void ProductOnGpu::multiply(const Device& device, const Blocks& blocks, const N* values,
                             const Operands<N>& operands) {
   const GpuPlan plan = plan_product(device, blocks, sizeof(N));
-  const int meeting = plan.scouts > 1 ? plan.scouts : 0;
-  N* const partial_sums = device.state().scratch<N>(2LL * meeting * blocks.height);
-  unsigned* const arrivals = device.state().arrival_counters(meeting);
+
+  N* const partial_sums = device.state().scratch<N>(2LL * plan.scouts * blocks.height);
+  unsigned* const arrivals = device.state().arrival_counters(plan.scouts);
   const std::int64_t jobs = std::int64_t{blocks.block_rows} * plan.bands;
   const auto launch = [&]<Path path>(std::integral_constant<Path, path> /*tag*/) {
     gpu::launch(device, plan.scouts + divide_up(jobs, plan.teams * plan.rounds),
