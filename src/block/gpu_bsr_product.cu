@@ -43,8 +43,8 @@ struct BsrProduct : gpu::KernelDefaults {
   GpuPlan plan;
   const N* values;
   Operands<N> operands;
-  N* partial_sums;  ///< For each scout, of a row that began earlier and of one that goes on.
-  unsigned* arrivals;
+  N* partial_sums;     ///< For each scout, of a row that began earlier and of one that goes on.
+  unsigned* arrivals;  ///< For each scout, of a row that ends in its span and of one that goes on.
 
   WINDROW_ON_GPU void operator()(Shared& shared) const {
     if (gpu::block_index() >= plan.scouts) {
@@ -202,8 +202,8 @@ struct BsrProduct : gpu::KernelDefaults {
       if (stores_at_once) return store(row, total);
       *partial_sum(gpu::block_index() - first_scout, row) = total;
     });
-    if (stores_at_once) return;
-    if (parts > 1 && !gpu::arrive_as_block(arrivals + first_scout, parts, shared.is_last)) return;
+    unsigned* const counter = arrivals + 2 * first_scout + (parts > 1 ? 1 : 0);
+    if (stores_at_once || !gpu::arrive_as_block(counter, parts, shared.is_last)) return;
 
     const auto add_parts = [&](int row, int layer, int col) {
       N sum{};
@@ -249,7 +249,7 @@ void ProductOnGpu::multiply(const Device& device, const Blocks& blocks, const N*
   const GpuPlan plan = plan_product(device, blocks, sizeof(N));
 
   N* const partial_sums = device.state().scratch<N>(2LL * plan.scouts * blocks.height);
-  unsigned* const arrivals = device.state().arrival_counters(plan.scouts);
+  unsigned* const arrivals = device.state().arrival_counters(2LL * plan.scouts);
   const std::int64_t jobs = std::int64_t{blocks.block_rows} * plan.bands;
   const auto launch = [&]<Path path>(std::integral_constant<Path, path> /*tag*/) {
     gpu::launch(device, plan.scouts + divide_up(jobs, plan.teams * plan.rounds),
