@@ -35,9 +35,11 @@ template <class Operation>
 void OnCpu::map(const Device& device, const Work& work, const Operation& operation) {
   // So many elements would have pushed the outputs out of the caches anyway.
   constexpr int default_cached = 4 << 20;
+  // With 8 outputs at once, streaming was twice as slow as the cache on Zen 3.
+  constexpr int most_streamed = 4;
   const bool streamed =
       elements_moved(work) > device.state().tuning.cached.value_or(default_cached) &&
-      !work.in_place && !work.chained;
+      !work.in_place && !work.chained && work.together <= most_streamed;
   const int together = work.chained ? work.items : work.together;
   const cpu::Isa isa = cpu::isa_of(device);
   cpu::run_team(threads_for(device, work), [&](cpu::Worker worker) {
