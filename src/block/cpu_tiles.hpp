@@ -33,8 +33,8 @@ struct Pass {
 /// Each value of a tile has a sum of its own, so no addition waits for another.
 template <class N, int rows, int cols, bool by_columns>
 WINDROW_INLINE void sum_tiles(const Pass<N>& pass) {
-  constexpr int lines = by_columns ? cols : rows;
-  constexpr int line = by_columns ? rows : cols;
+  constexpr int lines = by_columns ? cols : rows;  // NOLINT(bugprone-branch-clone): if square.
+  constexpr int line = rows * cols / lines;
   const Blocks& blocks = pass.blocks;
   const std::int64_t line_stride = by_columns ? blocks.height : blocks.width;
   const N* ahead = pass.ahead;

@@ -35,7 +35,7 @@ template <class Operation>
 void OnCpu::map(const Device& device, const Work& work, const Operation& operation) {
   // So many elements would have pushed the outputs out of the caches anyway.
   constexpr int default_cached = 4 << 20;
-  // With 8 outputs at once, streaming was twice as slow as the cache on Zen 3.
+  // Streaming to 8 outputs at once was slower than the cache on Zen 3.
   constexpr int most_streamed = 4;
   const bool streamed =
       elements_moved(work) > device.state().tuning.cached.value_or(default_cached) &&

@@ -40,17 +40,18 @@ class TableWriter {
       for (int i = 0; i < count; ++i) table.at_hand[i] = entry_at(i);
       return;
     }
-    static_assert(sizeof(Entry) <= widest_entry);
+    constexpr std::size_t entry_bytes = sizeof(table.at_hand) / capacity;
+    static_assert(entry_bytes <= widest_entry);
     auto* target = reinterpret_cast<Entry*>(state_.table_memory(entries_ * widest_entry) + used_);
     used_ += count * widest_entry;
     table.elsewhere = target;
 
-    constexpr int per_upload = detail::DeviceState::most_upload_bytes / sizeof(Entry);
+    constexpr int per_upload = detail::DeviceState::most_upload_bytes / entry_bytes;
     for (int first = 0; first < count; first += per_upload) {
       Entry part[per_upload];
       const int size = smaller(per_upload, count - first);
       for (int i = 0; i < size; ++i) part[i] = entry_at(first + i);
-      state_.upload(target + first, part, size * sizeof(Entry));
+      state_.upload(target + first, part, size * entry_bytes);
     }
   }
 

@@ -4,6 +4,11 @@ find_package(Boost CONFIG REQUIRED COMPONENTS context)
 get_target_property(portable_sources windrow_settings WINDROW_PORTABLE_SOURCES)
 set_source_files_properties(${portable_sources} PROPERTIES LANGUAGE CXX)
 
+# Unrolled and sanitized, the CPU's kernels would take minutes to compile.
+set(cpu_kernels ${portable_sources})
+list(FILTER cpu_kernels INCLUDE REGEX "/cpu_[a-z_]*(product|operations)[.]cpp$")
+set_source_files_properties(${cpu_kernels} PROPERTIES COMPILE_OPTIONS -O1)
+
 add_library(windrow_emulated STATIC
   ${portable_sources} driver.cpp gpu_api.cpp primitives.cpp scheduler.cpp)
 windrow_target(windrow_emulated)
