@@ -63,9 +63,9 @@ ResidentBlocks<T>::ResidentBlocks(const Device& on, const io::HostCsr<double>& p
 }
 
 template <class T>
-void ResidentBlocks<T>::reorder(BlockOrder order) {
+void ResidentBlocks<T>::reorder(StorageOrder order) {
   block.order = order;
-  const bool by_rows = order == BlockOrder::by_rows;
+  const bool by_rows = order == StorageOrder::by_rows;
   Array<T> stored(Device::cpu(), values.size(), uninitialized);
 #pragma omp parallel for
   for (std::int32_t row = 0; row < as_csr.rows; ++row) {

@@ -15,7 +15,7 @@ struct ResidentBlocks {
   ResidentBlocks(const Device& on, const io::HostCsr<double>& pattern, BlockShape shape);
 
   /// Stores the same matrix in another order.
-  void reorder(BlockOrder order);
+  void reorder(StorageOrder order);
 
   BsrView<T> view() const { return {y.size(), x.size(), block, offsets, columns, values}; }
   std::int64_t block_rows() const { return offsets.size() - 1; }

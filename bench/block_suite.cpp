@@ -52,7 +52,7 @@ constexpr int products_per_update = 20;
 template <class T>
 void time_order(const Run& run, Result blank, ResidentBlocks<T>& on,
                 const Reference<T>& reference) {
-  const bool by_rows = on.block.order == BlockOrder::by_rows;
+  const bool by_rows = on.block.order == StorageOrder::by_rows;
   blank.name += by_rows ? "/rows" : "/columns";
   blank.floor_us = 1e6 * static_cast<double>(on.floor_bytes()) / run.bytes_per_second;
   const auto check = [&](const Contender& contender) {
@@ -111,7 +111,7 @@ void run_block_suite(const Run& run) {
       blank.entries = on.values.size();
       blank.large = !run.quick;
       time_order(run, blank, on, reference);
-      on.reorder(BlockOrder::by_columns);
+      on.reorder(StorageOrder::by_columns);
       time_order(run, blank, on, reference);
     });
   }

@@ -1,9 +1,12 @@
 #include <cublas_v2.h>
 #include <fmt/format.h>
 
+#include <bit>
 #include <memory>
 #include <stdexcept>
 
+#include "packed_problem.hpp"
+#include "peers.hpp"
 #include "vector_cases.hpp"
 
 namespace windrow::bench {
@@ -15,15 +18,20 @@ void check(cublasStatus_t status) {
   }
 }
 
+std::shared_ptr<cublasContext> open_handle(const Device& device) {
+  cublasHandle_t handle = nullptr;
+  check(cublasCreate(&handle));
+  std::shared_ptr<cublasContext> owner(handle, cublasDestroy);
+  check(cublasSetStream(handle, static_cast<cudaStream_t>(device.stream())));
+  return owner;
+}
+
 /// The fewest cuBLAS calls that do an operation on separate vectors, with results left on the GPU.
 class Cublas {
  public:
-  Cublas(VectorSet<double>& on, bool reduces) : on_(on), n_(static_cast<int>(on.length)) {
-    cublasHandle_t handle = nullptr;
-    check(cublasCreate(&handle));
-    handle_ = {handle, cublasDestroy};
-    check(cublasSetStream(handle, static_cast<cudaStream_t>(on.device.stream())));
-    if (reduces) check(cublasSetPointerMode(handle, CUBLAS_POINTER_MODE_DEVICE));
+  Cublas(VectorSet<double>& on, bool reduces)
+      : on_(on), n_(static_cast<int>(on.length)), handle_(open_handle(on.device)) {
+    if (reduces) check(cublasSetPointerMode(handle_.get(), CUBLAS_POINTER_MODE_DEVICE));
   }
 
   /// z = a x + b y, on vectors folded into matrices: as one column, they take three times as long.
@@ -98,5 +106,23 @@ std::vector<Contender> cublas_peers(VectorSet<double>& on, VectorOperation opera
       return {};  // It has no fill and no weighted norm.
   }
 }
+
+template <class T>
+Contender cublas_packed_peer(ResidentPacked<T>& on) {
+  using Native = decltype(for_type<T>(float{}, double{}, cuComplex{}, cuDoubleComplex{}));
+  return {"cuBLAS", [&on, handle = open_handle(on.device)] {
+            const Native one = std::bit_cast<Native>(T(1));
+            const Native zero{};
+            check(for_type<T>(cublasSspmv, cublasDspmv, cublasChpmv, cublasZhpmv)(
+                handle.get(),
+                on.triangle == Triangle::upper ? CUBLAS_FILL_MODE_UPPER : CUBLAS_FILL_MODE_LOWER,
+                on.n, &one, reinterpret_cast<const Native*>(on.values.data()),
+                reinterpret_cast<const Native*>(on.x.data()), 1, &zero,
+                reinterpret_cast<Native*>(on.y.data()), 1));
+          }};
+}
+
+#define WINDROW_INSTANTIATE(T) template Contender cublas_packed_peer(ResidentPacked<T>&);
+WINDROW_BENCH_FOR_TYPES(WINDROW_INSTANTIATE)
 
 }  // namespace windrow::bench

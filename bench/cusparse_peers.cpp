@@ -173,7 +173,7 @@ template <class T>
 std::vector<Contender> cusparse_block_peers(ResidentBlocks<T>& on) {
   const Cusparse<T, ResidentBlocks<T>> library(on);
   const auto size = static_cast<int>(on.block.rows);
-  const bool by_columns = on.block.order == BlockOrder::by_columns;
+  const bool by_columns = on.block.order == StorageOrder::by_columns;
   return {library.bsr(&on, size, by_columns, nullptr),
           library.bsrmv(&on, size, by_columns, nullptr)};
 }

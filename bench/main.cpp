@@ -13,16 +13,14 @@ namespace windrow::bench {
 namespace {
 
 const std::map<std::string, void (*)(const Run&)>& suites() {
-  static const std::map<std::string, void (*)(const Run&)> all{{"sparse", run_sparse_suite},
-                                                               {"real", run_real_suite},
-                                                               {"views", run_views_suite},
-                                                               {"block", run_block_suite},
-                                                               {"vector", run_vector_suite}};
+  static const std::map<std::string, void (*)(const Run&)> all{
+      {"sparse", run_sparse_suite}, {"real", run_real_suite},     {"views", run_views_suite},
+      {"block", run_block_suite},   {"packed", run_packed_suite}, {"vector", run_vector_suite}};
   return all;
 }
 
 struct Options {
-  std::vector<std::string> suites{"sparse", "real", "views", "block", "vector"};
+  std::vector<std::string> suites{"sparse", "real", "views", "block", "packed", "vector"};
   std::vector<int> slice_heights{16, 32};
   std::vector<std::string> cases;
   std::vector<std::string> tunings{""};
@@ -39,7 +37,8 @@ void describe(CLI::App& app, Options& options) {
   app.add_option("--case", options.cases, "Only these cases");
   app.add_option("--device", options.device, "cpu, cuda or hip, with :N for a GPU's index");
   app.add_option("--threads", options.threads, "CPU threads")->check(CLI::PositiveNumber);
-  app.add_option("--type", options.type, "The value type (default: double)")
+  app.add_option("--type", options.type,
+                 "The value type (default: double, or complex double for packed)")
       ->check(CLI::IsMember({"float", "double", "complex-float", "complex-double"}));
   app.add_option("--tuning", options.tunings, "Time Windrow with each of these tuning strings");
   app.add_option("--slice-height", options.slice_heights, "For the views suite (default: 16 32)")

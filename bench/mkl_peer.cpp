@@ -63,7 +63,7 @@ Contender mkl_block_peer(ResidentBlocks<T>& on, bool optimised) {
   const auto create = for_type<T>(mkl_sparse_s_create_bsr, mkl_sparse_d_create_bsr,
                                   mkl_sparse_c_create_bsr, mkl_sparse_z_create_bsr);
   // MKL takes blocks by rows with indices from 0, and by columns with indices from 1.
-  const bool by_rows = on.block.order == BlockOrder::by_rows;
+  const bool by_rows = on.block.order == StorageOrder::by_rows;
   const auto indices = std::make_shared<std::array<std::vector<std::int32_t>, 2>>(
       std::array{on.offsets.to_host(), on.columns.to_host()});
   for (auto& list : *indices) {

@@ -42,6 +42,11 @@ class Random {
 
 }  // namespace
 
+template <class T>
+std::vector<T> random_vector(std::int64_t size) {
+  return Random().vector<T>(size);
+}
+
 template <class T, class Given>
 Problem<T> make_problem(const io::HostCsr<Given>& matrix) {
   if (matrix.columns.size() > std::numeric_limits<std::int32_t>::max()) {
@@ -117,6 +122,7 @@ void Reference<T>::check(const std::string& contender, const std::vector<T>& y) 
 #define WINDROW_INSTANTIATE(T)                                          \
   template Problem<T> make_problem(const io::HostCsr<double>&);         \
   template Problem<T> tile_diagonally(const Problem<T>&, std::int64_t); \
+  template std::vector<T> random_vector(std::int64_t);                  \
   template class Reference<T>;
 WINDROW_BENCH_FOR_TYPES(WINDROW_INSTANTIATE)
 template Problem<std::complex<float>> make_problem(const io::HostCsr<std::complex<double>>&);

@@ -27,6 +27,10 @@ struct Problem {
   std::int64_t floor_bytes() const { return csr_bytes() + (0LL + rows + cols) * sizeof(T); }
 };
 
+/// Numbers of either sign, of magnitude 0.5 to 1.5 in each part.
+template <class T>
+std::vector<T> random_vector(std::int64_t size);
+
 /// With a random x. A real matrix gets random imaginary parts if T is complex.
 template <class T, class Given>
 Problem<T> make_problem(const io::HostCsr<Given>& matrix);

@@ -16,6 +16,9 @@ void run_real_suite(const Run& run);
 /// Blocks of many shapes in both storage orders, as a BsrView and as a Matrix.
 void run_block_suite(const Run& run);
 
+/// Packed Hermitian matrices, single and in batches, with either triangle stored.
+void run_packed_suite(const Run& run);
+
 /// The fused vector operations, and three on single vectors, at three lengths.
 void run_vector_suite(const Run& run);
 

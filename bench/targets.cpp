@@ -132,6 +132,34 @@ void judge_blocks(const std::vector<Result>& results) {
   }
 }
 
+void judge_packed(const std::vector<Result>& results) {
+  for (const Result& result : results) {
+    if (result.suite != "packed" || !result.type.starts_with("complex") || !result.tuning.empty())
+      continue;
+    const double n = result.extras.at("n");
+    const bool is_batch = result.extras.at("count") > 1;
+    const auto over_floor = [&](double limit) {
+      at_most(result.name + ", time over the floor", result.ours_us / result.floor_us, limit);
+    };
+    double least_speedup = 0;
+    if (is_batch) {
+      if (result.on_gpu && result.large) over_floor(1.3);
+    } else if (result.on_gpu) {
+      if (n >= 16'384) over_floor(result.type == "complex-double" ? 1.15 : 1.3);
+      least_speedup = n >= 1024 ? 3 : n >= 256 ? 2 : 0;
+    } else {
+      if (n == 8192) over_floor(1.25);
+      least_speedup = n == 8192 ? 2 : 1;
+    }
+    if (const auto* peer = result.best_peer(); peer != nullptr && least_speedup > 0) {
+      at_least(result.name + ", speed over the best peer's", peer->second / result.ours_us,
+               least_speedup);
+    }
+    if (n >= 8192)
+      at_most(result.name + ", scratch, % of the matrix", result.extras.at("scratch_percent"), 3);
+  }
+}
+
 void judge_vectors(const std::vector<Result>& results) {
   for (const Result& result : results) {
     if (result.suite != "vector" || result.type != "double" || !result.tuning.empty()) continue;
@@ -161,6 +189,7 @@ void print_summary(const std::vector<Result>& results) {
   judge_sparse(results);
   judge_views(results);
   judge_blocks(results);
+  judge_packed(results);
   judge_vectors(results);
 }
 

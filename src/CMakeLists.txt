@@ -10,6 +10,10 @@ set(host_sources
   core/tuning.cpp
   cpu/device.cpp
   cpu/executor.cpp
+  packed/cpu_numerics.cpp
+  packed/cpu_product.cpp
+  packed/placement.cpp
+  packed/product.cpp
   sparse/cpu_matrix_product.cpp
   sparse/cpu_setup.cpp
   sparse/given_pattern.cpp
@@ -36,6 +40,8 @@ set(gpu_sources
   gpu/executor.cu
   gpu/numerics.cu
   gpu/upload.cu
+  packed/gpu_numerics.cu
+  packed/gpu_product.cu
   sparse/gpu_matrix_product.cu
   sparse/gpu_setup.cu
   sparse/views/gpu_csr_product.cu

@@ -104,6 +104,6 @@ endif()
 
 if(WINDROW_BENCH)
   # The benchmark checks every result before it times it, and fails if one is wrong.
-  windrow_test(bench.quick "" windrow-bench --quick --device cpu --suite sparse views block vector
-    --case mesh rmat 3x3 12x5 10000)
+  windrow_test(bench.quick "" windrow-bench --quick --device cpu --suite sparse views block packed vector
+    --case mesh rmat 3x3 12x5 256 batch-13 10000)
 endif()

@@ -10,13 +10,10 @@
 
 namespace windrow {
 
-/// How the values of one block follow each other.
-enum class BlockOrder { by_rows, by_columns };
-
 struct BlockShape {
   std::int64_t rows = 1;
   std::int64_t cols = 1;
-  BlockOrder order = BlockOrder::by_rows;
+  StorageOrder order = StorageOrder::by_rows;
 };
 
 /// Block sparse rows with blocks of any shape, as rocSPARSE's gebsrmv takes them. It borrows its

@@ -3,6 +3,7 @@
 #include "windrow/device.hpp"
 #include "windrow/export.hpp"
 #include "windrow/matrix.hpp"
+#include "windrow/packed_view.hpp"
 #include "windrow/view.hpp"
 
 namespace windrow {
@@ -50,10 +51,12 @@ template <Value T>
 WINDROW_API void run(const Device& device, const SellView<T>& A, const Product<T>& product);
 template <Value T>
 WINDROW_API void run(const Device& device, const BsrView<T>& A, const Product<T>& product);
+template <Value T>
+WINDROW_API void run(const Device& device, const PackedView<T>& A, const Product<T>& product);
 
 }  // namespace detail
 
-/// What `multiply` takes: a Matrix, plain or transposed, a CsrView, a SellView or a BsrView.
+/// What `multiply` takes: a Matrix, plain or transposed, or a Csr-, Sell-, Bsr- or PackedView.
 template <class Kind>
 concept Multipliable = requires(const Device& device, const Kind& A,
                                 const detail::Product<typename Kind::value_type>& product) {

@@ -17,6 +17,9 @@ concept Value = std::same_as<T, float> || std::same_as<T, double> ||
 /// Who can read a piece of memory. `both` is managed, pinned or unified memory.
 enum class Memory { host, device, both };
 
+/// How the values of a block or of a packed triangle follow each other.
+enum class StorageOrder { by_rows, by_columns };
+
 namespace detail {
 
 /// An Array or a view, which knows where its memory is.

@@ -9,6 +9,7 @@
 #include "windrow/lists.hpp"
 #include "windrow/matrix.hpp"
 #include "windrow/multiply.hpp"
+#include "windrow/packed_view.hpp"
 #include "windrow/sparse_views.hpp"
 #include "windrow/vector.hpp"
 #include "windrow/view.hpp"

@@ -26,7 +26,7 @@ struct Grid {
     const std::int64_t i = row % shape.rows;
     const std::int64_t j = column % shape.cols;
     return start_of(row / shape.rows) + block_size() * (column / shape.cols) +
-           (shape.order == BlockOrder::by_rows ? i * shape.cols + j : j * shape.rows + i);
+           (shape.order == StorageOrder::by_rows ? i * shape.cols + j : j * shape.rows + i);
   }
 };
 

@@ -15,7 +15,7 @@ Blocks checked_blocks(const char* operation, const Device& device, const BsrView
           static_cast<std::int32_t>(pattern.listed_rows()),
           static_cast<std::int32_t>(A.block.rows),
           static_cast<std::int32_t>(A.block.cols),
-          A.block.order == BlockOrder::by_columns,
+          A.block.order == StorageOrder::by_columns,
           A.columns.size(),
           {A.offsets, A.base},
           {A.columns, A.base}};

@@ -9,6 +9,7 @@
 #include <cstdint>
 
 #include "block/blocks.hpp"
+#include "gpu/small_divisor.hpp"
 #include "windrow/device.hpp"
 
 namespace windrow::block {
@@ -20,19 +21,6 @@ inline constexpr int sum_bytes = 8 << 10;
 
 /// The loads of values that a thread has in flight.
 WINDROW_INLINE constexpr int batch_for(int value_bytes) { return value_bytes == 16 ? 4 : 8; }
-
-/// Divides with a multiplication, where the number times the divisor is below 2³¹.
-struct SmallDivisor {
-  SmallDivisor() = default;
-  explicit SmallDivisor(int divisor) : value(divisor), inverse(divide_up(1U << 31, divisor)) {}
-
-  WINDROW_INLINE int quotient(unsigned number) const {
-    return static_cast<int>(std::uint64_t{number} * inverse >> 31);
-  }
-
-  int value;
-  unsigned inverse;
-};
 
 /// From one of a thread's entries to the next.
 struct Step {

@@ -63,6 +63,25 @@ WINDROW_INLINE Complex<R> fused(Complex<R> a, Complex<R> x, Complex<R> sum) {
           fused(a.im, x.re, fused(a.re, x.im, sum.im))};
 }
 
+/// The same for a real `a`.
+template <class N>
+WINDROW_INLINE N fused_real(RealOf<N> a, N x, N sum) {
+  if constexpr (is_complex<N>) {
+    return {fused(a, x.re, sum.re), fused(a, x.im, sum.im)};
+  } else {
+    return fused(a, x, sum);
+  }
+}
+
+template <class N>
+WINDROW_INLINE RealOf<N> real_part(N value) {
+  if constexpr (is_complex<N>) {
+    return value.re;
+  } else {
+    return value;
+  }
+}
+
 WINDROW_INLINE float square_root(float value) { return __builtin_sqrtf(value); }
 WINDROW_INLINE double square_root(double value) { return __builtin_sqrt(value); }
 
@@ -86,6 +105,15 @@ WINDROW_INLINE bool is_zero(N value) {
 }
 
 template <class N>
+WINDROW_INLINE bool is_one(N value) {
+  if constexpr (is_complex<N>) {
+    return value.re == 1 && value.im == 0;
+  } else {
+    return value == 1;
+  }
+}
+
+template <class N>
 WINDROW_INLINE bool is_finite(N value) {
   if constexpr (is_complex<N>) {
     return is_finite(value.re) && is_finite(value.im);
@@ -104,9 +132,7 @@ WINDROW_INLINE N conjugate_if(bool conjugate, N value) {
 template <class N>
 WINDROW_INLINE N scale_add(N coefficient, N x, N sum) {
   if constexpr (is_complex<N>) {
-    if (coefficient.im == 0) {
-      return {fused(coefficient.re, x.re, sum.re), fused(coefficient.re, x.im, sum.im)};
-    }
+    if (coefficient.im == 0) return fused_real(coefficient.re, x, sum);
   }
   return fused(coefficient, x, sum);
 }

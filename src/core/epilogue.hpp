@@ -35,13 +35,13 @@ struct PendingEpilogue {
   const N* alpha_address;
   const N* beta_address;
 
-  WINDROW_INLINE bool needs_sums() const { return !is_zero(read(alpha_address, known.alpha)); }
+  bool alpha_is_known_zero() const { return alpha_address == nullptr && !known.needs_sums(); }
 
-  WINDROW_INLINE void store(std::int64_t row, N sum) const {
-    const Epilogue<N> now{read(alpha_address, known.alpha), read(beta_address, known.beta), known.y,
-                          known.z};
-    now.store(row, sum);
+  WINDROW_INLINE bool needs_sums() const { return !is_zero(read(alpha_address, known.alpha)); }
+  WINDROW_INLINE Epilogue<N> now() const {
+    return {read(alpha_address, known.alpha), read(beta_address, known.beta), known.y, known.z};
   }
+  WINDROW_INLINE void store(std::int64_t row, N sum) const { now().store(row, sum); }
 
   /// Volatile, so that it is read anew each time and no register holds it while a row is summed.
   WINDROW_INLINE static N read(const N* address, N if_null) {

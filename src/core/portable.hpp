@@ -22,9 +22,11 @@
 #if defined(__CUDA_ARCH__) || defined(__HIP__)
 #define WINDROW_UNROLL _Pragma("unroll")
 #define WINDROW_NO_UNROLL _Pragma("unroll 1")
+#define WINDROW_UNROLL_BY_4 _Pragma("unroll 4")
 #else
 #define WINDROW_UNROLL
 #define WINDROW_NO_UNROLL
+#define WINDROW_UNROLL_BY_4
 #endif
 
 /// Expands `each(T)` for every value type, for explicit instantiation.

@@ -6,8 +6,7 @@
 
 #include "core/call.hpp"
 #include "core/checks.hpp"
-#include "core/epilogue.hpp"
-#include "core/numerics.hpp"
+#include "core/coefficient.hpp"
 #include "windrow/multiply.hpp"
 
 namespace windrow {
@@ -17,6 +16,18 @@ struct MatrixTraffic {
   std::int64_t entries = 0;
   std::int64_t bytes = 0;
 };
+
+/// A coefficient on the GPU is taken not to be zero.
+template <class N>
+void count_product(Call& call, const PendingEpilogue<N>& epilogue, std::int64_t rows,
+                   std::int64_t cols, MatrixTraffic matrix) {
+  constexpr auto bytes_each = static_cast<std::int64_t>(sizeof(N));
+  const bool reads_y = epilogue.beta_address != nullptr || epilogue.known.needs_y();
+  call.bytes_moved = (reads_y ? 2 : 1) * rows * bytes_each;
+  if (epilogue.alpha_is_known_zero()) return;
+  call.bytes_moved += matrix.bytes + cols * bytes_each;
+  call.flops = (is_complex<N> ? 8 : 2) * matrix.entries;
+}
 
 /// A product whose vectors and coefficients have been checked.
 template <class T>
@@ -36,11 +47,11 @@ class CheckedProduct {
     z_.require_same_or_apart(y);
 
     operands_.x = as_numbers(product.x.data());
-    PendingEpilogue<N>& epilogue = operands_.epilogue;
-    epilogue.known.y = as_numbers(product.y.data());
-    epilogue.known.z = as_numbers(product.z.data());
-    epilogue.alpha_address = resolve(product.alpha, "alpha", epilogue.known.alpha);
-    epilogue.beta_address = resolve(product.beta, "beta", epilogue.known.beta);
+    operands_.epilogue =
+        resolve_coefficients(device, product.operation, product.alpha, product.beta);
+    require_apart_from_coefficients(product.operation, z_, operands_.epilogue);
+    operands_.epilogue.known.y = as_numbers(product.y.data());
+    operands_.epilogue.known.z = as_numbers(product.z.data());
 
     if (alpha_is_known_zero() && x.data == nullptr) return;
     x.require_size(cols, "the columns of the matrix as applied");
@@ -51,9 +62,7 @@ class CheckedProduct {
   const char* operation() const { return z_.operation; }
   const Operands<N>& operands() const { return operands_; }
 
-  bool alpha_is_known_zero() const {
-    return operands_.epilogue.alpha_address == nullptr && !operands_.epilogue.known.needs_sums();
-  }
+  bool alpha_is_known_zero() const { return operands_.epilogue.alpha_is_known_zero(); }
 
   void require_output_apart_from(const Argument& array) const { z_.require_apart_from(array); }
 
@@ -68,48 +77,16 @@ class CheckedProduct {
       require_finite(device_, z_.operation, join("the result ", z_.name).c_str(),
                      operands_.epilogue.known.z, z_.size);
     }
-    count(matrix, call);
+    count_product(call, operands_.epilogue, z_.size, cols_, matrix);
   }
 
  private:
-  /// Reads a coefficient now if the host may, or else returns the address for the kernel to read.
-  const N* resolve(const Scalar<T>& scalar, const char* name, N& value) const {
-    const VectorView<const T> number = scalar.view();
-    const Argument address = argument(z_.operation, name, number);
-    address.require_on_host_or(device_);
-    if (device_.state().is_gpu() && number.memory() != Memory::host) {
-      z_.require_apart_from(address);
-      return as_numbers(number.data());
-    }
-    value = *as_numbers(number.data());
-    return nullptr;
-  }
-
-  N finite_coefficient(const char* name, const N* address, N known) const {
-    const N value = address != nullptr ? fetch_number(device_, address) : known;
-    if (!is_finite(value)) fail_not_finite(z_.operation, name, value);
-    return value;
-  }
-
   /// Looks only at what the product reads, and returns whether that includes the matrix.
   bool check_inputs() const {
-    const auto& [known, alpha_address, beta_address] = operands_.epilogue;
-    const N alpha = finite_coefficient("alpha", alpha_address, known.alpha);
-    const N beta = finite_coefficient("beta", beta_address, known.beta);
-    if (!is_zero(alpha)) require_finite(device_, z_.operation, "x", operands_.x, cols_);
-    if (!is_zero(beta)) require_finite(device_, z_.operation, "y", known.y, z_.size);
-    return !is_zero(alpha);
-  }
-
-  /// A coefficient on the GPU is taken not to be zero.
-  void count(MatrixTraffic matrix, Call& call) const {
-    constexpr auto bytes_each = static_cast<std::int64_t>(sizeof(T));
-    const bool reads_y =
-        operands_.epilogue.beta_address != nullptr || operands_.epilogue.known.needs_y();
-    call.bytes_moved = (reads_y ? 2 : 1) * z_.size * bytes_each;
-    if (alpha_is_known_zero()) return;
-    call.bytes_moved += matrix.bytes + cols_ * bytes_each;
-    call.flops = (is_complex<N> ? 8 : 2) * matrix.entries;
+    const Epilogue<N> now = finite_coefficients(device_, z_.operation, operands_.epilogue);
+    if (now.needs_sums()) require_finite(device_, z_.operation, "x", operands_.x, cols_);
+    if (now.needs_y()) require_finite(device_, z_.operation, "y", now.y, z_.size);
+    return now.needs_sums();
   }
 
   const Device& device_;

@@ -30,6 +30,8 @@ constexpr std::array number_keys{
     NumberKey{"layer", &Tuning::layer, 1, 256},
     NumberKey{"depth", &Tuning::depth, 1, 256},
     NumberKey{"rounds", &Tuning::rounds, 1, 16},
+    NumberKey{"staged", &Tuning::staged, 1, 128},
+    NumberKey{"band", &Tuning::band, 16, 128},
     NumberKey{"cached", &Tuning::cached, 1, 1 << 30},
     NumberKey{"items", &Tuning::items, 1, 32},
     NumberKey{"tiles", &Tuning::tiles, 8, 32},

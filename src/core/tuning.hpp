@@ -33,6 +33,9 @@ struct Tuning {
   std::optional<int> layer;
   std::optional<int> depth;
   std::optional<int> rounds;
+  // Packed products on a GPU.
+  std::optional<int> staged;
+  std::optional<int> band;
   // Vector operations: `cached` on the CPU, and the rest on a GPU.
   std::optional<int> cached;
   std::optional<int> items;

@@ -77,6 +77,29 @@ WINDROW_ON_GPU N sum_lanes(N value) {
   return value;
 }
 
+/// Adds up each of `count` values over the lanes, and gives lane l the sum of value l % count. A
+/// lane hands half of its values to another at each step, so that takes about `count` shuffles.
+template <int lanes, int count, class N>
+WINDROW_ON_GPU N sum_each_over_lanes(N (&values)[count], int lane) {
+  static_assert(count <= lanes);
+  WINDROW_UNROLL
+  for (int half = count / 2; half > 0; half /= 2) {
+    const bool keeps_upper = (lane & half) != 0;
+    WINDROW_UNROLL
+    for (int i = 0; i < count / 2; ++i) {
+      if (i >= half) continue;
+      const N lower = values[i];
+      const N upper = values[i + half];
+      values[i] = (keeps_upper ? upper : lower) + shuffle(keeps_upper ? lower : upper, lane ^ half);
+    }
+  }
+  WINDROW_UNROLL
+  for (int distance = count; distance < lanes; distance *= 2) {
+    values[0] = values[0] + shuffle(values[0], lane ^ distance);
+  }
+  return values[0];
+}
+
 /// As `arrive`, for the stores of a whole block. All threads must call, with a `shared_flag` in
 /// shared memory.
 WINDROW_ON_GPU bool arrive_as_block(unsigned* counter, int expected, bool& shared_flag) {
@@ -140,6 +163,39 @@ WINDROW_ON_GPU void store_callers(N* address, N value, bool aligned) {
     if (aligned) return store_words<sizeof(N)>(address, same_bits<Words<sizeof(N)>>(value));
   }
   *address = value;
+}
+
+inline constexpr int chunk_bytes = 16;
+
+/// Starts one member's part in a team's copy from global to shared memory. It goes in whole chunks
+/// where `target` and `source` lie alike within theirs.
+template <class N>
+WINDROW_ON_GPU void start_copy(N* target, const N* source, int count, int member, int team) {
+  constexpr int word_bytes = alignof(N);
+  auto* const to = reinterpret_cast<char*>(target);
+  const auto* const from = reinterpret_cast<const char*>(source);
+  const int bytes = count * static_cast<int>(sizeof(N));
+  const auto to_next_chunk = [](const char* address) {
+    return static_cast<int>(-reinterpret_cast<std::uintptr_t>(address) % chunk_bytes);
+  };
+  const int head =
+      to_next_chunk(to) == to_next_chunk(from) ? smaller(to_next_chunk(to), bytes) : bytes;
+  const int body = (bytes - head) & -chunk_bytes;
+  WINDROW_UNROLL_BY_4
+  for (int at = head + member * chunk_bytes; at < head + body; at += team * chunk_bytes) {
+    start_copy_of_words<chunk_bytes>(to + at, from + at);
+  }
+  WINDROW_NO_UNROLL
+  for (int odd = member * word_bytes; odd < bytes - body; odd += team * word_bytes) {
+    const int at = odd < head ? odd : odd + body;
+    start_copy_of_words<word_bytes>(to + at, from + at);
+  }
+}
+
+/// After this, the whole block sees what any thread has copied or stored. All threads must call.
+WINDROW_ON_GPU void finish_copies() {
+  wait_for_own_copies();
+  block_barrier();
 }
 
 }  // namespace windrow::gpu

@@ -179,6 +179,30 @@ WINDROW_ON_GPU void store_words(void* address, Words<bytes> words) {
   *static_cast<Words<bytes>*>(address) = words;
 }
 
+/// From global to shared memory. From Ampere on, it takes no register and the thread goes on.
+template <int bytes>
+WINDROW_ON_GPU void start_copy_of_words(void* target, const void* source) {
+#if __CUDA_ARCH__ >= 800
+  const auto to = static_cast<unsigned>(__cvta_generic_to_shared(target));
+  if constexpr (bytes == 16) {
+    asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" : : "r"(to), "l"(source) : "memory");
+  } else {
+    asm volatile("cp.async.ca.shared.global [%0], [%1], %2;"
+                 :
+                 : "r"(to), "l"(source), "n"(bytes)
+                 : "memory");
+  }
+#else
+  store_words<bytes>(target, load_words_cached<bytes>(source));
+#endif
+}
+
+WINDROW_ON_GPU void wait_for_own_copies() {
+#if __CUDA_ARCH__ >= 800
+  asm volatile("cp.async.wait_all;" ::: "memory");
+#endif
+}
+
 #if WINDROW_HIP
 #define WINDROW_LAUNCH_BOUNDS(threads, blocks) __launch_bounds__(threads)
 #else

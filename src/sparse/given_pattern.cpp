@@ -23,7 +23,7 @@ void check_block_shape(const char* operation, BlockShape block) {
     fail(ErrorCode::invalid_argument, operation, ": the block is ", block.rows, " x ", block.cols,
          ", but its rows and cols must be from 1 to ", most_rows);
   }
-  if (block.order != BlockOrder::by_rows && block.order != BlockOrder::by_columns) {
+  if (block.order != StorageOrder::by_rows && block.order != StorageOrder::by_columns) {
     fail(ErrorCode::invalid_argument, operation, ": the block's order is ",
          static_cast<int>(block.order), ", which is neither by_rows nor by_columns");
   }

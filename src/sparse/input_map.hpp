@@ -16,7 +16,7 @@ struct InputMap {
   /// For values given as BSR, whose `source` and `first` count blocks: the offsets of the sorted
   /// blocks.
   IndexArray block_offsets;
-  BlockOrder order = BlockOrder::by_rows;
+  StorageOrder order = StorageOrder::by_rows;
 
   std::int64_t bytes() const { return source.bytes() + first.bytes() + block_offsets.bytes(); }
 };

@@ -32,7 +32,7 @@ template <class Executor, class N>
 void store_blocks(const Executor& exec, const Layout& layout, const InputMap& map,
                   const GivenValues<N>& given, N* slots) {
   const BlockSize size = layout.block;
-  const bool by_columns = map.order == BlockOrder::by_columns;
+  const bool by_columns = map.order == StorageOrder::by_columns;
   const std::int64_t down = by_columns ? 1 : size.cols;
   const std::int64_t across = by_columns ? size.rows : 1;
   for_each_lane(

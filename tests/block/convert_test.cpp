@@ -25,7 +25,7 @@ void for_each_shape(const Check& check) {
   Random random(140);
   for (BlockShape shape : {BlockShape{1, 1}, {1, 6}, {5, 1}, {3, 3}, {4, 7}, {33, 18}, {70, 300}}) {
     for_each_type([&]<class T>() {
-      shape.order = both_orders[shape.order == BlockOrder::by_rows];
+      shape.order = both_orders[shape.order == StorageOrder::by_rows];
       SCOPED_TRACE(name_of(shape));
       check.template operator()<T>(shape, random);
     });

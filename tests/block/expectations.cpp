@@ -7,7 +7,7 @@ namespace windrow::test {
 
 std::string name_of(BlockShape shape) {
   return std::to_string(shape.rows) + " x " + std::to_string(shape.cols) +
-         (shape.order == BlockOrder::by_rows ? " by rows" : " by columns");
+         (shape.order == StorageOrder::by_rows ? " by rows" : " by columns");
 }
 
 Placement random_placement(Random& random, int base) {

@@ -8,7 +8,7 @@
 
 namespace windrow::test {
 
-inline constexpr BlockOrder both_orders[] = {BlockOrder::by_rows, BlockOrder::by_columns};
+inline constexpr StorageOrder both_orders[] = {StorageOrder::by_rows, StorageOrder::by_columns};
 
 std::string name_of(BlockShape shape);
 

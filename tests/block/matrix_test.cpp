@@ -56,7 +56,7 @@ TEST(BsrMatrix, HasOneHugeBlockRowOrColumn) {
   const auto row = random_blocks<double>(random, {2, 3}, {{1, 0, 12'000, 2}, true});
   expect_matrix_holds(matrix_of(device, row), row, random);
   const auto column =
-      random_blocks<float>(random, {7, 2, BlockOrder::by_columns}, {std::vector(900, 1), true});
+      random_blocks<float>(random, {7, 2, StorageOrder::by_columns}, {std::vector(900, 1), true});
   expect_matrix_holds(matrix_of(device, column), column, random);
 }
 

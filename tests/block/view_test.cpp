@@ -20,7 +20,7 @@ void expect_views_right(const char* tuning, std::initializer_list<BlockShape> sh
   Random random(std::accumulate(lengths.begin(), lengths.end(), std::string(tuning).size()));
   int turn = random.between(0, 3);
   for (BlockShape shape : shapes) {
-    for (const BlockOrder order : both_orders) {
+    for (const StorageOrder order : both_orders) {
       shape.order = order;
       SCOPED_TRACE(name_of(shape));
       int type = 0;
@@ -131,7 +131,7 @@ TEST(BsrView, ReadsItsArraysAsDocumented) {
   SmallBsr{{1, 3, 4},
            {1, 2, 2},
            {1, 4, 2, 5, 3, 6, 7, 8, -1, -1, -1, -1, 9, -1, -1, -1, -1, -1},
-           {2, 3, BlockOrder::by_columns},
+           {2, 3, StorageOrder::by_columns},
            1}
       .with_view(check);
 }
@@ -152,7 +152,7 @@ TEST(BsrView, RefusesWrongShapes) {
   SmallBsr{.shape = {2, -3}}.expect_refused(bad, {"the block is 2 x -3"});
   SmallBsr{.shape = {std::int64_t{1} << 31, 1}}.expect_refused(bad, {"is 2147483648 x 1"});
   SmallBsr{.shape = {INT32_MAX, INT32_MAX}}.expect_refused(bad, {"more than 2^63 values"});
-  SmallBsr{.shape = {2, 3, BlockOrder{2}}}.expect_refused(bad, {"order is 2"});
+  SmallBsr{.shape = {2, 3, StorageOrder{2}}}.expect_refused(bad, {"order is 2"});
   SmallBsr{.offsets = {0, 2, 3, 3}}.expect_refused(bad, {"offsets has 4 elements, but needs 3"});
   SmallBsr{.values = Vector(9)}.expect_refused(bad, {"values has 9 elements, but needs 18"});
   SmallBsr{.base = 2}.expect_refused(bad, {"base is 2"});
@@ -160,7 +160,7 @@ TEST(BsrView, RefusesWrongShapes) {
 
 TEST(BsrView, TheCheckOfNumericsPassesOverWhatIsBeyondTheMatrix) {
   const Device strict = test_device({.check_numerics = true});
-  for (const BlockOrder order : both_orders) {
+  for (const StorageOrder order : both_orders) {
     // One corner of the last block is within the matrix.
     auto A = blocks_of<double>({3, 4, {{0, 0, 1}, {1, 3, 2}, {2, 0, 3}, {2, 3, 4}}}, {2, 3, order});
     const auto multiplied = [&] {

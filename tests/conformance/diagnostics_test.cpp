@@ -14,7 +14,7 @@ using Vector = std::vector<double>;
 /// Where a view keeps the second entry of a full first row.
 std::int64_t place_of_second_entry(const Format& format) {
   if (!format.block) return std::max(format.slice_height, 1);
-  const bool is_next = format.block->order == BlockOrder::by_rows && format.block->cols > 1;
+  const bool is_next = format.block->order == StorageOrder::by_rows && format.block->cols > 1;
   return is_next ? 1 : format.block->rows;
 }
 

@@ -9,7 +9,7 @@ std::vector<Format> formats() {
   constexpr Kind sell = Kind::sell_view;
   constexpr Padding petsc = Padding::repeat_column;
   constexpr Padding lengths = Padding::garbage;
-  constexpr BlockOrder by_columns = BlockOrder::by_columns;
+  constexpr StorageOrder by_columns = StorageOrder::by_columns;
   const auto in_blocks = [](BlockShape block, Format format) {
     format.block = block;
     return format;

@@ -101,7 +101,7 @@ TEST(EmulatorDeathTest, CatchesAWritePastSharedMemory) {
   EXPECT_DEATH(output_of<WriteShared>(narrow(), 1, 1, 100), "heap-buffer-overflow");
 }
 
-struct NoteBlockOrder : gpu::KernelDefaults {
+struct NoteStorageOrder : gpu::KernelDefaults {
   int* out;
 
   void operator()() const {
@@ -110,7 +110,7 @@ struct NoteBlockOrder : gpu::KernelDefaults {
 };
 
 TEST(Emulator, RunsEveryBlockOnceButNotInOrder) {
-  std::vector<int> order = output_of<NoteBlockOrder>(narrow(), 21, 20);
+  std::vector<int> order = output_of<NoteStorageOrder>(narrow(), 21, 20);
   order.erase(order.begin());
   EXPECT_FALSE(std::is_sorted(order.begin(), order.end()));
   std::sort(order.begin(), order.end());

@@ -30,7 +30,7 @@ struct TestBlocks {
     const int i = row % height();
     const int j = column % width();
     return std::size_t{1} * block * height() * width() +
-           (shape.order == BlockOrder::by_rows ? i * width() + j : j * height() + i);
+           (shape.order == StorageOrder::by_rows ? i * width() + j : j * height() + i);
   }
 
   /// Calls `visit(row, column, position)` for each value within the matrix, block after block.

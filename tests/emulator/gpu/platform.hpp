@@ -76,6 +76,12 @@ void store_words(void* address, Words<bytes> words) {
   std::memcpy(address, &words, bytes);
 }
 
+template <int bytes>
+void start_copy_of_words(void* target, const void* source) {
+  store_words<bytes>(target, load_words_cached<bytes>(source));
+}
+inline void wait_for_own_copies() {}
+
 template <class Kernel>
 void launch_on_stream(void* stream, int blocks, int threads, const Kernel& kernel) {
   static_assert(sizeof(Kernel) <= 4 << 10, "more arguments than every GPU takes");
