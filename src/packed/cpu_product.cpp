@@ -1,27 +1,168 @@
-#include "core/device_state.hpp"
-#include "packed/backend.hpp"
+// Shares packed products among threads: whole problems where there are enough, or else their parts.
 
+#include <algorithm>
+
+#include "cpu/targets.hpp"
+#include "cpu/threads.hpp"
+#include "packed/backend.hpp"
+#include "packed/cpu_parts.hpp"
+#include "packed/cpu_workspace.hpp"
+
+#if WINDROW_HIGHWAY
+#define HWY_TARGET_INCLUDE "packed/cpu_product.cpp"
+#include <hwy/foreach_target.h>
+#endif
+
+#include "packed/cpu_columns-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace windrow::packed::HWY_NAMESPACE {
+
+/// The steps of one problem.
+template <class N>
+class Steps {
+ public:
+  Steps(const Problems<N>& problems, std::int64_t problem)
+      : problems_(problems), problem_(problem), parts_(problems.n, problems.upper) {}
+
+  const Parts& parts() const { return parts_; }
+
+  bool needs_copy_of_x() const {
+    return problems_.x.increment != 1 || (is_complex<N> && problems_.conjugate);
+  }
+
+  void copy_x(cpu::Range rows, N* copy) const {
+    for (std::int64_t i = rows.begin; i < rows.end; ++i) copy[i] = problems_.factor(problem_, i);
+  }
+
+  void sum_part(int part, const N* copy_of_x, N* sums) const {
+    const auto [begin, end] = parts_.rows(part);
+    std::fill(sums + begin, sums + end, N{});
+    const N* values = problems_.A.of(problem_);
+    const N* x = needs_copy_of_x() ? copy_of_x : problems_.x.of(problem_);
+    if (problems_.upper) {
+      add_columns<N, true>({problems_.n, values, x, sums}, parts_.columns(part));
+    } else {
+      add_columns<N, false>({problems_.n, values, x, sums}, parts_.columns(part));
+    }
+  }
+
+  void add_part(int part, cpu::Range rows, const N* sums, N* totals) const {
+    const auto [begin, end] = parts_.rows(part);
+    for (std::int64_t i = larger(begin, rows.begin); i < smaller(end, rows.end); ++i) {
+      totals[i] = totals[i] + sums[i];
+    }
+  }
+
+  void store(cpu::Range rows, const N* totals) const {
+    const bool conjugate = problems_.conjugate;
+    const Epilogue<N> epilogue = problems_.epilogue.known;
+    const N* y = problems_.y.of(problem_);
+    N* z = problems_.z.of(problem_);
+    const std::int64_t y_step = problems_.y.increment;
+    const std::int64_t z_step = problems_.z.increment;
+    for (std::int64_t i = rows.begin; i < rows.end; ++i) {
+      const N total = conjugate_if(conjugate, totals[i]);
+      z[i * z_step] =
+          epilogue.needs_y() ? epilogue.result(total, y[i * y_step]) : epilogue.result(total);
+    }
+  }
+
+ private:
+  const Problems<N>& problems_;
+  std::int64_t problem_;
+  Parts parts_;
+};
+
+/// One thread takes each problem whole. It adds the parts in the order that a team does.
+template <class N>
+void multiply_alone(const Problems<N>& problems, cpu::Range own, Workspace<N> space) {
+  const cpu::Range rows{0, problems.n};
+  for (std::int64_t problem = own.begin; problem < own.end; ++problem) {
+    const Steps<N> steps(problems, problem);
+    if (steps.needs_copy_of_x()) steps.copy_x(rows, space.x());
+    steps.sum_part(0, space.x(), space.sums(0));
+    for (int part = 1; part < steps.parts().count(); ++part) {
+      steps.sum_part(part, space.x(), space.sums(1));
+      steps.add_part(part, rows, space.sums(1), space.sums(0));
+    }
+    steps.store(rows, space.sums(0));
+  }
+}
+
+template <class N>
+void multiply_together(const Problems<N>& problems, std::int64_t problem, cpu::Worker worker,
+                       Workspace<N> space) {
+  const Steps<N> steps(problems, problem);
+  const cpu::Range rows = worker.share(problems.n);
+  if (steps.needs_copy_of_x()) {
+    steps.copy_x(rows, space.x());
+    worker.barrier();
+  }
+  const auto [first, last] = worker.share(steps.parts().count());
+  for (auto part = static_cast<int>(first); part < last; ++part) {
+    steps.sum_part(part, space.x(), space.sums(part));
+  }
+  worker.barrier();
+  for (int part = 1; part < steps.parts().count(); ++part) {
+    steps.add_part(part, rows, space.sums(part), space.sums(0));
+  }
+  steps.store(rows, space.sums(0));
+}
+
+}  // namespace windrow::packed::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
 namespace windrow::packed {
+namespace {
+
+template <class N>
+void scale_y(const Device& device, const Problems<N>& problems) {
+  cpu::run_team(cpu::threads_for(device, problems.count * problems.n), [&](cpu::Worker worker) {
+    const auto [begin, end] = worker.share(problems.count);
+    for (std::int64_t problem = begin; problem < end; ++problem) {
+      for (int row = 0; row < problems.n; ++row) problems.store(problem, row, N{});
+    }
+  });
+}
+
+/// In the entries of a sparse matrix, each of which takes as long as about 32 packed bytes.
+template <class N>
+std::int64_t work_of(const Problems<N>& problems, std::int64_t count) {
+  return count * (problems.values_each() / std::int64_t{32 / sizeof(N)} + problems.n);
+}
+
+}  // namespace
 
 template <class N>
 void OnCpu::multiply(const Device& device, const Problems<N>& problems) {
-  const int n = problems.n;
-  N* const sums = device.state().scratch<N>(n);
-  for (std::int64_t problem = 0; problem < problems.count; ++problem) {
-    for (int i = 0; i < n; ++i) sums[i] = N{};
-    const N* value = problems.epilogue.needs_sums() ? problems.A.of(problem) : nullptr;
-    for (int j = 0; j < n && value != nullptr; ++j) {
-      for (int i = problems.upper ? 0 : j; i < (problems.upper ? j + 1 : n); ++i) {
-        const N a = *value++;
-        if (i == j) {
-          sums[j] = fused_real(real_part(a), problems.factor(problem, j), sums[j]);
-        } else {
-          sums[i] = fused(a, problems.factor(problem, j), sums[i]);
-          sums[j] = fused(conjugate_if(true, a), problems.factor(problem, i), sums[j]);
-        }
-      }
-    }
-    for (int i = 0; i < n; ++i) problems.store(problem, i, sums[i]);
+  if (!problems.epilogue.needs_sums()) return scale_y(device, problems);
+
+  // Problems that do not fill a last round of the threads are shared, if that uses more of them.
+  const int parts = Parts(problems.n, problems.upper).count();
+  const int threads = cpu::threads_for(device, work_of(problems, problems.count));
+  const int team = std::min(parts, cpu::threads_for(device, work_of(problems, 1)));
+  const std::int64_t left_over = problems.count % threads;
+  const std::int64_t shared = left_over < team ? left_over : 0;
+  const std::int64_t whole = problems.count - shared;
+  const auto loners = static_cast<int>(std::min<std::int64_t>(threads, whole));
+
+  const int vectors_each = Workspace<N>::vectors_for(std::min(parts, 2));
+  const Workspace<N> space(
+      device, problems,
+      std::max(loners * vectors_each, shared > 0 ? Workspace<N>::vectors_for(parts) : 0));
+  const cpu::Isa isa = cpu::isa_of(device);
+
+  if (whole > 0) {
+    const auto alone = WINDROW_CHOOSE(isa, multiply_alone<N>);
+    cpu::run_team(loners, [&](cpu::Worker worker) {
+      alone(problems, worker.share(whole), space.after(worker.index * vectors_each));
+    });
+  }
+  const auto together = WINDROW_CHOOSE(isa, multiply_together<N>);
+  for (std::int64_t problem = whole; problem < problems.count; ++problem) {
+    cpu::run_team(team, [&](cpu::Worker worker) { together(problems, problem, worker, space); });
   }
 }
 
@@ -30,3 +171,4 @@ void OnCpu::multiply(const Device& device, const Problems<N>& problems) {
 WINDROW_FOR_VALUE_TYPES(WINDROW_INSTANTIATE)
 
 }  // namespace windrow::packed
+#endif
