@@ -5,13 +5,14 @@ find_package(nlohmann_json CONFIG REQUIRED)
 find_package(Eigen3 CONFIG REQUIRED)
 
 add_executable(windrow-bench
-  block_problem.cpp block_suite.cpp eigen_peer.cpp main.cpp packed_problem.cpp packed_suite.cpp
-  plain_loops.cpp problem.cpp race.cpp report.cpp suites.cpp targets.cpp time_matrix.cpp
-  time_views.cpp vector_suite.cpp)
+  blas_peers.cpp block_problem.cpp block_suite.cpp eigen_peer.cpp main.cpp packed_problem.cpp
+  packed_suite.cpp plain_loops.cpp problem.cpp race.cpp report.cpp suites.cpp targets.cpp
+  time_matrix.cpp time_views.cpp vector_suite.cpp)
 windrow_target(windrow-bench)
 target_include_directories(windrow-bench PRIVATE ${PROJECT_SOURCE_DIR}/cli)
 target_link_libraries(windrow-bench PRIVATE
-  windrow::windrow windrow::io CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json Eigen3::Eigen)
+  windrow::windrow windrow::io CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json Eigen3::Eigen
+  ${CMAKE_DL_LIBS})
 
 # Eigen and the plain loops are compiled here, so they get what their users would give them.
 set_source_files_properties(eigen_peer.cpp PROPERTIES COMPILE_OPTIONS -ffp-contract=fast)
@@ -32,6 +33,15 @@ if(WINDROW_MKL_INCLUDE_DIR AND WINDROW_MKL_LIBRARY)
   target_include_directories(windrow-bench SYSTEM PRIVATE ${WINDROW_MKL_INCLUDE_DIR})
   target_link_libraries(windrow-bench PRIVATE ${WINDROW_MKL_LIBRARY})
   target_compile_definitions(windrow-bench PRIVATE WINDROW_BENCH_MKL=1)
+  set_property(SOURCE blas_peers.cpp APPEND PROPERTY
+    COMPILE_DEFINITIONS WINDROW_BENCH_MKL_PATH="${WINDROW_MKL_LIBRARY}")
+endif()
+
+# Its OpenMP build comes first: threads of its own would spin against those of the other contenders.
+find_library(WINDROW_OPENBLAS_LIBRARY NAMES libopenblas.so.0 openblas PATH_SUFFIXES openblas-openmp)
+if(WINDROW_OPENBLAS_LIBRARY)
+  set_property(SOURCE blas_peers.cpp APPEND PROPERTY
+    COMPILE_DEFINITIONS WINDROW_BENCH_OPENBLAS_PATH="${WINDROW_OPENBLAS_LIBRARY}")
 endif()
 
 if(WINDROW_CUDA AND TARGET CUDA::cusparse)

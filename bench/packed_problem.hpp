@@ -41,5 +41,8 @@ class ResidentPacked {
 /// It takes one problem.
 template <class T>
 Contender cublas_packed_peer(ResidentPacked<T>& on);
+/// OpenBLAS and MKL, where the build found them. For a batch they are called in a loop.
+template <class T>
+std::vector<Contender> blas_packed_peers(ResidentPacked<T>& on);
 
 }  // namespace windrow::bench

@@ -10,7 +10,8 @@ namespace {
 constexpr std::int64_t large_bytes = 500'000'000;
 
 template <class T>
-std::vector<Contender> peers_of([[maybe_unused]] ResidentPacked<T>& on) {
+std::vector<Contender> peers_of(ResidentPacked<T>& on) {
+  if (on.device.kind() == DeviceKind::cpu) return blas_packed_peers(on);
 #if WINDROW_BENCH_CUBLAS
   if (on.device.kind() == DeviceKind::cuda && on.count == 1) return {cublas_packed_peer(on)};
 #endif

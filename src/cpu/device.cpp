@@ -40,7 +40,8 @@ std::vector<Isa> usable_isas() {
 }
 
 Isa choose_isa(const Tuning& tuning) {
-  static const std::vector<Isa> usable = usable_isas();
+  // Never destroyed, since an exit handler may still make a Device.
+  static const std::vector<Isa>& usable = *new std::vector<Isa>(usable_isas());
   std::string names;
   for (const Isa isa : usable) {
     if (!tuning.isa || tuning.isa == isa_name(isa)) return isa;
