@@ -42,10 +42,12 @@ class Panel {
  public:
   WINDROW_INLINE Panel(const Product<N, upper>& product, std::int64_t first)
       : x_(product.x), sums_(product.sums), first_(first) {
+    const N* values = product.column(first);
 #pragma GCC unroll 8
     for (int k = 0; k < columns; ++k) {
       Column& column = columns_[k];
-      column.values = product.column(first + k);
+      column.values = values;
+      values += upper ? first + k + 1 : product.n - (first + k + 1);
       column.x_re = L::all(real_part(x_[first + k]));
       if constexpr (is_complex<N>) column.x_im = L::all(x_[first + k].im);
       column.times_x = column.times_swapped_x = L::all(0);
@@ -70,22 +72,30 @@ class Panel {
     }
   }
 
-  /// The entries beside the diagonal, in the square where the panel crosses it.
-  WINDROW_INLINE void add_square() {
+  /// The square where the panel crosses the diagonal. It comes last, and adds the mirror images.
+  WINDROW_INLINE void finish_with_square() {
 #pragma GCC unroll 8
     for (int down = 0; down < columns; down += L::width) step<true>(first_ + down, down);
+#pragma GCC unroll 8
+    for (int k = 0; k < columns; k += L::width) {
+      N* sums = sums_ + first_ + k;
+      L::store(L::add(L::load(sums), mirrored(k)), sums);
+    }
   }
 
-  /// Adds the diagonal and the mirror images.
-  WINDROW_INLINE void finish() const {
+  /// What the mirror images of a vector of columns, from column `first`, have come to.
+  WINDROW_INLINE Vector mirrored(int first) const {
+    constexpr int parts = is_complex<N> ? 2 : 1;
+    Vector products[L::width * parts];
 #pragma GCC unroll 8
-    for (int k = 0; k < columns; ++k) {
-      const Column& column = columns_[k];
-      Vector mirrored = column.times_x;
-      if constexpr (is_complex<N>) mirrored = L::sum_and_difference(mirrored, column.times_swapped_x);
-      const std::int64_t j = first_ + k;
-      sums_[j] = fused_real(real_part(column.values[j]), x_[j], sums_[j] + L::total(mirrored));
+    for (int k = 0; k < L::width; ++k) {
+      const bool exists = first + k < columns;
+      products[k * parts] = exists ? columns_[first + k].times_x : L::all(0);
+      if constexpr (is_complex<N>) {
+        products[k * parts + 1] = exists ? L::conjugated(columns_[first + k].times_swapped_x) : L::all(0);
+      }
     }
+    return L::totals(products);
   }
 
  private:
@@ -107,17 +117,26 @@ class Panel {
     [[maybe_unused]] Vector times_im = L::all(0);
 #pragma GCC unroll 8
     for (int k = 0; k < columns; ++k) {
-      const int begin = in_square && !upper ? k - down + 1 : 0;
-      const int end = in_square && upper ? k - down : L::width;
-      if (begin >= L::width || end <= 0) continue;
+      const int diagonal = k - down;
+      if (in_square && (upper ? diagonal < 0 : diagonal >= L::width)) continue;
+      const int begin = in_square && !upper ? diagonal + 1 : 0;
+      const int end = in_square && upper ? diagonal : L::width;
       Column& column = columns_[k];
-      const Vector a = L::only(begin, end, L::load(column.values + row));
-      times_re = L::multiply_add(a, L::only(begin, end, column.x_re), times_re);
-      column.times_x = L::multiply_add(a, L::only(begin, end, x), column.times_x);
+      const Vector entries = L::load(column.values + row);
+
+      // The diagonal counts once, among the mirror images.
+      const Vector a = L::only(begin, end, diagonal, entries);
+      column.times_x = L::multiply_add(a, L::only(begin, end, diagonal, x), column.times_x);
       if constexpr (is_complex<N>) {
-        times_im = L::multiply_add(a, L::only(begin, end, column.x_im), times_im);
-        column.times_swapped_x =
-            L::multiply_add(a, L::only(begin, end, L::swapped(x)), column.times_swapped_x);
+        column.times_swapped_x = L::multiply_add(a, L::only(begin, end, diagonal, L::swapped(x)), column.times_swapped_x);
+      }
+
+      if (begin >= L::width || end <= 0) continue;
+      constexpr int none = -1;
+      const Vector beside = L::only(begin, end, none, entries);
+      times_re = L::multiply_add(beside, L::only(begin, end, none, column.x_re), times_re);
+      if constexpr (is_complex<N>) {
+        times_im = L::multiply_add(beside, L::only(begin, end, none, column.x_im), times_im);
       }
     }
     if constexpr (is_complex<N>) times_re = L::plus_i_times(times_re, times_im);
@@ -142,17 +161,21 @@ void add_spare_column(const Product<N, upper>& product, std::int64_t j) {
   const std::int64_t spare = n % panel_width<N>;
   Panel<N, upper, 1> panel(product, j);
   panel.add_rows(upper ? cpu::Range{0, n - spare} : cpu::Range{spare, n});
-  panel.finish();
+  N mirrored[Lanes<N>::width];
+  Lanes<N>::store(panel.mirrored(0), mirrored);
+
+  const N* column = product.column(j);
+  N sum = fused_real(real_part(column[j]), x[j], mirrored[0]);
   for (std::int64_t i = upper ? n - spare : j + 1; i < (upper ? j : spare); ++i) {
-    const N a = product.column(j)[i];
-    sums[i] = fused(a, x[j], sums[i]);
-    sums[j] = fused(conjugate_if(true, a), x[i], sums[j]);
+    sums[i] = fused(column[i], x[j], sums[i]);
+    sum = fused(conjugate_if(true, column[i]), x[i], sum);
   }
+  sums[j] = sums[j] + sum;
 }
 
 /// Takes the columns of a part, in the order of their storage.
 template <class N, bool upper>
-void add_columns(const Product<N, upper> product, cpu::Range columns) {
+void add_columns(const Product<N, upper>& product, cpu::Range columns) {
   constexpr int width = panel_width<N>;
   const std::int64_t spare = (columns.end - columns.begin) % width;
   const std::int64_t first = upper ? columns.begin : columns.begin + spare;
@@ -160,10 +183,8 @@ void add_columns(const Product<N, upper> product, cpu::Range columns) {
   for (; j < first; ++j) add_spare_column(product, j);
   for (; j + width <= columns.end; j += width) {
     Panel<N, upper, width> panel(product, j);
-    if (upper) panel.add_rows({0, j});
-    panel.add_square();
-    if (!upper) panel.add_rows({j + width, product.n});
-    panel.finish();
+    panel.add_rows(upper ? cpu::Range{0, j} : cpu::Range{j + width, product.n});
+    panel.finish_with_square();
   }
   for (; j < columns.end; ++j) add_spare_column(product, j);
 }

@@ -35,49 +35,72 @@ class Lanes {
 
   HWY_INLINE static Vector all(Real value) { return hn::Set(Tag{}, value); }
   HWY_INLINE static Vector load(const N* from) {
-    return hn::LoadU(Tag{}, reinterpret_cast<const Real*>(from));
+    Vector numbers = hn::LoadU(Tag{}, reinterpret_cast<const Real*>(from));
+#if HWY_ARCH_X86
+    asm("" : "+v"(numbers.raw));  // Or GCC loads it again for each use.
+#endif
+    return numbers;
   }
   HWY_INLINE static void store(Vector numbers, N* to) {
     hn::StoreU(numbers, Tag{}, reinterpret_cast<Real*>(to));
   }
 
-  HWY_INLINE static Vector multiply(Vector a, Vector b) { return hn::Mul(a, b); }
+  HWY_INLINE static Vector add(Vector a, Vector b) { return hn::Add(a, b); }
   HWY_INLINE static Vector multiply_add(Vector a, Vector b, Vector sum) {
     return hn::MulAdd(a, b, sum);
   }
 
-  /// Zeros all numbers but those in [begin, end).
-  HWY_INLINE static Vector only(int begin, int end, Vector numbers) {
-    if (begin > 0) numbers = hn::IfThenZeroElse(hn::FirstN(Tag{}, begin * parts), numbers);
-    if (end < width) numbers = hn::IfThenElseZero(hn::FirstN(Tag{}, end * parts), numbers);
-    return numbers;
+  /// Zeros all but the numbers in [begin, end) and the real part of number `also`.
+  HWY_INLINE static Vector only(int begin, int end, int also, Vector numbers) {
+    if (begin <= 0 && end >= width) return numbers;
+    const auto kept = hn::Or(lanes(begin * parts, end * parts), lanes(also * parts, also * parts + 1));
+    return hn::IfThenElseZero(kept, numbers);
   }
 
-  HWY_INLINE static N total(Vector numbers) { return total_of(Tag{}, numbers); }
+  /// Lane i of the result is the sum of the lanes of `vectors[i]`.
+  template <int count = width * parts>
+  HWY_INLINE static Vector totals(const Vector* vectors) {
+    if constexpr (count == 1) {
+      return *vectors;
+    } else {
+      return add_neighbours<count / 2>(totals<count / 2>(vectors), totals<count / 2>(vectors + count / 2));
+    }
+  }
 
   // For complex numbers.
 
   /// (im, re).
   HWY_INLINE static Vector swapped(Vector numbers) { return hn::Reverse2(Tag{}, numbers); }
+  HWY_INLINE static Vector conjugated(Vector numbers) {
+    return hn::Xor(numbers, hn::OddEven(hn::SignBit(Tag{}), hn::Zero(Tag{})));
+  }
   /// a + i b.
   HWY_INLINE static Vector plus_i_times(Vector a, Vector b) {
     return hn::MulAdd(swapped(b), hn::OddEven(all(1), all(-1)), a);
   }
-  /// (a.re + a.im, b.re - b.im).
-  HWY_INLINE static Vector sum_and_difference(Vector a, Vector b) {
-    return hn::MulAdd(hn::OddEven(b, a), hn::OddEven(all(-1), all(1)), swapped(hn::OddEven(a, b)));
-  }
 
  private:
-  template <class D>
-  HWY_INLINE static N total_of(D tag, hn::Vec<D> numbers) {
-    if constexpr (hn::MaxLanes(D{}) == parts) {
-      N number;
-      hn::StoreU(numbers, tag, reinterpret_cast<Real*>(&number));
-      return number;
+  HWY_INLINE static hn::Mask<Tag> lanes(int begin, int end) {
+    const Vector index = hn::Iota(Tag{}, 0);
+    return hn::And(hn::Ge(index, all(begin)), hn::Lt(index, all(end)));
+  }
+
+  /// In groups of `size` lanes: (a0 + a1, b0 + b1, a2 + a3, b2 + b3, ...).
+  template <int size>
+  HWY_INLINE static Vector add_neighbours(Vector a, Vector b) {
+    const Tag tag;
+    if constexpr (size == 1) {
+      return hn::Add(hn::OddEven(b, a), hn::Reverse2(tag, hn::OddEven(a, b)));
+    } else if constexpr (2 * size == width * parts) {
+      return hn::Add(hn::ConcatUpperLower(tag, b, a), hn::ConcatLowerUpper(tag, b, a));
+    } else if constexpr (size * sizeof(Real) == 16) {
+      return hn::Add(hn::OddEvenBlocks(b, a), hn::SwapAdjacentBlocks(hn::OddEvenBlocks(a, b)));
     } else {
-      const hn::Half<D> half;
-      return total_of(half, hn::Add(hn::LowerHalf(half, numbers), hn::UpperHalf(half, numbers)));
+      const hn::Repartition<double, Tag> pairs;
+      const auto a_pairs = hn::BitCast(pairs, a);
+      const auto b_pairs = hn::BitCast(pairs, b);
+      return hn::Add(hn::BitCast(tag, hn::OddEven(b_pairs, a_pairs)),
+                     hn::BitCast(tag, hn::Reverse2(pairs, hn::OddEven(a_pairs, b_pairs))));
     }
   }
 };
@@ -100,21 +123,33 @@ struct Lanes {
   static N load(const N* from) { return *from; }
   static void store(N number, N* to) { *to = number; }
 
-  static N multiply(N a, N b) {
+  static N add(N a, N b) { return a + b; }
+  static N multiply_add(N a, N b, N sum) {
     if constexpr (is_complex<N>) {
-      return {a.re * b.re, a.im * b.im};
+      return {a.re * b.re + sum.re, a.im * b.im + sum.im};
     } else {
-      return a * b;
+      return a * b + sum;
     }
   }
-  static N multiply_add(N a, N b, N sum) { return multiply(a, b) + sum; }
 
-  static N only(int begin, int end, N number) { return begin <= 0 && end > 0 ? number : N{}; }
-  static N total(N number) { return number; }
+  static N only(int begin, int end, int also, N number) {
+    if (begin <= 0 && end > 0) return number;
+    if (also != 0) return N{};
+    if constexpr (is_complex<N>) number.im = 0;
+    return number;
+  }
+
+  static N totals(const N* vectors) {
+    if constexpr (is_complex<N>) {
+      return {vectors[0].re + vectors[0].im, vectors[1].re + vectors[1].im};
+    } else {
+      return *vectors;
+    }
+  }
 
   static N swapped(N number) { return {number.im, number.re}; }
+  static N conjugated(N number) { return {number.re, -number.im}; }
   static N plus_i_times(N a, N b) { return {a.re - b.im, a.im + b.re}; }
-  static N sum_and_difference(N a, N b) { return {a.re + a.im, b.re - b.im}; }
 };
 
 #endif

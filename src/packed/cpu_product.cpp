@@ -55,12 +55,19 @@ class Steps {
   }
 
   void store(cpu::Range rows, const N* totals) const {
-    const bool conjugate = problems_.conjugate;
-    const Epilogue<N> epilogue = problems_.epilogue.known;
-    const N* y = problems_.y.of(problem_);
-    N* z = problems_.z.of(problem_);
     const std::int64_t y_step = problems_.y.increment;
     const std::int64_t z_step = problems_.z.increment;
+    // With constant steps, the loop takes vector instructions.
+    if (y_step == 1 && z_step == 1) return store(rows, totals, 1, 1);
+    store(rows, totals, y_step, z_step);
+  }
+
+ private:
+  WINDROW_INLINE void store(cpu::Range rows, const N* totals, std::int64_t y_step, std::int64_t z_step) const {
+    const bool conjugate = problems_.conjugate;
+    const Epilogue<N> epilogue = problems_.epilogue.now();
+    const N* y = problems_.y.of(problem_);
+    N* z = problems_.z.of(problem_);
     for (std::int64_t i = rows.begin; i < rows.end; ++i) {
       const N total = conjugate_if(conjugate, totals[i]);
       z[i * z_step] =
@@ -68,7 +75,6 @@ class Steps {
     }
   }
 
- private:
   const Problems<N>& problems_;
   std::int64_t problem_;
   Parts parts_;
@@ -127,10 +133,11 @@ void scale_y(const Device& device, const Problems<N>& problems) {
   });
 }
 
-/// In the entries of a sparse matrix, each of which takes as long as about 32 packed bytes.
+/// Counted in the sparse entries that would take as long.
 template <class N>
 std::int64_t work_of(const Problems<N>& problems, std::int64_t count) {
-  return count * (problems.values_each() / std::int64_t{32 / sizeof(N)} + problems.n);
+  constexpr std::int64_t values_per_entry = (is_complex<N> ? 32 : 64) / sizeof(N);
+  return count * (problems.values_each() / values_per_entry + problems.n);
 }
 
 }  // namespace
