@@ -42,6 +42,9 @@ windrow_test_objects(device_suite
   conformance/memory_test.cpp
   conformance/subject.cpp
   conformance/values_test.cpp
+  packed/arguments_test.cpp
+  packed/batch_test.cpp
+  packed/values_test.cpp
   unit/cpu_kernel_test.cpp
   unit/device_test.cpp
   unit/matrix_layout_test.cpp
@@ -50,7 +53,7 @@ windrow_test_objects(device_suite
   vector/contract_test.cpp
   vector/maps_test.cpp
   vector/reductions_test.cpp)
-windrow_test_objects(gpu_suite conformance/stream_test.cpp vector/stream_test.cpp)
+windrow_test_objects(gpu_suite conformance/stream_test.cpp packed/stream_test.cpp vector/stream_test.cpp)
 
 windrow_test_program(windrow-tests LINK device_suite windrow::windrow)
 set(cpu_tests windrow-tests --gtest_filter=-Gpu*)
@@ -78,6 +81,12 @@ if(WINDROW_GPU)
   target_include_directories(windrow-tests PRIVATE ${PROJECT_SOURCE_DIR}/src)
   target_link_libraries(windrow-tests PRIVATE gpu_suite windrow_gpu_runtime)
   windrow_test(gpu.conformance gpu windrow-tests --gtest_filter=-Cpu* --device=${WINDROW_GPU})
+endif()
+
+windrow_test_program(windrow-large-tests SOURCES packed/large_test.cpp LINK windrow::windrow)
+windrow_test(cpu.large large windrow-large-tests --gtest_filter=-Gpu*)
+if(WINDROW_GPU)
+  windrow_test(gpu.large "gpu;large" windrow-large-tests --device=${WINDROW_GPU})
 endif()
 
 if(WINDROW_EMULATOR)
