@@ -39,6 +39,12 @@ class Panel {
   using L = Lanes<N>;
   using Vector = typename L::Vector;
 
+  // In numbers.
+  static constexpr int per_line = cpu::cache_line / sizeof(N);
+  static constexpr int long_column = 128 * per_line;
+  static constexpr int stream_lead = 6 * per_line;
+  static constexpr int panel_lead = 16 * per_line;
+
  public:
   WINDROW_INLINE Panel(const Product<N, upper>& product, std::int64_t first)
       : x_(product.x), sums_(product.sums), first_(first) {
@@ -56,18 +62,19 @@ class Panel {
 
   /// The rows are off the diagonal, and fill whole vectors.
   WINDROW_INLINE void add_rows(cpu::Range rows) {
-    // The hardware follows long columns faster than software can, but short ones end before it has
-    // found them. So those fetch what is stored after the panel, in order.
-    constexpr std::int64_t longest_prefetched_bytes = 8 << 10;
-    constexpr std::int64_t lead_bytes = 1 << 10;
-    constexpr std::size_t step_bytes = columns * sizeof(Vector);
-    const bool is_short = (rows.end - rows.begin) * std::int64_t{sizeof(N)} <= longest_prefetched_bytes;
-    const char* ahead = reinterpret_cast<const char*>(columns_[columns - 1].values + rows.end);
-    for (std::int64_t row = rows.begin; row < rows.end; row += L::width) {
-      for (std::size_t line = 0; line < step_bytes; line += cpu::cache_line) {
-        __builtin_prefetch(ahead + lead_bytes + line);
+    std::int64_t row = rows.begin;
+    // Long columns are streams, and each is prefetched by itself.
+    if (rows.end - rows.begin >= long_column) {
+      for (; row + per_line <= rows.end; row += per_line) {
+#pragma GCC unroll 8
+        for (const Column& column : columns_) __builtin_prefetch(column.values + row + stream_lead);
+        for (int i = 0; i < per_line; i += L::width) step<false>(row + i, 0);
       }
-      ahead += is_short ? step_bytes : 0;
+    }
+    // Short ones end before the hardware has found them, so what follows is prefetched in order.
+    const N* ahead = columns_[columns - 1].values + rows.end + panel_lead;
+    for (; row < rows.end; row += L::width, ahead += columns * L::width) {
+      for (int i = 0; i < columns * L::width; i += per_line) __builtin_prefetch(ahead + i);
       step<false>(row, 0);
     }
   }

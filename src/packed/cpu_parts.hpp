@@ -1,7 +1,5 @@
 #pragma once
 
-#include <algorithm>
-#include <bit>
 #include <cmath>
 #include <cstdint>
 
@@ -16,23 +14,22 @@ inline constexpr int widest_panel = 8;
 /// own. The cuts follow from n alone, so the bits do not depend on which thread takes a part.
 class Parts {
  public:
-  Parts(std::int64_t n, bool upper)
-      : n_(n),
-        upper_(upper),
-        count_(static_cast<int>(std::bit_floor(
-            std::clamp<std::uint64_t>(n / columns_for_each_part, 1, most_parts)))) {}
+  Parts(std::int64_t n, bool upper) : n_(n), upper_(upper) {
+    // Their sums then take at most 1/64 of the matrix's memory, and less as it outgrows the caches.
+    const auto are_too_many = [n](std::int64_t parts) { return 128 * parts > n || 4 * parts * parts > n; };
+    while (!are_too_many(2 * count_)) count_ *= 2;
+  }
 
   int count() const { return count_; }
+
+  /// The parts in the order of their storage.
+  int stored(std::int64_t place) const { return static_cast<int>(upper_ ? count_ - 1 - place : place); }
 
   cpu::Range columns(int part) const { return from_apex(cut(part + 1), cut(part)); }
   /// The sums that its columns add to. Part 0 has the longest columns, and reaches every row.
   cpu::Range rows(int part) const { return from_apex(0, cut(part)); }
 
  private:
-  /// The parts' sums then take at most 1/64 of the matrix's memory.
-  static constexpr int columns_for_each_part = 128;
-  static constexpr int most_parts = 256;
-
   /// How many columns this part and all later ones have.
   std::int64_t cut(int part) const {
     if (part == 0) return n_;
@@ -48,7 +45,7 @@ class Parts {
 
   std::int64_t n_;
   bool upper_;
-  int count_;
+  int count_ = 1;
 };
 
 }  // namespace windrow::packed

@@ -105,8 +105,10 @@ void multiply_together(const Problems<N>& problems, std::int64_t problem, cpu::W
     steps.copy_x(rows, space.x());
     worker.barrier();
   }
+  // By storage, so that a thread reads the pages that it would have touched first.
   const auto [first, last] = worker.share(steps.parts().count());
-  for (auto part = static_cast<int>(first); part < last; ++part) {
+  for (std::int64_t place = first; place < last; ++place) {
+    const int part = steps.parts().stored(place);
     steps.sum_part(part, space.x(), space.sums(part));
   }
   worker.barrier();
