@@ -85,18 +85,21 @@ std::vector<Contender> blas_packed_peers(ResidentPacked<T>& on) {
                        blas.use_threads(1);
                        if (on.count == 1) return product(0);
 #pragma omp parallel for num_threads(threads)
-                       for (std::int64_t problem = 0; problem < on.count; ++problem) product(problem);
+                       for (std::int64_t problem = 0; problem < on.count; ++problem)
+                         product(problem);
                      }});
     // This comes last, and so leaves the thread count as the other suites expect it.
     peers.push_back({blas.name, [=, &blas, &on] {
                        blas.use_threads(threads);
-                       for (std::int64_t problem = 0; problem < on.count; ++problem) product(problem);
+                       for (std::int64_t problem = 0; problem < on.count; ++problem)
+                         product(problem);
                      }});
   }
   return peers;
 }
 
-#define WINDROW_INSTANTIATE(T) template std::vector<Contender> blas_packed_peers(ResidentPacked<T>&);
+#define WINDROW_INSTANTIATE(T) \
+  template std::vector<Contender> blas_packed_peers(ResidentPacked<T>&);
 WINDROW_BENCH_FOR_TYPES(WINDROW_INSTANTIATE)
 
 }  // namespace windrow::bench

@@ -4,7 +4,7 @@
 command_packages=(g++ cmake make libhwy-dev libarchive-dev zlib1g-dev libfast-float-dev
   libcli11-dev libfmt-dev nlohmann-json3-dev)
 test_packages=("${command_packages[@]}" libgtest-dev libboost-context-dev libeigen3-dev
-  libsundials-dev libopenmpi-dev openmpi-bin)
+  libsundials-dev libopenmpi-dev openmpi-bin libblas-test libopenblas0-openmp)
 
 # Installs those of the named packages that are missing, and says so.
 install_missing() {

@@ -103,6 +103,10 @@ if(WINDROW_IO)
   endif()
 endif()
 
+if(WINDROW_BLAS)
+  add_subdirectory(blas)
+endif()
+
 if(WINDROW_SUNDIALS)
   add_subdirectory(sundials)
 endif()

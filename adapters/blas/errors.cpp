@@ -18,7 +18,8 @@ namespace {
 
 void print(const char* name, int position) {
   const auto length = static_cast<int>(std::strcspn(name, " "));
-  std::fprintf(stderr, "libwindrow_blas: parameter %d of %.*s has an illegal value\n", position, length, name);
+  std::fprintf(stderr, "libwindrow_blas: parameter %d of %.*s has an illegal value\n", position,
+               length, name);
 }
 
 }  // namespace

@@ -18,7 +18,9 @@ struct Strided {
   std::int64_t n;
   std::int64_t increment;
 
-  T& operator[](std::int64_t i) const { return lowest[(increment > 0 ? i : i + 1 - n) * increment]; }
+  T& operator[](std::int64_t i) const {
+    return lowest[(increment > 0 ? i : i + 1 - n) * increment];
+  }
   VectorView<T> array() const { return host_view(lowest, (n - 1) * std::abs(increment) + 1); }
 };
 
@@ -67,7 +69,8 @@ void multiply_without_fail(T alpha, const PackedView<T>& A, Strided<const T> x, 
     if (x.increment == 1 && y.increment == 1) {
       return multiply(device, alpha, A, x.array(), beta, y.array());
     }
-    multiply(device, alpha, A, spaced(x.array(), x.increment), beta, spaced(y.array(), y.increment));
+    multiply(device, alpha, A, spaced(x.array(), x.increment), beta,
+             spaced(y.array(), y.increment));
   } catch (const std::exception&) {
     multiply_plainly(alpha, A, x, beta, y);
   }

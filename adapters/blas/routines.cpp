@@ -68,35 +68,49 @@ extern "C" {
 
 // Fortran also passes the length of `uplo`, which C callers often leave out. It is not needed.
 
-WINDROW_API void sspmv_(const char* uplo, const int* n, const float* alpha, const float* ap, const float* x, const int* incx, const float* beta, float* y, const int* incy) {
+WINDROW_API void sspmv_(const char* uplo, const int* n, const float* alpha, const float* ap,
+                        const float* x, const int* incx, const float* beta, float* y,
+                        const int* incy) {
   from_fortran<float>(sspmv, *uplo, {*n, alpha, ap, x, *incx, beta, y, *incy});
 }
 
-WINDROW_API void dspmv_(const char* uplo, const int* n, const double* alpha, const double* ap, const double* x, const int* incx, const double* beta, double* y, const int* incy) {
+WINDROW_API void dspmv_(const char* uplo, const int* n, const double* alpha, const double* ap,
+                        const double* x, const int* incx, const double* beta, double* y,
+                        const int* incy) {
   from_fortran<double>(dspmv, *uplo, {*n, alpha, ap, x, *incx, beta, y, *incy});
 }
 
-WINDROW_API void chpmv_(const char* uplo, const int* n, const ComplexFloat* alpha, const ComplexFloat* ap, const ComplexFloat* x, const int* incx, const ComplexFloat* beta, ComplexFloat* y, const int* incy) {
+WINDROW_API void chpmv_(const char* uplo, const int* n, const ComplexFloat* alpha,
+                        const ComplexFloat* ap, const ComplexFloat* x, const int* incx,
+                        const ComplexFloat* beta, ComplexFloat* y, const int* incy) {
   from_fortran<ComplexFloat>(chpmv, *uplo, {*n, alpha, ap, x, *incx, beta, y, *incy});
 }
 
-WINDROW_API void zhpmv_(const char* uplo, const int* n, const ComplexDouble* alpha, const ComplexDouble* ap, const ComplexDouble* x, const int* incx, const ComplexDouble* beta, ComplexDouble* y, const int* incy) {
+WINDROW_API void zhpmv_(const char* uplo, const int* n, const ComplexDouble* alpha,
+                        const ComplexDouble* ap, const ComplexDouble* x, const int* incx,
+                        const ComplexDouble* beta, ComplexDouble* y, const int* incy) {
   from_fortran<ComplexDouble>(zhpmv, *uplo, {*n, alpha, ap, x, *incx, beta, y, *incy});
 }
 
-WINDROW_API void cblas_sspmv(int layout, int uplo, int n, float alpha, const float* ap, const float* x, int incx, float beta, float* y, int incy) {
+WINDROW_API void cblas_sspmv(int layout, int uplo, int n, float alpha, const float* ap,
+                             const float* x, int incx, float beta, float* y, int incy) {
   from_c<float>(sspmv, layout, uplo, {n, &alpha, ap, x, incx, &beta, y, incy});
 }
 
-WINDROW_API void cblas_dspmv(int layout, int uplo, int n, double alpha, const double* ap, const double* x, int incx, double beta, double* y, int incy) {
+WINDROW_API void cblas_dspmv(int layout, int uplo, int n, double alpha, const double* ap,
+                             const double* x, int incx, double beta, double* y, int incy) {
   from_c<double>(dspmv, layout, uplo, {n, &alpha, ap, x, incx, &beta, y, incy});
 }
 
-WINDROW_API void cblas_chpmv(int layout, int uplo, int n, const ComplexFloat* alpha, const ComplexFloat* ap, const ComplexFloat* x, int incx, const ComplexFloat* beta, ComplexFloat* y, int incy) {
+WINDROW_API void cblas_chpmv(int layout, int uplo, int n, const ComplexFloat* alpha,
+                             const ComplexFloat* ap, const ComplexFloat* x, int incx,
+                             const ComplexFloat* beta, ComplexFloat* y, int incy) {
   from_c<ComplexFloat>(chpmv, layout, uplo, {n, alpha, ap, x, incx, beta, y, incy});
 }
 
-WINDROW_API void cblas_zhpmv(int layout, int uplo, int n, const ComplexDouble* alpha, const ComplexDouble* ap, const ComplexDouble* x, int incx, const ComplexDouble* beta, ComplexDouble* y, int incy) {
+WINDROW_API void cblas_zhpmv(int layout, int uplo, int n, const ComplexDouble* alpha,
+                             const ComplexDouble* ap, const ComplexDouble* x, int incx,
+                             const ComplexDouble* beta, ComplexDouble* y, int incy) {
   from_c<ComplexDouble>(zhpmv, layout, uplo, {n, alpha, ap, x, incx, beta, y, incy});
 }
 

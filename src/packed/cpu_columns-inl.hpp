@@ -99,7 +99,8 @@ class Panel {
       const bool exists = first + k < columns;
       products[k * parts] = exists ? columns_[first + k].times_x : L::all(0);
       if constexpr (is_complex<N>) {
-        products[k * parts + 1] = exists ? L::conjugated(columns_[first + k].times_swapped_x) : L::all(0);
+        products[k * parts + 1] =
+            exists ? L::conjugated(columns_[first + k].times_swapped_x) : L::all(0);
       }
     }
     return L::totals(products);
@@ -135,7 +136,8 @@ class Panel {
       const Vector a = L::only(begin, end, diagonal, entries);
       column.times_x = L::multiply_add(a, L::only(begin, end, diagonal, x), column.times_x);
       if constexpr (is_complex<N>) {
-        column.times_swapped_x = L::multiply_add(a, L::only(begin, end, diagonal, L::swapped(x)), column.times_swapped_x);
+        column.times_swapped_x = L::multiply_add(a, L::only(begin, end, diagonal, L::swapped(x)),
+                                                 column.times_swapped_x);
       }
 
       if (begin >= L::width || end <= 0) continue;

@@ -53,17 +53,19 @@ class Lanes {
   /// Zeros all but the numbers in [begin, end) and the real part of number `also`.
   HWY_INLINE static Vector only(int begin, int end, int also, Vector numbers) {
     if (begin <= 0 && end >= width) return numbers;
-    const auto kept = hn::Or(lanes(begin * parts, end * parts), lanes(also * parts, also * parts + 1));
+    const auto kept =
+        hn::Or(lanes(begin * parts, end * parts), lanes(also * parts, also * parts + 1));
     return hn::IfThenElseZero(kept, numbers);
   }
 
   /// Lane i of the result is the sum of the lanes of `vectors[i]`.
-  template <int count = width * parts>
+  template <int count = width* parts>
   HWY_INLINE static Vector totals(const Vector* vectors) {
     if constexpr (count == 1) {
       return *vectors;
     } else {
-      return add_neighbours<count / 2>(totals<count / 2>(vectors), totals<count / 2>(vectors + count / 2));
+      return add_neighbours<count / 2>(totals<count / 2>(vectors),
+                                       totals<count / 2>(vectors + count / 2));
     }
   }
 

@@ -16,14 +16,18 @@ class Parts {
  public:
   Parts(std::int64_t n, bool upper) : n_(n), upper_(upper) {
     // Their sums then take at most 1/64 of the matrix's memory, and less as it outgrows the caches.
-    const auto are_too_many = [n](std::int64_t parts) { return 128 * parts > n || 4 * parts * parts > n; };
+    const auto are_too_many = [n](std::int64_t parts) {
+      return 128 * parts > n || 4 * parts * parts > n;
+    };
     while (!are_too_many(2 * count_)) count_ *= 2;
   }
 
   int count() const { return count_; }
 
   /// The parts in the order of their storage.
-  int stored(std::int64_t place) const { return static_cast<int>(upper_ ? count_ - 1 - place : place); }
+  int stored(std::int64_t place) const {
+    return static_cast<int>(upper_ ? count_ - 1 - place : place);
+  }
 
   cpu::Range columns(int part) const { return from_apex(cut(part + 1), cut(part)); }
   /// The sums that its columns add to. Part 0 has the longest columns, and reaches every row.

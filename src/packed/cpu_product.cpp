@@ -63,7 +63,8 @@ class Steps {
   }
 
  private:
-  WINDROW_INLINE void store(cpu::Range rows, const N* totals, std::int64_t y_step, std::int64_t z_step) const {
+  WINDROW_INLINE void store(cpu::Range rows, const N* totals, std::int64_t y_step,
+                            std::int64_t z_step) const {
     const bool conjugate = problems_.conjugate;
     const Epilogue<N> epilogue = problems_.epilogue.now();
     const N* y = problems_.y.of(problem_);

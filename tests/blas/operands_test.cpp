@@ -1,0 +1,77 @@
+#include <gtest/gtest.h>
+
+#include <cmath>
+#include <limits>
+
+#include "blas/routines.hpp"
+#include "windrow/windrow.hpp"
+
+namespace windrow::test {
+namespace {
+
+constexpr int one = 1;
+
+// The plain loop behind the kernel would pass every other test.
+TEST(BlasOperands, ReachWindrowsKernel) {
+  for (const int increment : {1, -1}) {
+    ExactProblem p(600);
+    for (Z& value : p.values) value = std::sqrt(value + 0.1);
+    std::vector<Z> direct = p.y;
+    multiply(Device::cpu(1), p.alpha, PackedView{p.n, Triangle::lower, p.values},
+             spaced(p.x, increment), p.beta, spaced(direct, 1));
+    zhpmv_("l", &p.n, &p.alpha, p.values.data(), p.x.data(), &increment, &p.beta, p.y.data(), &one);
+    EXPECT_EQ(p.y, direct);
+  }
+}
+
+// LAPACK's reductions and inverses keep x or y in the column after the triangle.
+TEST(BlasOperands, MayFollowEachOtherInOneArray) {
+  const ExactProblem p(37);
+  std::vector<Z> all = p.values;
+  all.insert(all.end(), p.y.begin(), p.y.end());
+  all.insert(all.end(), p.x.begin(), p.x.end());
+  Z* y = all.data() + p.values.size();
+  zhpmv_("U", &p.n, &p.alpha, all.data(), y + p.n, &one, &p.beta, y, &one);
+  EXPECT_EQ(std::vector(y, y + p.n), p.expected);
+}
+
+// With increments of 7 and -8, x and y share no element, but only because they are short.
+TEST(BlasOperands, MayBeInterleavedInAnyWay) {
+  for (const int layout : {row_major, column_major}) {
+    for (const int uplo : {upper, lower}) {
+      const ExactProblem p(5, layout, uplo);
+      std::vector<Z> both(34);
+      for (int i = 0; i < p.n; ++i) {
+        both[7 * i] = p.x[i];
+        both[33 - 8 * i] = p.y[i];
+      }
+      std::vector<Z> expected = both;
+      for (int i = 0; i < p.n; ++i) expected[33 - 8 * i] = p.expected[i];
+      cblas_zhpmv(layout, uplo, p.n, &p.alpha, p.values.data(), &both[0], 7, &p.beta, &both[1], -8);
+      EXPECT_EQ(both, expected);
+    }
+  }
+}
+
+TEST(BlasOperands, AreNotReadWhereTheReferenceDoesNotReadThem) {
+  cblas_zhpmv(column_major, upper, 0, nullptr, nullptr, nullptr, 1, nullptr, nullptr, 1);
+
+  const Z zero = 0;
+  const Z unit = 1;
+  const Z three = 3;
+  for (const int increment : {1, -1}) {
+    cblas_zhpmv(row_major, lower, 2, &zero, nullptr, nullptr, 1, &unit, nullptr, increment);
+    std::vector<Z> y{1, 2};
+    cblas_zhpmv(row_major, lower, 2, &zero, nullptr, nullptr, 1, &three, y.data(), increment);
+    EXPECT_EQ(y, (std::vector<Z>{3, 6}));
+
+    constexpr double nan = std::numeric_limits<double>::quiet_NaN();
+    const Z diagonal{2, nan};
+    Z result{nan, nan};
+    cblas_zhpmv(row_major, lower, 1, &unit, &diagonal, &three, 1, &zero, &result, increment);
+    EXPECT_EQ(result, Z(6));
+  }
+}
+
+}  // namespace
+}  // namespace windrow::test
