@@ -166,7 +166,9 @@ inline constexpr int panel_width = std::max(4, Lanes<N>::width);
 /// One of the longest columns, which are left over when panels are counted from the shortest.
 template <class N, bool upper>
 void add_spare_column(const Product<N, upper>& product, std::int64_t j) {
-  const auto [n, values, x, sums] = product;
+  const std::int64_t n = product.n;
+  const N* x = product.x;
+  N* sums = product.sums;
   const std::int64_t spare = n % panel_width<N>;
   Panel<N, upper, 1> panel(product, j);
   panel.add_rows(upper ? cpu::Range{0, n - spare} : cpu::Range{spare, n});

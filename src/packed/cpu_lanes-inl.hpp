@@ -50,11 +50,11 @@ class Lanes {
     return hn::MulAdd(a, b, sum);
   }
 
-  /// Zeros all but the numbers in [begin, end) and the real part of number `also`.
-  HWY_INLINE static Vector only(int begin, int end, int also, Vector numbers) {
+  /// Zeros all but the numbers in [begin, end) and the real part of number `diagonal`.
+  HWY_INLINE static Vector only(int begin, int end, int diagonal, Vector numbers) {
     if (begin <= 0 && end >= width) return numbers;
     const auto kept =
-        hn::Or(lanes(begin * parts, end * parts), lanes(also * parts, also * parts + 1));
+        hn::Or(lanes(begin * parts, end * parts), lanes(diagonal * parts, diagonal * parts + 1));
     return hn::IfThenElseZero(kept, numbers);
   }
 
@@ -134,9 +134,9 @@ struct Lanes {
     }
   }
 
-  static N only(int begin, int end, int also, N number) {
+  static N only(int begin, int end, int diagonal, N number) {
     if (begin <= 0 && end > 0) return number;
-    if (also != 0) return N{};
+    if (diagonal != 0) return N{};
     if constexpr (is_complex<N>) number.im = 0;
     return number;
   }

@@ -162,15 +162,14 @@ void OnCpu::multiply(const Device& device, const Problems<N>& problems) {
   const Workspace<N> space(
       device, problems,
       std::max(loners * vectors_each, shared > 0 ? Workspace<N>::vectors_for(parts) : 0));
-  const cpu::Isa isa = cpu::isa_of(device);
 
   if (whole > 0) {
-    const auto alone = WINDROW_CHOOSE(isa, multiply_alone<N>);
+    const auto alone = WINDROW_CHOOSE(cpu::isa_of(device), multiply_alone<N>);
     cpu::run_team(loners, [&](cpu::Worker worker) {
       alone(problems, worker.share(whole), space.after(worker.index * vectors_each));
     });
   }
-  const auto together = WINDROW_CHOOSE(isa, multiply_together<N>);
+  const auto together = WINDROW_CHOOSE(cpu::isa_of(device), multiply_together<N>);
   for (std::int64_t problem = whole; problem < problems.count; ++problem) {
     cpu::run_team(team, [&](cpu::Worker worker) { together(problems, problem, worker, space); });
   }

@@ -30,9 +30,9 @@ fail() {
 run_with_sizes() {
   rm -f ./*
   sed -E -e "s/^.*(NUMBER OF VALUES OF N)$/$# \1/" -e "s/^[0-9 ]+(VALUES OF N)$/$* \1/" \
-    -e "/^$routine /I!s/ T PUT F/ F PUT F/" "$input" >input
+    -e "/^$routine /I!s/ T PUT F/ F PUT F/" "$input" >settings
   LD_LIBRARY_PATH=$testers LD_PRELOAD=$library LD_DEBUG=bindings LD_DEBUG_OUTPUT=bindings \
-    "$tester" <input >printed.out
+    "$tester" <settings >printed.out
   # It exits with 0 whatever it finds. The Fortran testers report to a file of their own.
   cat ./*.out >report
   grep -v -e 'WAS NOT TESTED' -e '^$' report
