@@ -57,14 +57,22 @@ TEST(BlasCallers, AForkedChild) {
   EXPECT_TRUE(succeeds_in_forked_child(problem));
 }
 
-TEST(BlasCallers, AnExitHandlerThatIsOlderThanTheFirstCall) {
+/// Made before `main`, and so destroyed after all that the libraries make when they are called.
+struct CallerAtExit {
+  bool armed = false;
+
+  ~CallerAtExit() {
+    if (!armed) return;
+    bool right = ExactProblem(large).is_multiplied_right();
+    std::thread([&] { right = right && ExactProblem(large).is_multiplied_right(); }).join();
+    std::_Exit(right ? 0 : 1);
+  }
+} caller_at_exit;
+
+TEST(BlasCallers, AStaticDestructor) {
   expect_in_fresh_process([] {
-    std::atexit([] {
-      bool right = ExactProblem(large).is_multiplied_right();
-      std::thread([&] { right = right && ExactProblem(large).is_multiplied_right(); }).join();
-      if (!right) std::_Exit(1);
-    });
-    return ExactProblem(large).is_multiplied_right();
+    caller_at_exit.armed = ExactProblem(large).is_multiplied_right();
+    return false;  // Only the destructor can make it succeed.
   });
 }
 

@@ -35,19 +35,20 @@ TEST(BlasOperands, MayFollowEachOtherInOneArray) {
   EXPECT_EQ(std::vector(y, y + p.n), p.expected);
 }
 
-// With increments of 7 and -8, x and y share no element, but only because they are short.
+// x and y share no element, but only because they are short. The plain loop takes this.
 TEST(BlasOperands, MayBeInterleavedInAnyWay) {
   for (const int layout : {row_major, column_major}) {
     for (const int uplo : {upper, lower}) {
       const ExactProblem p(5, layout, uplo);
-      std::vector<Z> both(34);
+      std::vector<Z> both(43);
       for (int i = 0; i < p.n; ++i) {
         both[7 * i] = p.x[i];
-        both[33 - 8 * i] = p.y[i];
+        both[42 - 10 * i] = p.y[i];
       }
       std::vector<Z> expected = both;
-      for (int i = 0; i < p.n; ++i) expected[33 - 8 * i] = p.expected[i];
-      cblas_zhpmv(layout, uplo, p.n, &p.alpha, p.values.data(), &both[0], 7, &p.beta, &both[1], -8);
+      for (int i = 0; i < p.n; ++i) expected[42 - 10 * i] = p.expected[i];
+      cblas_zhpmv(layout, uplo, p.n, &p.alpha, p.values.data(), &both[0], 7, &p.beta, &both[2],
+                  -10);
       EXPECT_EQ(both, expected);
     }
   }
