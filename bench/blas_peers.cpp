@@ -80,20 +80,25 @@ std::vector<Contender> blas_packed_peers(ResidentPacked<T>& on) {
   std::vector<Contender> peers;
   for (Blas& blas : libraries) {
     const auto product = product_with(blas, on);
-    // Its own threads can cost more than they gain. In a batch, the caller's then share the calls.
-    peers.push_back({blas.name + ", serial calls", [=, &blas, &on] {
-                       blas.use_threads(1);
-                       if (on.count == 1) return product(0);
+    // The other suites expect the Device's thread count, so that is what a race ends with.
+    if (on.count == 1) {
+      const auto with = [&](int own_threads) {
+        return [=, &blas] {
+          blas.use_threads(own_threads);
+          product(0);
+        };
+      };
+      peers.push_back({blas.name + ", one thread", with(1)});
+      peers.push_back({blas.name, with(threads)});
+    } else {
+      // Sharing the calls among the threads is faster than sharing each call.
+      peers.push_back({blas.name, [=, &blas, &on] {
+                         blas.use_threads(1);
 #pragma omp parallel for num_threads(threads)
-                       for (std::int64_t problem = 0; problem < on.count; ++problem)
-                         product(problem);
-                     }});
-    // This comes last, and so leaves the thread count as the other suites expect it.
-    peers.push_back({blas.name, [=, &blas, &on] {
-                       blas.use_threads(threads);
-                       for (std::int64_t problem = 0; problem < on.count; ++problem)
-                         product(problem);
-                     }});
+                         for (std::int64_t i = 0; i < on.count; ++i) product(i);
+                         blas.use_threads(threads);
+                       }});
+    }
   }
   return peers;
 }
