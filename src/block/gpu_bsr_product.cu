@@ -54,9 +54,9 @@ struct BsrProduct : gpu::KernelDefaults {
     }
   }
 
-  WINDROW_ON_GPU Place place() const {
-    const int team = plan.team.quotient(gpu::thread_index());
-    const int in_team = gpu::thread_index() - team * plan.team.value;
+  WINDROW_ON_GPU Place place(int thread) const {
+    const int team = plan.team.quotient(thread);
+    const int in_team = thread - team * plan.team.value;
     const int depth = plan.layer.quotient(in_team);
     const int in_layer = in_team - depth * plan.layer.value;
     const int line = plan.line.quotient(in_layer);
@@ -66,20 +66,21 @@ struct BsrProduct : gpu::KernelDefaults {
 
   /// `sums` has a line of `outputs` for each member. Calls `finish(output, total)` for each.
   template <class Finish>
-  WINDROW_ON_GPU void add_members(N* sums, int outputs, int members, const Finish& finish) const {
+  WINDROW_ON_GPU void add_members(int thread, N* sums, int outputs, int members,
+                                  const Finish& finish) const {
     constexpr int most_in_turn = 32;
     gpu::block_barrier();
     while (members > most_in_turn) {
       const int kept = divide_up(members, 2);
       WINDROW_NO_UNROLL
-      for (int i = gpu::thread_index(); i < (members - kept) * outputs; i += plan.threads) {
+      for (int i = thread; i < (members - kept) * outputs; i += plan.threads) {
         sums[i] = sums[i] + sums[i + kept * outputs];
       }
       members = kept;
       gpu::block_barrier();
     }
     WINDROW_NO_UNROLL
-    for (int output = gpu::thread_index(); output < outputs; output += plan.threads) {
+    for (int output = thread; output < outputs; output += plan.threads) {
       N total = sums[output];
       for (int member = 1; member < members; ++member)
         total = total + sums[member * outputs + output];
@@ -123,7 +124,7 @@ struct BsrProduct : gpu::KernelDefaults {
     const int jobs = plan.teams * plan.rounds;
     const int thread = gpu::thread_index();
     if (thread < jobs) shared.jobs[thread] = job_numbered(thread_block * jobs + thread);
-    const Place at = place();
+    const Place at = place(thread);
     const std::int64_t offset = offset_of(at.depth, at.row, at.col);
     const int passes = passes_from(at.col);
     const int outputs = jobs * plan.rows.value;
@@ -144,11 +145,13 @@ struct BsrProduct : gpu::KernelDefaults {
                          swapped ? passes : steps, operands.x);
     }
 
-    add_members(shared.sums, outputs, plan.depth.value * plan.cols, [&](int output, N total) {
-      const int i = plan.rows.quotient(output);
-      const int row = output - i * plan.rows.value;
-      if (row < shared.jobs[i].rows) operands.epilogue.store(shared.jobs[i].first_row + row, total);
-    });
+    add_members(thread, shared.sums, outputs, plan.depth.value * plan.cols,
+                [&](int output, N total) {
+                  const int i = plan.rows.quotient(output);
+                  const int row = output - i * plan.rows.value;
+                  if (row < shared.jobs[i].rows)
+                    operands.epilogue.store(shared.jobs[i].first_row + row, total);
+                });
   }
 
   /// A long row that reaches into the span holds one of its ends or one of the probes between.
@@ -227,13 +230,15 @@ struct BsrProduct : gpu::KernelDefaults {
     WINDROW_NO_UNROLL
     for (unsigned first = 0; first < static_cast<unsigned>(blocks.height);
          first += plan.rows.value) {
-      const Place at = place();
+      // An AMD GPU has no registers for what could be worked out before the loop.
+      const int thread = gpu::opaque(gpu::thread_index());
+      const Place at = place(thread);
       const int layer = at.team * plan.depth.value + at.depth;
       if (at.team < plan.teams) {
         shared.sums[(layer * plan.cols + at.col) * plan.rows.value + at.row] =
             is_row(block_row, first + at.row) ? term(first + at.row, layer, at.col) : N{};
       }
-      add_members(shared.sums, plan.rows.value, members(), [&](int in_band, N total) {
+      add_members(thread, shared.sums, plan.rows.value, members(), [&](int in_band, N total) {
         if (is_row(block_row, first + in_band)) finish(first + in_band, total);
       });
       gpu::block_barrier();

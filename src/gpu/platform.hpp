@@ -126,13 +126,31 @@ WINDROW_ON_GPU Word load_published_word(const Word* address) {
   return *static_cast<const volatile Word*>(address);
 }
 
-/// 4, 8 or 16 bytes that one instruction loads.
+/// The same value, of which the compiler knows nothing. It then neither takes it apart, nor works
+/// out what follows from it any earlier.
+template <class T>
+WINDROW_ON_GPU T opaque(T value) {
+#if WINDROW_HIP
+  asm volatile("" : "+v"(value));
+#else
+  if constexpr (sizeof(T) == 8) {
+    asm volatile("" : "+l"(value));
+  } else {
+    asm volatile("" : "+r"(value));
+  }
+#endif
+  return value;
+}
+
+/// 4, 8 or 16 bytes that one instruction loads. If a double came in halves, a load that may be
+/// skipped would be followed by a move, and so by a wait.
 #if WINDROW_HIP
 template <int bytes>
 using Words = int __attribute__((ext_vector_type(bytes / 4)));
 #else
 template <int bytes>
-using Words = std::conditional_t<bytes == 4, int, std::conditional_t<bytes == 8, int2, int4> >;
+using Words =
+    std::conditional_t<bytes == 4, int, std::conditional_t<bytes == 8, long long, longlong2> >;
 #endif
 
 /// For what the kernel does not write, and may read again.
@@ -156,12 +174,10 @@ WINDROW_ON_GPU Words<bytes> load_words_streaming(const void* address) {
   if constexpr (bytes == 4) {
     asm volatile("ld.global.nc.L1::no_allocate.b32 %0, [%1];" : "=r"(words) : "l"(address));
   } else if constexpr (bytes == 8) {
-    asm volatile("ld.global.nc.L1::no_allocate.v2.b32 {%0, %1}, [%2];"
-                 : "=r"(words.x), "=r"(words.y)
-                 : "l"(address));
+    asm volatile("ld.global.nc.L1::no_allocate.b64 %0, [%1];" : "=l"(words) : "l"(address));
   } else {
-    asm volatile("ld.global.nc.L1::no_allocate.v4.b32 {%0, %1, %2, %3}, [%4];"
-                 : "=r"(words.x), "=r"(words.y), "=r"(words.z), "=r"(words.w)
+    asm volatile("ld.global.nc.L1::no_allocate.v2.b64 {%0, %1}, [%2];"
+                 : "=l"(words.x), "=l"(words.y)
                  : "l"(address));
   }
   return words;

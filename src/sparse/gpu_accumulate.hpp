@@ -5,8 +5,8 @@
 // It reads one thread's entries through a cursor, which has a way to read columns and a way to read
 // values, and moves through each on its own:
 //
-//   load_column(), advance_column(), decode_column(stored)      a negative result is padding
-//   no_column                                                    what decodes as padding
+//   load_column(), advance_column(), decode_column(stored), is_entry(decoded)
+//   no_column, which decodes as padding
 //   load_value<aligned>(), advance_value(), decode_value(stored), values_are_aligned()
 //
 // Decoding is apart from loading, so that nothing waits for a load until a whole batch is in
@@ -60,64 +60,74 @@ WINDROW_ON_GPU Terms<N, batch> load_terms(Cursor& cursor, const ColumnBatch<batc
   WINDROW_UNROLL
   for (int i = 0; i < batch; ++i) {
     const std::int32_t column = cursor.decode_column(columns.stored[i]);
-    terms.value[i] = column >= 0 ? cursor.template load_value<aligned>() : N{};
-    terms.factor[i] = column >= 0 ? gpu::load_callers<aligned>(x + column) : N{};
+    terms.value[i] = cursor.is_entry(column) ? cursor.template load_value<aligned>() : N{};
+    terms.factor[i] = cursor.is_entry(column) ? gpu::load_callers<aligned>(x + column) : N{};
     cursor.advance_value();
   }
   return terms;
 }
 
-template <class Shape, bool aligned, class N, class Cursor>
+/// The sums of up to 2^levels runs, added in the order of summation.hpp. As in a binary counter,
+/// `waiting_[k]` holds the sum of 2^k runs while bit k of the number of runs done is set.
+template <class N, int levels>
+class RunSums {
+ public:
+  /// Takes the sum of a run that is not the last.
+  WINDROW_ON_GPU void add(int run, N sum) {
+    WINDROW_UNROLL
+    for (int level = 0; level < levels; ++level) {
+      const bool carries = (run >> level & 1) != 0;
+      sum = waiting_[level] + sum;
+      waiting_[level] = carries ? N{} : sum;
+      if (!carries) return;
+    }
+  }
+
+  WINDROW_ON_GPU N total(N last) const {
+    WINDROW_UNROLL
+    for (int level = 0; level < levels; ++level) last = waiting_[level] + last;
+    return last;
+  }
+
+ private:
+  N waiting_[larger(levels, 1)]{};
+};
+
+template <class Shape, int levels, bool aligned, class N, class Cursor>
 WINDROW_ON_GPU N accumulate_batches(Cursor cursor, int count, const N* x) {
   constexpr int batch = Shape::batch;
+  RunSums<N, levels> runs;
   N sum{};
   ColumnBatch<batch> columns;
   if constexpr (Shape::looks_ahead) columns = load_columns<batch>(cursor, count);
   WINDROW_NO_UNROLL
-  for (; count > 0; count -= batch) {
-    if constexpr (!Shape::looks_ahead) columns = load_columns<batch>(cursor, count);
+  for (int done = 0; done < count; done += batch) {
+    if constexpr (!Shape::looks_ahead) columns = load_columns<batch>(cursor, count - done);
     const Terms<N, batch> terms = load_terms<aligned>(cursor, columns, x);
-    if constexpr (Shape::looks_ahead) columns = load_columns<batch>(cursor, count - batch);
+    if constexpr (Shape::looks_ahead) columns = load_columns<batch>(cursor, count - done - batch);
+    // Here the branch also keeps the compiler from making the loads wait for each other.
+    if (levels > 0 && done > 0 && done % run_length == 0) {
+      runs.add(done / run_length - 1, sum);
+      sum = N{};
+    }
     WINDROW_UNROLL
     for (int i = 0; i < batch; ++i) {
       sum = fused(cursor.decode_value(terms.value[i]), terms.factor[i], sum);
     }
   }
-  return sum;
+  return runs.total(sum);
 }
 
-/// The sum of `count` entries times their elements of x, left to right.
-template <class Shape, class N, class Cursor>
+/// The sum of `count` entries times their elements of x. With `levels`, they are up to 2^levels
+/// runs. Without, they are added from left to right.
+template <class Shape, int levels = 0, class N, class Cursor>
 WINDROW_ON_GPU N accumulate(const Cursor& cursor, int count, const N* x) {
   if constexpr (is_complex<N>) {
     if (!gpu::is_aligned(x) || !cursor.values_are_aligned()) {
-      return accumulate_batches<Loop<2, false>, false>(cursor, count, x);
+      return accumulate_batches<Loop<2, false>, levels, false>(cursor, count, x);
     }
   }
-  return accumulate_batches<Shape, true>(cursor, count, x);
-}
-
-/// The same for up to 2^levels runs, in the order of summation.hpp. `waiting[k]` holds the sum of
-/// 2^k runs while bit k of the number of runs done is set, as in a binary counter.
-template <class Shape, int levels, class N, class Cursor>
-WINDROW_ON_GPU N accumulate_runs(const Cursor& cursor, int count, const N* x) {
-  N waiting[levels]{};
-  WINDROW_NO_UNROLL
-  for (int done = 0;; ++done) {
-    const int left = count - done * run_length;
-    N sum = accumulate<Shape>(cursor.after(done * run_length), smaller(left, run_length), x);
-    bool carrying = true;
-    WINDROW_UNROLL
-    for (int level = 0; level < levels; ++level) {
-      if (carrying && (done >> level & 1) != 0) {
-        sum = waiting[level] + sum;
-      } else if (carrying && left > run_length) {
-        waiting[level] = sum;
-        carrying = false;
-      }
-    }
-    if (left <= run_length) return sum;
-  }
+  return accumulate_batches<Shape, levels, true>(cursor, count, x);
 }
 
 }  // namespace windrow::sparse

@@ -29,6 +29,7 @@ class SlotColumns {
   WINDROW_ON_GPU std::int32_t load_column() const { return gpu::load_streaming(next_); }
   WINDROW_ON_GPU void advance_column() { next_ += stride_; }
   WINDROW_ON_GPU static std::int32_t decode_column(std::int32_t stored) { return stored; }
+  WINDROW_ON_GPU static bool is_entry(std::int32_t column) { return column >= 0; }
   WINDROW_ON_GPU void skip_columns(int steps) { next_ += steps * stride_; }
 
  private:
@@ -46,8 +47,9 @@ class BlockColumns {
     const ColumnLists lists = gpu::load_cached(layout.lists + start.part);
     const std::uint32_t blocks = start.position / layout.block_cols;
     const auto within = static_cast<int>(start.position - blocks * layout.block_cols);
-    first_ = layout.columns + lists.first + lists.list_of(start.lane) +
-             std::int64_t{blocks} * lists.count();
+    // Else its parts are added up again for each load.
+    first_ = gpu::opaque(layout.columns + lists.first + lists.list_of(start.lane) +
+                         std::int64_t{blocks} * lists.count());
     stride_ = lists.count();
     // A lane sees at most one edge of a very wide block, as it would of a narrower one.
     progress_ = larger(within - larger(layout.block_cols - widest_counted_block, 0), 0) *
@@ -59,7 +61,10 @@ class BlockColumns {
   }
   WINDROW_ON_GPU void advance_column() { progress_ += layout_->block_fraction; }
   WINDROW_ON_GPU std::int32_t decode_column(std::int32_t stored) {
-    return layout_->column_at(stored, position_++);
+    return static_cast<std::int32_t>(stored + position_++);
+  }
+  WINDROW_ON_GPU bool is_entry(std::uint32_t column) const {
+    return column < static_cast<std::uint32_t>(layout_->cols);
   }
   WINDROW_ON_GPU void skip_columns(std::uint32_t steps) {
     position_ += steps;

@@ -83,25 +83,26 @@ struct MatrixProduct : gpu::KernelDefaults {
     const std::int32_t row = layout.row_at(static_cast<unsigned>(slice) * lanes + lane());
     const int width = extent.size / lanes;
     if (width > narrow_width) return;
-    const N sum = accumulate_runs<Shape, levels>(
-        cursor_in(slice, extent, lanes), operands.epilogue.needs_sums() ? width : 0, operands.x);
+    const N sum = accumulate<Shape, levels>(cursor_in(slice, extent, lanes),
+                                            operands.epilogue.needs_sums() ? width : 0, operands.x);
     if (row >= 0) operands.epilogue.store(row, sum);
   }
 
   /// Each lane group sums a power of two of runs from every row, and they meet in shared memory.
   WINDROW_ON_GPU void multiply_wide(int slice, Shared& shared) const {
     const Extent extent = extent_at(layout.offsets + slice);
-    const std::int32_t row = layout.row_at(static_cast<unsigned>(slice) * lanes + lane());
     const int width = extent.size / lanes;
     int share = run_length;
     while (share * groups < width) share *= 2;
     const int start = smaller(group() * share, width);
     const int steps = operands.epilogue.needs_sums() ? smaller(share, width - start) : 0;
-    shared.sums[group()][lane()] = accumulate_runs<Shape, levels>(
-        cursor_in(slice, extent, lanes).after(start), steps, operands.x);
+    shared.sums[group()][lane()] =
+        accumulate<Shape, levels>(cursor_in(slice, extent, lanes).after(start), steps, operands.x);
+    const std::int32_t row =
+        group() == 0 ? layout.row_at(static_cast<unsigned>(slice) * lanes + lane()) : -1;
     // A group that ends early leaves its place to another block.
     gpu::block_barrier(group() == 0);
-    if (group() != 0 || row < 0) return;
+    if (row < 0) return;
     N sums[groups];
     WINDROW_UNROLL
     for (int i = 0; i < groups; ++i) sums[i] = shared.sums[i][lane()];

@@ -29,6 +29,7 @@ class ViewCursor {
   }
   WINDROW_ON_GPU void advance_column() { column_ += column_stride_; }
   WINDROW_ON_GPU std::int32_t decode_column(std::int32_t stored) const { return stored - base_; }
+  WINDROW_ON_GPU static bool is_entry(std::int32_t column) { return column >= 0; }
 
   template <bool aligned>
   WINDROW_ON_GPU N load_value() const {

@@ -47,6 +47,11 @@ Word load_published_word(const Word* address) {
   return *address;
 }
 
+template <class T>
+T opaque(T value) {
+  return value;
+}
+
 template <int bytes>
 struct Words {
   int word[bytes / 4];
