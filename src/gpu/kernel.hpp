@@ -77,24 +77,27 @@ WINDROW_ON_GPU N sum_lanes(N value) {
   return value;
 }
 
-/// Adds up each of `count` values over the lanes, and gives lane l the sum of value l % count. A
-/// lane hands half of its values to another at each step, so that takes about `count` shuffles.
+/// Adds up each of `count` values over the lanes, and gives lane l the sum of value l × count /
+/// lanes. A lane hands half of its values to another at each step, so that takes about `count`
+/// shuffles. The farthest lanes meet first, so the order of a sum does not depend on `count`.
 template <int lanes, int count, class N>
 WINDROW_ON_GPU N sum_each_over_lanes(N (&values)[count], int lane) {
   static_assert(count <= lanes);
   WINDROW_UNROLL
   for (int half = count / 2; half > 0; half /= 2) {
-    const bool keeps_upper = (lane & half) != 0;
+    const int distance = half * (lanes / count);
+    const bool keeps_upper = (lane & distance) != 0;
     WINDROW_UNROLL
     for (int i = 0; i < count / 2; ++i) {
       if (i >= half) continue;
       const N lower = values[i];
       const N upper = values[i + half];
-      values[i] = (keeps_upper ? upper : lower) + shuffle(keeps_upper ? lower : upper, lane ^ half);
+      values[i] =
+          (keeps_upper ? upper : lower) + shuffle(keeps_upper ? lower : upper, lane ^ distance);
     }
   }
   WINDROW_UNROLL
-  for (int distance = count; distance < lanes; distance *= 2) {
+  for (int distance = lanes / count / 2; distance > 0; distance /= 2) {
     values[0] = values[0] + shuffle(values[0], lane ^ distance);
   }
   return values[0];

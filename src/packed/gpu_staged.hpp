@@ -11,18 +11,11 @@
 
 namespace windrow::packed {
 
-#ifndef STAGED_KB
-#define STAGED_KB 36
-#endif
-#ifndef STAGED_BLOCKS
-#define STAGED_BLOCKS 6
-#endif
-
 /// Takes upper triangles, which may run backwards in memory.
 template <class N>
 struct StagedProduct : gpu::KernelDefaults {
-  static constexpr int resident_blocks = STAGED_BLOCKS;
-  static constexpr int capacity = (STAGED_KB << 10) / sizeof(N);
+  static constexpr int resident_blocks = 6;
+  static constexpr int capacity = (36 << 10) / sizeof(N);
   static constexpr int per_chunk = gpu::chunk_bytes / sizeof(N);
 
   struct Shared {

@@ -11,13 +11,6 @@
 
 namespace windrow::packed {
 
-#ifndef TILE_WIDTH
-#define TILE_WIDTH 4
-#endif
-#ifndef TILE_BLOCKS
-#define TILE_BLOCKS 3
-#endif
-
 inline constexpr int widest_band = 128;
 
 /// What each band of columns adds to each row of each problem.
@@ -41,6 +34,7 @@ struct alignas(16) TileColumns {
 template <class N, int lanes>
 struct TileLane {
   static constexpr int all_slices = widest_band / lanes;
+  static constexpr int full_columns_in_flight = sizeof(N) == 16 ? 4 : 8;
 
   int lane;
   int rows;
@@ -56,8 +50,7 @@ struct TileLane {
   /// Loads are issued a turn ahead, so that they travel while the lanes add up their columns.
   template <int slices, bool aligned>
   WINDROW_ON_GPU void sweep(int begin, int end, TileColumns<N>& columns) {
-    constexpr int width =
-        (sizeof(N) == 16 ? TILE_WIDTH : 2 * TILE_WIDTH) * all_slices / slices / (aligned ? 1 : 2);
+    constexpr int width = full_columns_in_flight * all_slices / slices / (aligned ? 1 : 2);
     N values[width][slices];
     load<aligned>(values, begin, end);
     WINDROW_NO_UNROLL
@@ -71,7 +64,9 @@ struct TileLane {
       const bool goes_on = first + width < end;
       if (goes_on) load<aligned>(values, first + width, end);
       const N total = gpu::sum_each_over_lanes<lanes>(column_sums, lane);
-      if (lane < width) gpu::store_callers(columns.sums + first + lane, total, true);
+      constexpr unsigned sharing = lanes / width;
+      if (lane % sharing == 0)
+        gpu::store_callers(columns.sums + first + lane / sharing, total, true);
       if (!goes_on) return;
     }
   }
@@ -115,7 +110,7 @@ template <class N, int lanes>
 struct TileProduct : gpu::KernelDefaults {
   using Lane = TileLane<N, lanes>;
   static constexpr int most_threads = 128;
-  static constexpr int resident_blocks = TILE_BLOCKS;
+  static constexpr int resident_blocks = 3;
 
   struct Shared {
     TileColumns<N> columns[most_threads / lanes];
