@@ -148,6 +148,27 @@ def vectors(results: list[Result]) -> str:
     return caption(results) + markdown(header, rows)
 
 
+def packed(results: list[Result]) -> str:
+    """Each case with its slower triangle, and each value type, on one line."""
+    types = list(dict.fromkeys(r["type"] for r in results))
+    slower = {
+        (r["case"].split("/")[0], r["type"]): r for r in sorted(results, key=lambda r: r["ours_us"])
+    }
+    rows = []
+    for name in dict.fromkeys(r["case"].split("/")[0] for r in results):
+        row = [name]
+        for value_type in types:
+            result = slower[name, value_type]
+            is_large = result["floor_us"] >= 20
+            row += [time(result["ours_us"]), over_floor(result, "ours_us") if is_large else ""]
+            row.append(peer_cells(result)[1])
+        rows.append(row)
+    header = ["Order"]
+    for value_type in types:
+        header += [f"{value_type}: µs", "Over floor", "Speed-up"]
+    return caption(results) + markdown(header, rows)
+
+
 KINDS: dict[str, Callable[[list[Result]], str]] = {
     "products": products,
     "paired": paired,
@@ -155,6 +176,7 @@ KINDS: dict[str, Callable[[list[Result]], str]] = {
     "costs": costs,
     "blocks": blocks,
     "block_types": block_types,
+    "packed": packed,
     "vectors": vectors,
 }
 
