@@ -1,6 +1,7 @@
 set(host_sources
   block/bsr_product.cpp
   block/convert.cpp
+  block/cpu_bands.cpp
   block/cpu_bsr_product.cpp
   block/cpu_setup.cpp
   core/buffer.cpp
@@ -10,6 +11,7 @@ set(host_sources
   core/tuning.cpp
   cpu/device.cpp
   cpu/executor.cpp
+  sparse/cpu_block_values.cpp
   sparse/cpu_matrix_product.cpp
   sparse/cpu_setup.cpp
   sparse/given_pattern.cpp

@@ -1,89 +1,20 @@
 // Threads share spans of blocks, which do not depend on how many threads there are. A block row
 // that crosses spans is summed in parts, which are added afterwards.
+//
+// A core reads two streams faster than one, so it takes two spans of large blocks in turns. With
+// small blocks, changing over costs more than that gains.
 
 #include <algorithm>
+#include <utility>
 
-#include "block/cpu_tiles.hpp"
+#include "block/cpu_block_sums.hpp"
 #include "block/product.hpp"
+#include "cpu/compiled_for.hpp"
+#include "cpu/streaming.hpp"
 #include "cpu/threads.hpp"
 
 namespace windrow::block {
 namespace {
-
-/// Adds blocks [begin, end) of a block row, times x, to the sums of its rows.
-template <class N>
-class RowSums {
-  static constexpr int side = largest_tile<N>;
-
- public:
-  RowSums(cpu::Isa isa, const Blocks& blocks, const N* values, const N* x)
-      : isa_(isa), blocks_(blocks), values_(values), x_(x) {
-    constexpr std::int64_t run_bytes = 8 << 10;
-    const auto block_bytes = static_cast<std::int64_t>(blocks.size() * sizeof(N));
-    run_ = static_cast<int>(larger<std::int64_t>(run_bytes / block_bytes, 1));
-    for (const int low : {0, 1}) {
-      for (const int narrow : {0, 1}) {
-        const int rows = low != 0 ? blocks.height % side : side;
-        const int cols = narrow != 0 ? blocks.width % side : side;
-        if (rows * cols > 0) loops_[low][narrow] = tile_loop<N>(rows, cols, blocks.by_columns);
-      }
-    }
-  }
-
-  void add(std::int64_t begin, std::int64_t end, N* sums) const {
-    const std::int32_t last = blocks_.cols / blocks_.width;
-    const bool overhangs = blocks_.cols % blocks_.width != 0;
-    while (begin < end) {
-      std::int64_t stop = smaller(begin + run_, end);
-      for (std::int64_t b = begin; overhangs && b < stop; ++b) {
-        if (blocks_.columns[b] == last) stop = b;
-      }
-      if (stop == begin) {
-        add_overhanging(begin++, sums);
-      } else {
-        add_run(begin, static_cast<int>(stop - begin), sums);
-        begin = stop;
-      }
-    }
-  }
-
- private:
-  void add_run(std::int64_t first, int count, N* sums) const {
-    constexpr std::int64_t nearest_prefetch = 4096 / sizeof(N);
-    const bool one_pass = blocks_.height <= side && blocks_.width <= side;
-    const N* values = values_ + first * blocks_.size();
-    const N* ahead = values + larger(one_pass ? 0 : count * blocks_.size(), nearest_prefetch);
-    const int tiles = blocks_.width / side;
-    const std::int64_t rest = tiles * side;
-    for (std::int64_t row = 0; row < blocks_.height; row += side) {
-      const auto& loops = loops_[row + side > blocks_.height ? 1 : 0];
-      const N* band = values + row * blocks_.down();
-      if (tiles > 0) loops[0](isa_, {blocks_, first, count, tiles, band, x_, sums + row, ahead});
-      if (rest == blocks_.width) continue;
-      loops[1](isa_, {blocks_, first, count, 1, band + rest * blocks_.across(), x_ + rest,
-                      sums + row, ahead});
-    }
-  }
-
-  /// A block whose last columns are beyond the matrix.
-  void add_overhanging(std::int64_t block, N* sums) const {
-    const int cols = blocks_.cols % blocks_.width;
-    const N* values = values_ + block * blocks_.size();
-    const N* x = x_ + (blocks_.cols - cols);
-    for (std::int64_t row = 0; row < blocks_.height; ++row) {
-      for (std::int64_t col = 0; col < cols; ++col) {
-        sums[row] = fused(values[row * blocks_.down() + col * blocks_.across()], x[col], sums[row]);
-      }
-    }
-  }
-
-  cpu::Isa isa_;
-  const Blocks& blocks_;
-  const N* values_;
-  const N* x_;
-  int run_;
-  TileLoop<N> loops_[2][2]{};  ///< By whether a tile is at the bottom, and at the right.
-};
 
 template <class N>
 class BsrProduct {
@@ -91,8 +22,10 @@ class BsrProduct {
   BsrProduct(const Device& device, const Blocks& blocks, const N* values,
              const Operands<N>& operands)
       : blocks_(blocks),
-        row_sums_(cpu::isa_of(device), blocks, values, operands.x),
+        block_sums_(cpu::isa_of(device), blocks, values, operands.x),
+        x_(operands.x),
         epilogue_(operands.epilogue.known),
+        rows_per_turn_(sums_per_turn / blocks.height),
         span_(larger<std::int64_t>(span_values / blocks.size(), 1)),
         // A line apart, since threads write them at every row.
         slot_(blocks.height + cpu::cache_line / sizeof(N)),
@@ -100,61 +33,148 @@ class BsrProduct {
 
   std::int64_t spans() const { return divide_up(blocks_.count, span_); }
 
-  /// Takes the rows that begin in the span, and the rest of one that began before it.
-  void multiply(std::int64_t span) const {
-    const std::int64_t begin = span * span_;
-    const std::int64_t end = smaller(begin + span_, blocks_.count);
-    const cpu::Range rows = rows_of(span);
-    std::int64_t next = blocks_.offsets[rows.begin];
-    sum(begin, smaller(next, end), continued(span));
-    for (std::int64_t row = rows.begin; row < rows.end; ++row) {
-      const std::int64_t first = std::exchange(next, blocks_.offsets[row + 1]);
-      sum(first, smaller(next, end), own(span));
-      if (next <= end) store(row, own(span));
+  void multiply(cpu::Range spans) const {
+    const int streams = is_small<N>(blocks_) ? 1 : most_streams;
+    std::int64_t row = first_row(spans.begin);
+    while (spans.begin < spans.end) {
+      Walk walks[most_streams];
+      int count = 0;
+      for (; count < streams && spans.begin < spans.end; ++count) {
+        walks[count] = start(spans.begin++, row);
+        row = walks[count].rows.end;
+      }
+      for (bool busy = true; std::exchange(busy, false);) {
+        for (int i = 0; i < count; ++i) busy |= take_turn(walks[i]);
+      }
     }
   }
 
   /// Once all spans are done, completes this one's last row if it runs on.
   void finish(std::int64_t span) const {
-    const cpu::Range rows = rows_of(span);
-    const std::int64_t row_end = blocks_.offsets[rows.end];
-    if (rows.begin == rows.end || row_end <= (span + 1) * span_) return;
+    const std::int64_t row = first_row(span + 1) - 1;
+    const std::int64_t row_end = blocks_.offsets[row + 1];
+    if (blocks_.offsets[row] < span * span_ || row_end <= (span + 1) * span_) return;
     N* const sums = own(span);
     for (std::int64_t later = span + 1; later * span_ < row_end; ++later) {
       for (int i = 0; i < blocks_.height; ++i) sums[i] = sums[i] + continued(later)[i];
     }
-    store(rows.end - 1, sums);
+    store({row, row + 1}, sums);
   }
 
  private:
   static constexpr std::int64_t span_values = 32 << 10;
+  static constexpr int sums_per_turn = 256;
+  static constexpr int most_streams = 2;
 
-  cpu::Range rows_of(std::int64_t span) const {
-    const auto first_row = [&](std::int64_t of) -> std::int64_t {
-      if (of == spans()) return blocks_.block_rows;
-      return partition_point(blocks_.block_rows,
-                             [&](std::int32_t row) { return blocks_.offsets[row] < of * span_; });
-    };
-    return {first_row(span), first_row(span + 1)};
+  /// A span takes the rest of a row that began before it, and then the rows that begin in it.
+  struct Walk {
+    std::int64_t span;
+    std::int64_t span_end;
+    cpu::Range rows;  ///< Those that are not yet begun.
+    Place place;
+    std::int64_t row_end;  ///< Or the span's, if that comes first. Between rows, `place` is here.
+    N* sums;
+  };
+
+  /// The first that begins in the span or after it.
+  std::int64_t first_row(std::int64_t span) const {
+    if (span == spans()) return blocks_.block_rows;
+    return partition_point(blocks_.block_rows,
+                           [&](std::int32_t row) { return blocks_.offsets[row] < span * span_; });
   }
 
   N* continued(std::int64_t span) const { return slots_ + 2 * span * slot_; }
   N* own(std::int64_t span) const { return continued(span) + slot_; }
 
-  void sum(std::int64_t begin, std::int64_t end, N* sums) const {
-    std::fill_n(sums, blocks_.height, N{});
-    row_sums_.add(begin, end, sums);
+  Walk start(std::int64_t span, std::int64_t row) const {
+    const std::int64_t begin = span * span_;
+    const std::int64_t end = smaller(begin + span_, blocks_.count);
+    std::fill_n(continued(span), blocks_.height, N{});
+    return {.span = span,
+            .span_end = end,
+            .rows = {row, first_row(span + 1)},
+            .place = {begin},
+            .row_end = smaller(blocks_.offsets[row], end),
+            .sums = continued(span)};
   }
 
-  void store(std::int64_t block_row, const N* sums) const {
-    const std::int64_t first = block_row * blocks_.height;
-    const std::int64_t count = smaller<std::int64_t>(blocks_.height, blocks_.rows - first);
-    for (std::int64_t i = 0; i < count; ++i) epilogue_.store(first + i, sums[i]);
+  /// Returns whether there was anything left to do.
+  bool take_turn(Walk& walk) const {
+    if (walk.place.block < walk.row_end) {
+      continue_row(walk);
+    } else if (walk.rows.begin == walk.rows.end) {
+      return false;
+    } else if (!multiply_short_rows(walk)) {
+      begin_row(walk);
+      continue_row(walk);
+    }
+    if (!is_small<N>(blocks_)) prefetch_next_turn(walk);
+    return true;
+  }
+
+  /// Takes as many whole rows as fit in a turn, and returns whether there were any.
+  bool multiply_short_rows(Walk& walk) const {
+    const std::int64_t first = walk.place.block;
+    const std::int64_t limit = smaller(first + block_sums_.blocks_per_turn(), walk.span_end);
+    const std::int64_t most_rows = smaller(rows_per_turn_, walk.rows.end - walk.rows.begin);
+    int lengths[sums_per_turn];
+    int count = 0;
+    std::int64_t block = first;
+    for (; count < most_rows; ++count) {
+      const std::int64_t end = blocks_.offsets[walk.rows.begin + count + 1];
+      if (end > limit || block_sums_.first_overhanging(block, end) < end) break;
+      lengths[count] = static_cast<int>(end - std::exchange(block, end));
+    }
+    if (count == 0) return false;
+
+    N sums[sums_per_turn];
+    block_sums_.sum_rows(first, lengths, count, sums);
+    store({walk.rows.begin, walk.rows.begin + count}, sums);
+    walk.rows.begin += count;
+    walk.place.block = walk.row_end = block;
+    return true;
+  }
+
+  void begin_row(Walk& walk) const {
+    walk.row_end = smaller(blocks_.offsets[++walk.rows.begin], walk.span_end);
+    walk.sums = own(walk.span);
+    std::fill_n(walk.sums, blocks_.height, N{});
+  }
+
+  void continue_row(Walk& walk) const {
+    if (walk.place.block < walk.row_end) {
+      walk.place = block_sums_.add_some(walk.place, walk.row_end, walk.sums);
+    }
+    if (walk.sums == own(walk.span) && walk.place.block == blocks_.offsets[walk.rows.begin]) {
+      store({walk.rows.begin - 1, walk.rows.begin}, walk.sums);
+    }
+  }
+
+  WINDROW_INLINE static void prefetch_part(const N* vector, std::int64_t part, int size) {
+    cpu::prefetch(vector + part * size, smaller(size * sizeof(N), prefetch_bytes));
+  }
+
+  /// The hardware's own prefetching loses track of streams that are taken in turns.
+  WINDROW_INLINE void prefetch_next_turn(const Walk& walk) const {
+    cpu::prefetch(block_sums_.values_at(walk.place), prefetch_bytes);
+    if (walk.place.block < walk.row_end || walk.place.block == 0) return;
+    prefetch_part(epilogue_.z, walk.rows.begin + 1, blocks_.height);
+    // In a banded matrix, the last column is where x is first read.
+    prefetch_part(x_, std::int64_t{blocks_.columns[walk.place.block - 1]} + 2, blocks_.width);
+  }
+
+  void store(cpu::Range block_rows, const N* sums) const {
+    const Epilogue<N> epilogue = epilogue_;  // The stores cannot alias a local copy.
+    const std::int64_t first = block_rows.begin * blocks_.height;
+    const std::int64_t end = smaller<std::int64_t>(block_rows.end * blocks_.height, blocks_.rows);
+    for (std::int64_t row = first; row < end; ++row) epilogue.store(row, sums[row - first]);
   }
 
   const Blocks& blocks_;
-  RowSums<N> row_sums_;
+  BlockSums<N> block_sums_;
+  const N* x_;
   Epilogue<N> epilogue_;
+  std::int64_t rows_per_turn_;
   std::int64_t span_;
   std::int64_t slot_;
   N* slots_;
@@ -171,10 +191,7 @@ void ProductOnCpu::multiply(const Device& device, const Blocks& blocks, const N*
   cpu::run_team(static_cast<int>(smaller<std::int64_t>(threads, product.spans())),
                 [&](cpu::Worker worker) {
                   const cpu::Range spans = worker.share(product.spans());
-                  cpu::run_compiled_for(isa, [&] {
-                    for (std::int64_t span = spans.begin; span < spans.end; ++span)
-                      product.multiply(span);
-                  });
+                  cpu::run_compiled_for(isa, [&] { product.multiply(spans); });
                   worker.barrier();
                   for (std::int64_t span = spans.begin; span < spans.end; ++span)
                     product.finish(span);

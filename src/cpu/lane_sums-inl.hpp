@@ -22,6 +22,8 @@ namespace windrow::cpu::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
+inline constexpr bool has_vectors = true;
+
 /// Whether the indices count up by one.
 template <int height>
 HWY_INLINE bool are_consecutive(const std::int32_t* indices) {
@@ -45,6 +47,7 @@ class LaneSums {
   static constexpr int vectors = height / per_vector;
 
  public:
+  HWY_INLINE LaneSums() : LaneSums(false) {}
   HWY_INLINE explicit LaneSums(bool conjugate) {
     const Vector sign = hn::SignBit(Tag{});
     flip_ = conjugate ? hn::OddEven(sign, hn::Zero(Tag{})) : hn::OddEven(hn::Zero(Tag{}), sign);
@@ -69,6 +72,46 @@ class LaneSums {
     for (int v = 0; v < vectors; ++v) add(v, load(values, v), load(factors, v));
   }
 
+  /// The same, but the lanes before `first` add nothing, whatever their numbers are.
+  HWY_INLINE void add_from_lane(int first, const N* values, const N* factors) {
+    for (int v = 0; v < vectors; ++v) {
+      const auto skipped = lanes_before(first, v);
+      add(v, hn::IfThenZeroElse(skipped, load(values, v)),
+          hn::IfThenZeroElse(skipped, load(factors, v)));
+    }
+  }
+
+  /// Adds values[lane] times the one `factor` to each lane's sum.
+  HWY_INLINE void add_scaled(const N* values, const N* factor) {
+    for (int v = 0; v < vectors; ++v) add(v, load(values, v), broadcast(factor));
+  }
+
+  /// The same with one factor for the lanes before `split`, and another for the rest.
+  HWY_INLINE void add_scaled(const N* values, int split, const N* before, const N* rest) {
+    for (int v = 0; v < vectors; ++v) {
+      add(v, load(values, v),
+          hn::IfThenElse(lanes_before(split, v), broadcast(before), broadcast(rest)));
+    }
+  }
+
+  HWY_INLINE void add(const N* terms) {
+    for (int v = 0; v < vectors; ++v) sums_[v] = hn::Add(sums_[v], load(terms, v));
+  }
+
+  HWY_INLINE void add(const LaneSums& other) {
+    for (int v = 0; v < vectors; ++v) sums_[v] = hn::Add(sums_[v], other.sums_[v]);
+  }
+
+  /// The sum of all lanes: the upper half is added to the lower until one is left.
+  HWY_INLINE N total() const {
+    LaneSums folded = *this;
+    for (int half = vectors / 2; half > 0; half /= 2) {
+      for (int v = 0; v < half; ++v)
+        folded.sums_[v] = hn::Add(folded.sums_[v], folded.sums_[v + half]);
+    }
+    return fold(Tag{}, folded.sums_[0]);
+  }
+
   HWY_INLINE void store(N* out) const {
     for (int v = 0; v < vectors; ++v) {
       hn::StoreU(sums_[v], Tag{}, reinterpret_cast<Real*>(out + v * per_vector));
@@ -78,6 +121,30 @@ class LaneSums {
  private:
   HWY_INLINE static Vector load(const N* numbers, int v) {
     return hn::LoadU(Tag{}, reinterpret_cast<const Real*>(numbers + v * per_vector));
+  }
+
+  HWY_INLINE static auto lanes_before(int lane, int v) {
+    return hn::FirstN(Tag{}, larger(lane - v * per_vector, 0) * parts);
+  }
+
+  HWY_INLINE static Vector broadcast(const N* number) {
+    if constexpr (is_complex<N>) {
+      return hn::OddEven(hn::Set(Tag{}, number->im), hn::Set(Tag{}, number->re));
+    } else {
+      return hn::Set(Tag{}, *number);
+    }
+  }
+
+  template <class D>
+  HWY_INLINE static N fold(D tag, hn::Vec<D> sums) {
+    if constexpr (hn::MaxLanes(D{}) == parts) {
+      N total;
+      hn::StoreU(sums, tag, reinterpret_cast<Real*>(&total));
+      return total;
+    } else {
+      const hn::Half<D> half;
+      return fold(half, hn::Add(hn::LowerHalf(half, sums), hn::UpperHalf(half, sums)));
+    }
   }
 
   HWY_INLINE void add(int v, Vector a, Vector x) {
@@ -107,6 +174,8 @@ class LaneSums {
 
 #else
 
+inline constexpr bool has_vectors = false;
+
 template <int height>
 bool are_consecutive(const std::int32_t* indices) {
   for (int i = 1; i < height; ++i) {
@@ -120,6 +189,7 @@ bool are_consecutive(const std::int32_t* indices) {
 template <class N, int height>
 class LaneSums {
  public:
+  LaneSums() = default;
   explicit LaneSums(bool conjugate) : conjugate_(conjugate) {}
 
   template <class Value, class Factor>
@@ -138,13 +208,42 @@ class LaneSums {
     add_gathered(values, [=](int lane) { return factors + lane; });
   }
 
+  void add_from_lane(int first, const N* values, const N* factors) {
+    for (int lane = first; lane < height; ++lane) {
+      sums_[lane] = fused(conjugate_if(conjugate_, values[lane]), factors[lane], sums_[lane]);
+    }
+  }
+
+  void add_scaled(const N* values, const N* factor) {
+    add_gathered(values, [=](int /*lane*/) { return factor; });
+  }
+
+  void add_scaled(const N* values, int split, const N* before, const N* rest) {
+    add_gathered(values, [=](int lane) { return lane < split ? before : rest; });
+  }
+
+  void add(const N* terms) {
+    for (int lane = 0; lane < height; ++lane) sums_[lane] = sums_[lane] + terms[lane];
+  }
+
+  void add(const LaneSums& other) { add(other.sums_); }
+
+  N total() const {
+    LaneSums folded = *this;
+    for (int half = height / 2; half > 0; half /= 2) {
+      for (int lane = 0; lane < half; ++lane)
+        folded.sums_[lane] = folded.sums_[lane] + folded.sums_[lane + half];
+    }
+    return folded.sums_[0];
+  }
+
   void store(N* out) const {
     for (int lane = 0; lane < height; ++lane) out[lane] = sums_[lane];
   }
 
  private:
   N sums_[height]{};
-  bool conjugate_;
+  bool conjugate_ = false;
 };
 
 #endif

@@ -13,6 +13,14 @@ namespace windrow::cpu {
 
 inline constexpr std::size_t cache_line = 64;
 
+/// It may name memory that does not exist. A function that only prefetches must be inlined, or GCC
+/// drops the call.
+WINDROW_INLINE void prefetch(const void* first, std::size_t bytes) {
+  for (std::size_t at = 0; at < bytes; at += cache_line) {
+    __builtin_prefetch(static_cast<const char*>(first) + at);
+  }
+}
+
 /// Stores past the caches, and without reading the lines first. `to` and `bytes` are multiples of
 /// 16.
 WINDROW_INLINE void store_streaming(void* to, const void* from, std::size_t bytes) {

@@ -25,11 +25,27 @@ class SliceBlocks {
   WINDROW_INLINE SliceBlocks(const LayoutView& layout, std::int64_t slice)
       : layout_(layout),
         columns_(layout.columns + layout.lists[slice].first),
-        list_of_(lists_of_lanes[layout.lists[slice].leaders].data()),
+        leaders_(static_cast<unsigned>(layout.lists[slice].leaders)),
+        list_of_(lists_of_lanes[leaders_].data()),
         lists_(list_of_[cpu_slice_height - 1] + 1) {}
 
   WINDROW_INLINE std::int32_t listed(int block, int lane) const {
     return columns_[block * lists_ + list_of_[lane]];
+  }
+
+  WINDROW_INLINE int list_of(int lane) const { return list_of_[lane]; }
+  WINDROW_INLINE const std::int32_t* lists_at(std::int64_t block) const {
+    return columns_ + block * lists_;
+  }
+
+  /// The most that either half of the slice has.
+  WINDROW_INLINE int lists_in_a_half() const {
+    return 1 + larger(list_of(half - 1), list_of(2 * half - 1) - list_of(half));
+  }
+
+  /// In the lower (0) or upper (1) half.
+  WINDROW_INLINE int lanes_of_first_list(int which) const {
+    return 1 + __builtin_ctz(leaders_ >> (which * half + 1) | 1 << (half - 1));
   }
 
   /// The step after a block's last, or `limit`.
@@ -39,7 +55,7 @@ class SliceBlocks {
 
   /// If so, no earlier step has padding either.
   WINDROW_INLINE bool all_exist_at(int step) const {
-    const std::int32_t* of_block = columns_ + step / layout_.block_cols * lists_;
+    const std::int32_t* of_block = lists_at(step / layout_.block_cols);
     for (int list = 0; list < lists_; ++list) {
       if (layout_.column_at(of_block[list], step) < 0) return false;
     }
@@ -58,8 +74,11 @@ class SliceBlocks {
   }
 
  private:
+  static constexpr int half = cpu_slice_height / 2;
+
   const LayoutView& layout_;
   const std::int32_t* columns_;
+  unsigned leaders_;
   const std::uint8_t* list_of_;
   int lists_;
 };

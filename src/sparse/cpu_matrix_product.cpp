@@ -11,6 +11,7 @@
 #endif
 
 #include "cpu/lane_sums-inl.hpp"
+#include "sparse/cpu_shared_lists-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace windrow::sparse::HWY_NAMESPACE {
@@ -49,6 +50,7 @@ class MatrixProduct {
   MatrixProduct(const Layout& layout, const N* values, const Operands<N>& operands)
       : layout_(layout.view()),
         slots_(layout.slots),
+        lanes_share_lists_(layout.block.rows > 1),
         values_(values),
         x_(operands.x),
         epilogue_(operands.epilogue.known),
@@ -58,21 +60,15 @@ class MatrixProduct {
     // The stores to y cannot alias a local copy, so its fields stay in registers.
     const MatrixProduct self = *this;
     const std::int64_t* offsets = layout_.offsets;
-    const bool needs_sums = epilogue_.needs_sums();
     const bool streaming = offsets[slices.end] - offsets[slices.begin] > uncached_slots &&
                            layout_.order == nullptr && !epilogue_.needs_y() &&
                            reinterpret_cast<std::uintptr_t>(epilogue_.z) % 16 == 0;
-    for (std::int64_t slice = slices.begin; slice < slices.end; ++slice) {
-      const std::int64_t first = offsets[slice];
-      const int width = needs_sums ? static_cast<unsigned>(offsets[slice + 1] - first) / height : 0;
-      N sums[height];
-      if (width <= run_length) {
-        self.sum_runs(slice, first, 0, width, sums);
-      } else {
-        self.sum_rows(slice, first, width, sums);
+    if constexpr (pattern == Pattern::blocks) {
+      self.multiply_halves(slices, streaming);
+    } else {
+      for (std::int64_t slice = slices.begin; slice < slices.end; ++slice) {
+        self.multiply_slice(slice, streaming);
       }
-      __builtin_prefetch(offsets + slice + vector_distance / 2);
-      self.store(slice * height, sums, streaming);
     }
     if (streaming) cpu::finish_streaming();
   }
@@ -99,6 +95,71 @@ class MatrixProduct {
   }
 
  private:
+  WINDROW_INLINE int width_of(std::int64_t slice) const {
+    const auto slots = static_cast<unsigned>(layout_.offsets[slice + 1] - layout_.offsets[slice]);
+    return epilogue_.needs_sums() ? slots / height : 0;
+  }
+
+  WINDROW_INLINE void multiply_slice(std::int64_t slice, bool streaming) const {
+    const std::int64_t first = layout_.offsets[slice];
+    const int width = width_of(slice);
+    N sums[height];
+    if (width <= run_length) {
+      sum_runs(slice, first, 0, width, sums);
+    } else {
+      sum_rows(slice, first, width, sums);
+    }
+    __builtin_prefetch(layout_.offsets + slice + vector_distance / 2);
+    store(slice * height, sums, streaming);
+  }
+
+  /// Takes a slice from each half of the range where two match, and else one from the half that
+  /// has more left.
+  WINDROW_INLINE void multiply_halves(cpu::Range slices, bool streaming) const {
+    const std::int64_t ends[] = {lanes_share_lists_ ? (slices.begin + slices.end) / 2 : slices.end,
+                                 slices.end};
+    std::int64_t next[] = {slices.begin, ends[0]};
+    while (next[0] < ends[0] || next[1] < ends[1]) {
+      const std::int64_t left[] = {ends[0] - next[0], ends[1] - next[1]};
+      int alone = left[1] > left[0] ? 1 : 0;
+      if (left[0] > 0 && left[1] > 0) {
+        const int lists[] = {shared_lists(next[0]), shared_lists(next[1])};
+        if (lists[0] > 0 && lists[1] > 0 && width_of(next[0]) == width_of(next[1])) {
+          multiply_pair(next, larger(lists[0], lists[1]), streaming);
+          ++next[0];
+          ++next[1];
+          continue;
+        }
+        if ((lists[0] == 0) != (lists[1] == 0)) alone = lists[0] == 0 ? 0 : 1;
+      }
+      multiply_slice(next[alone]++, streaming);
+    }
+  }
+
+  /// The lists that a SharedListCursor needs for a slice, or 0 if none can walk it.
+  WINDROW_INLINE int shared_lists(std::int64_t slice) const {
+    const SliceBlocks blocks(layout_, slice);
+    const int width = width_of(slice);
+    const int lists = blocks.lists_in_a_half();
+    return lists <= 2 && width > 0 && blocks.all_exist_at(width - 1) ? lists : 0;
+  }
+
+  WINDROW_INLINE void multiply_pair(const std::int64_t (&slices)[2], int lists,
+                                    bool streaming) const {
+    const int width = width_of(slices[0]);
+    cpu::Lanes<N, height> totals[2];
+    if (lists == 1) {
+      sum_two_slices<1>(layout_, values_, x_, conjugate_, slices, width, totals);
+    } else {
+      sum_two_slices<2>(layout_, values_, x_, conjugate_, slices, width, totals);
+    }
+    for (int i = 0; i < 2; ++i) {
+      __builtin_prefetch(layout_.offsets + slices[i] + vector_distance / 4);
+      __builtin_prefetch(layout_.lists + slices[i] + vector_distance / 4);
+      store(slices[i] * height, totals[i].lane, streaming);
+    }
+  }
+
   template <Columns kind>
   WINDROW_INLINE void add_steps(const std::int32_t* columns, std::int64_t slot, int stride,
                                 int steps, Sums& sums) const {
@@ -227,6 +288,7 @@ class MatrixProduct {
 
   LayoutView layout_;
   std::int64_t slots_;
+  bool lanes_share_lists_;
   const N* values_;
   const N* x_;
   Epilogue<N> epilogue_;

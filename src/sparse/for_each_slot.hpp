@@ -39,19 +39,9 @@ struct Lane {
 };
 
 template <class Executor, class Visit>
-void for_each_lane(const Executor& exec, const Layout& layout, const Visit& visit) {
+void for_each_lane_after_slices(const Executor& exec, const Layout& layout, const Visit& visit) {
   const LayoutView view = layout.view();
   const Indices row_offsets = layout.row_offsets.reader();
-
-  exec.for_each_lane(
-      view.slice_count, view.height, view.offsets,
-      [=] WINDROW_LAMBDA(std::int64_t slice, int lane) {
-        const std::int32_t row = view.row_at(slice * view.height + lane);
-        const std::int64_t begin = view.offsets[slice];
-        const int width = static_cast<int>(view.offsets[slice + 1] - begin) / view.height;
-        visit(Lane{slice, lane, row, begin + lane, view.height, width, 0,
-                   row < 0 ? 0 : row_offsets[row], row < 0 ? 0 : row_offsets[row + 1]});
-      });
 
   exec.for_each_lane(
       view.piece_count, view.height, view.piece_offsets(),
@@ -69,6 +59,23 @@ void for_each_lane(const Executor& exec, const Layout& layout, const Visit& visi
   exec.for_each(1, [=, slots = layout.slots] WINDROW_LAMBDA(std::int64_t /*only*/) {
     visit(Lane{0, 0, -1, slots, 1, spare_slots, 0, 0, 0});
   });
+}
+
+template <class Executor, class Visit>
+void for_each_lane(const Executor& exec, const Layout& layout, const Visit& visit) {
+  const LayoutView view = layout.view();
+  const Indices row_offsets = layout.row_offsets.reader();
+
+  exec.for_each_lane(
+      view.slice_count, view.height, view.offsets,
+      [=] WINDROW_LAMBDA(std::int64_t slice, int lane) {
+        const std::int32_t row = view.row_at(slice * view.height + lane);
+        const std::int64_t begin = view.offsets[slice];
+        const int width = static_cast<int>(view.offsets[slice + 1] - begin) / view.height;
+        visit(Lane{slice, lane, row, begin + lane, view.height, width, 0,
+                   row < 0 ? 0 : row_offsets[row], row < 0 ? 0 : row_offsets[row + 1]});
+      });
+  for_each_lane_after_slices(exec, layout, visit);
 }
 
 /// Calls `visit(slot, entry)` for every slot. Padding has `no_entry`.

@@ -3,10 +3,16 @@
 // Moves values into, out of and between layouts.
 
 #include <cstdint>
+#include <type_traits>
 
 #include "core/arithmetic.hpp"
 #include "sparse/backend.hpp"
+#include "sparse/cpu_block_values.hpp"
 #include "sparse/for_each_slot.hpp"
+
+namespace windrow::cpu {
+class Executor;
+}
 
 namespace windrow::sparse {
 
@@ -35,21 +41,28 @@ void store_blocks(const Executor& exec, const Layout& layout, const InputMap& ma
   const bool by_columns = map.order == BlockOrder::by_columns;
   const std::int64_t down = by_columns ? 1 : size.cols;
   const std::int64_t across = by_columns ? size.rows : 1;
-  for_each_lane(
-      exec, layout, [=, offsets = map.block_offsets.reader()] WINDROW_LAMBDA(const Lane& lane) {
-        const std::int32_t row = larger(lane.row, 0);
-        std::int64_t block = offsets[row / size.rows] + lane.position / size.cols;
-        auto col = static_cast<std::int32_t>(lane.position % size.cols);
-        for (int step = 0; step < lane.steps; ++step) {
-          slots[lane.slot(step)] = lane.entry(step) == no_entry
-                                       ? N{}
-                                       : given.at(block, std::int64_t{size.rows} * size.cols,
-                                                  row % size.rows * down + col * across);
-          if (++col < size.cols) continue;
-          col = 0;
-          ++block;
-        }
-      });
+  const auto store_lane = [=,
+                           offsets = map.block_offsets.reader()] WINDROW_LAMBDA(const Lane& lane) {
+    const std::int32_t row = larger(lane.row, 0);
+    std::int64_t block = offsets[row / size.rows] + lane.position / size.cols;
+    auto col = static_cast<std::int32_t>(lane.position % size.cols);
+    for (int step = 0; step < lane.steps; ++step) {
+      slots[lane.slot(step)] = lane.entry(step) == no_entry
+                                   ? N{}
+                                   : given.at(block, std::int64_t{size.rows} * size.cols,
+                                              row % size.rows * down + col * across);
+      if (++col < size.cols) continue;
+      col = 0;
+      ++block;
+    }
+  };
+  if constexpr (std::is_same_v<Executor, cpu::Executor>) {
+    if (!given.source) {
+      copy_blocks_to_slices(exec.device(), layout, map, given.values, slots);
+      return for_each_lane_after_slices(exec, layout, store_lane);
+    }
+  }
+  for_each_lane(exec, layout, store_lane);
 }
 
 template <class Executor, class N>

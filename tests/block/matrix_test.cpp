@@ -36,6 +36,21 @@ void for_each_input(BlockShape shape, int seed, const Check& check) {
   });
 }
 
+// A CPU takes two slices together where they are equally wide and have no padding.
+TEST(BsrMatrix, HasTheDocumentedBitsWhereMostBlockRowsAreEquallyLong) {
+  const Device device = test_device({.tuning = "window=1"});
+  Random random(109);
+  for (const BlockShape shape : {BlockShape{2, 1}, {3, 3}, {4, 7}, {9, 40}}) {
+    SCOPED_TRACE(name_of(shape));
+    std::vector<int> lengths(100 / shape.rows, static_cast<int>(70 / shape.cols + 1));
+    lengths[3] = 1;
+    for_each_type([&]<class T>() {
+      const auto A = random_blocks<T>(random, shape, {lengths, random.one_in(2)});
+      expect_matrix_holds(matrix_of(device, A), A, random);
+    });
+  }
+}
+
 TEST(BsrMatrix, HasTheDocumentedBitsInEveryLayout) {
   int seed = 110;
   for (const char* tuning : {"window=1,narrow=128", "window=64,long_row=32",

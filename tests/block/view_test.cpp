@@ -76,6 +76,25 @@ TEST(BsrView, HasSeveralLongRowsInOneSpan) {
   expect_views_right("long_row=32,depth=1,layer=1", {{1, 16}}, lengths);
 }
 
+// A CPU's vectors overlap where they do not divide a block, and Inf times a masked 0 would be NaN.
+TEST(BsrView, AnInfiniteValueReachesOnlyItsRow) {
+  const Device device = test_device();
+  const Array<int> offsets(device, Ints{0, 1});
+  const Array<int> columns(device, Ints{0});
+  for (const BlockOrder order : both_orders) {
+    for (const int side : {3, 5, 11}) {
+      for (int at = 0; at < side * side; at += side + 1) {
+        Vector given(side * side, 1);
+        Vector expected(side, side);
+        given[at] = expected[at / side] = inf<double>;
+        const Array<double> values(device, given);
+        const BsrView<double> A{side, side, {side, side, order}, offsets, columns, values};
+        EXPECT_EQ(product(device, A, Vector(side, 1), side), expected);
+      }
+    }
+  }
+}
+
 TEST(BsrView, MayBeNullWhenEmptyOrWhenAlphaIsZero) {
   const Device device = test_device();
   Array<double> y(device, Vector{2});

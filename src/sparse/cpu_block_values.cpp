@@ -1,0 +1,113 @@
+// A slice is filled step by step, not lane by lane, so that its lines are written whole and once.
+
+#include "sparse/cpu_block_values.hpp"
+
+#include <algorithm>
+
+#include "core/arithmetic.hpp"
+#include "cpu/streaming.hpp"
+#include "cpu/threads.hpp"
+
+namespace windrow::sparse {
+namespace {
+
+constexpr int height = cpu_slice_height;
+
+template <class N>
+class SliceFiller {
+ public:
+  SliceFiller(const Layout& layout, const InputMap& map, const N* values, N* slots)
+      : layout_(layout.view()),
+        block_(layout.block),
+        block_size_(std::int64_t{block_.rows} * block_.cols),
+        down_(map.order == BlockOrder::by_columns ? 1 : block_.cols),
+        across_(map.order == BlockOrder::by_columns ? block_.rows : 1),
+        row_offsets_(layout.row_offsets.reader()),
+        block_offsets_(map.block_offsets.reader()),
+        values_(values),
+        slots_(slots) {}
+
+  void fill(cpu::Range slices) const {
+    constexpr std::int64_t uncached_slots = (32 << 20) / sizeof(N);
+    const std::int64_t slots = layout_.offsets[slices.end] - layout_.offsets[slices.begin];
+    const bool streaming =
+        slots > uncached_slots && reinterpret_cast<std::uintptr_t>(slots_) % 16 == 0;
+    for (std::int64_t slice = slices.begin; slice < slices.end; ++slice) fill(slice, streaming);
+    if (streaming) cpu::finish_streaming();
+  }
+
+ private:
+  void fill(std::int64_t slice, bool streaming) const {
+    const N* rows[height];
+    std::int64_t lengths[height];
+    std::int64_t shortest = widest_possible_slice;
+    for (int lane = 0; lane < height; ++lane) {
+      const std::int32_t row = layout_.row_at(slice * height + lane);
+      rows[lane] = row < 0 ? values_ : first_value(row);
+      lengths[lane] = row < 0 ? 0 : row_offsets_[row + 1] - row_offsets_[row];
+      shortest = smaller(shortest, lengths[lane]);
+    }
+
+    N* out = slots_ + layout_.offsets[slice];
+    const std::int64_t width = (layout_.offsets[slice + 1] - layout_.offsets[slice]) / height;
+    const N* ahead = ahead_of(slice, width);
+    for (std::int64_t step = 0, block = 0, col = 0; step < width; ++step, out += height) {
+      const std::int64_t at = block * block_size_ + col * across_;
+      N line[height];
+      if (step < shortest) {
+        for (int lane = 0; lane < height; ++lane) line[lane] = rows[lane][at];
+      } else {
+        for (int lane = 0; lane < height; ++lane)
+          line[lane] = step < lengths[lane] ? rows[lane][at] : N{};
+      }
+      if (streaming) {
+        cpu::store_streaming(out, line, sizeof(line));
+      } else {
+        std::copy_n(line, height, out);
+      }
+      cpu::prefetch(ahead + step * height, sizeof(line));
+      if (++col < block_.cols) continue;
+      col = 0;
+      ++block;
+    }
+  }
+
+  /// Lanes jump about, so values are prefetched in the order of memory, a block row ahead.
+  const N* ahead_of(std::int64_t slice, std::int64_t width) const {
+    const std::int32_t row = larger(layout_.row_at(slice * height), 0);
+    return values_ + row_offsets_[row] +
+           larger(width * larger(block_.rows, height), std::int64_t{256});
+  }
+
+  const N* first_value(std::int32_t row) const {
+    return values_ + block_offsets_[row / block_.rows] * block_size_ + row % block_.rows * down_;
+  }
+
+  LayoutView layout_;
+  BlockSize block_;
+  std::int64_t block_size_;
+  std::int64_t down_;
+  std::int64_t across_;
+  Indices row_offsets_;
+  Indices block_offsets_;
+  const N* values_;
+  N* slots_;
+};
+
+}  // namespace
+
+template <class N>
+void copy_blocks_to_slices(const Device& device, const Layout& layout, const InputMap& map,
+                           const N* values, N* slots) {
+  const SliceFiller<N> filler(layout, map, values, slots);
+  cpu::run_team(cpu::threads_for(device, layout.slots + layout.rows), [&](cpu::Worker worker) {
+    filler.fill(worker.share(layout.slice_count(), layout.offsets.data(), height));
+  });
+}
+
+#define WINDROW_INSTANTIATE(T)                                                       \
+  template void copy_blocks_to_slices(const Device&, const Layout&, const InputMap&, \
+                                      const Number<T>*, Number<T>*);
+WINDROW_FOR_VALUE_TYPES(WINDROW_INSTANTIATE)
+
+}  // namespace windrow::sparse
