@@ -1,6 +1,7 @@
 set(host_sources
   block/bsr_product.cpp
   block/convert.cpp
+  block/cpu_bands.cpp
   block/cpu_bsr_product.cpp
   block/cpu_setup.cpp
   core/buffer.cpp
@@ -14,6 +15,7 @@ set(host_sources
   packed/cpu_product.cpp
   packed/placement.cpp
   packed/product.cpp
+  sparse/cpu_block_values.cpp
   sparse/cpu_matrix_product.cpp
   sparse/cpu_setup.cpp
   sparse/given_pattern.cpp
