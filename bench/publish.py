@@ -149,19 +149,20 @@ def vectors(results: list[Result]) -> str:
 
 
 def packed(results: list[Result]) -> str:
-    """Each case with its slower triangle, and each value type, on one line."""
+    """Each case and each value type on one line. A figure is that of the worse triangle."""
     types = list(dict.fromkeys(r["type"] for r in results))
-    slower = {
-        (r["case"].split("/")[0], r["type"]): r for r in sorted(results, key=lambda r: r["ours_us"])
-    }
+    triangles: dict[tuple[str, str], list[Result]] = {}
+    for result in results:
+        triangles.setdefault((result["case"].split("/")[0], result["type"]), []).append(result)
     rows = []
-    for name in dict.fromkeys(r["case"].split("/")[0] for r in results):
+    for name in dict.fromkeys(name for name, _ in triangles):
         row = [name]
         for value_type in types:
-            result = slower[name, value_type]
-            is_large = result["floor_us"] >= 20
-            row += [time(result["ours_us"]), over_floor(result, "ours_us") if is_large else ""]
-            row.append(peer_cells(result)[1])
+            both = triangles[name, value_type]
+            slower = max(both, key=lambda r: r["ours_us"])
+            leaves_caches = slower["entries"] > 4_000_000
+            row += [time(slower["ours_us"]), over_floor(slower, "ours_us") if leaves_caches else ""]
+            row.append(ratio(min(map(speedup, both))) if slower["peer"] else "")
         rows.append(row)
     header = ["Order"]
     for value_type in types:

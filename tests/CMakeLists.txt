@@ -83,7 +83,8 @@ if(WINDROW_GPU)
   windrow_test(gpu.conformance gpu windrow-tests --gtest_filter=-Cpu* --device=${WINDROW_GPU})
 endif()
 
-windrow_test_program(windrow-large-tests SOURCES packed/large_test.cpp LINK windrow::windrow)
+windrow_test_program(windrow-large-tests
+  SOURCES large/block_test.cpp large/packed_test.cpp LINK windrow::windrow)
 windrow_test(cpu.large large windrow-large-tests --gtest_filter=-Gpu*)
 if(WINDROW_GPU)
   windrow_test(gpu.large "gpu;large" windrow-large-tests --device=${WINDROW_GPU})

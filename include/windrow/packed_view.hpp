@@ -94,16 +94,53 @@ template <class T>
 PackedBatch(std::int64_t, std::int64_t, Triangle, BatchView<T>, StorageOrder = {})
     -> PackedBatch<std::remove_const_t<T>>;
 
-/// y = alpha A x + beta y, with increments. For contiguous vectors, see windrow/multiply.hpp.
+namespace detail {
+
+template <class Vector>
+concept Spaced = std::same_as<std::remove_cvref_t<Vector>,
+                              SpacedView<Pointee<decltype(std::declval<Vector>().array)>>>;
+
+template <class X, class Y>
+using IfEitherIsSpaced = std::enable_if_t<Spaced<X> || Spaced<Y>>;
+
+template <class T, class Vector>
+SpacedView<T> as_spaced(Vector&& vector) {
+  if constexpr (Spaced<Vector>) {
+    return vector;
+  } else {
+    return {vector, 1};
+  }
+}
+
 template <Value T>
-WINDROW_API void multiply(const Device& device, Coefficient<T> alpha, const PackedView<T>& A,
-                          SpacedView<const std::type_identity_t<T>> x, Coefficient<T> beta,
-                          SpacedView<std::type_identity_t<T>> y);
+WINDROW_API void multiply_spaced(const Device& device, Scalar<T> alpha, const PackedView<T>& A,
+                                 SpacedView<const T> x, Scalar<T> beta, SpacedView<T> y);
+
+}  // namespace detail
+
+/// y = alpha A x + beta y, where x, y or both are `spaced`. Otherwise see windrow/multiply.hpp.
+template <Value T, class X, class Y, class = detail::IfEitherIsSpaced<X, Y>>
+void multiply(const Device& device, Coefficient<T> alpha, const PackedView<T>& A, X&& x,
+              Coefficient<T> beta, Y&& y) {
+  detail::multiply_spaced(device, alpha, A, detail::as_spaced<const T>(x), beta,
+                          detail::as_spaced<T>(y));
+}
+
+template <Value T, class X, class Y, class = detail::IfEitherIsSpaced<X, Y>>
+void multiply(const Device& device, const PackedView<T>& A, X&& x, Y&& y) {
+  multiply(device, 1, A, x, 0, y);
+}
 
 /// The same for each problem of a batch. No y may share an element with anything else.
 template <Value T>
 WINDROW_API void multiply(const Device& device, Coefficient<T> alpha, const PackedBatch<T>& A,
                           BatchView<const std::type_identity_t<T>> x, Coefficient<T> beta,
                           BatchView<std::type_identity_t<T>> y);
+
+template <Value T>
+void multiply(const Device& device, const PackedBatch<T>& A,
+              BatchView<const std::type_identity_t<T>> x, BatchView<std::type_identity_t<T>> y) {
+  multiply(device, 1, A, x, 0, y);
+}
 
 }  // namespace windrow

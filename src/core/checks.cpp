@@ -17,6 +17,13 @@ bool require_present(const Argument& array) {
 
 }  // namespace
 
+void require_valid_order(const char* operation, const char* name, StorageOrder order) {
+  if (order != StorageOrder::by_rows && order != StorageOrder::by_columns) {
+    fail(ErrorCode::invalid_argument, operation, ": ", name, " is ", static_cast<int>(order),
+         ", which is neither by_rows nor by_columns");
+  }
+}
+
 void Argument::require_size(std::int64_t expected, const char* source) const {
   if (size != expected) {
     fail(ErrorCode::invalid_argument, operation, ": ", name, " has ", size, " elements, but needs ",

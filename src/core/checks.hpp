@@ -35,6 +35,9 @@ struct Argument {
   void require_same_or_apart(const Argument& other) const;
 };
 
+/// A cast may have made it from another library's constant.
+void require_valid_order(const char* operation, const char* name, StorageOrder order);
+
 template <class T>
 Argument argument(const char* operation, const char* name, VectorView<T> view) {
   return {operation, name, view.data(), view.size(), sizeof(T), view.memory()};

@@ -32,6 +32,7 @@ constexpr std::array number_keys{
     NumberKey{"rounds", &Tuning::rounds, 1, 16},
     NumberKey{"staged", &Tuning::staged, 1, 128},
     NumberKey{"band", &Tuning::band, 16, 128},
+    NumberKey{"scratch", &Tuning::scratch, 1, 1 << 30},
     NumberKey{"cached", &Tuning::cached, 1, 1 << 30},
     NumberKey{"items", &Tuning::items, 1, 32},
     NumberKey{"tiles", &Tuning::tiles, 8, 32},

@@ -36,6 +36,7 @@ struct Tuning {
   // Packed products on a GPU.
   std::optional<int> staged;
   std::optional<int> band;
+  std::optional<int> scratch;
   // Vector operations: `cached` on the CPU, and the rest on a GPU.
   std::optional<int> cached;
   std::optional<int> items;

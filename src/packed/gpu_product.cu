@@ -95,33 +95,49 @@ int choose_band(const Device& device, std::int64_t count, std::int64_t n) {
 }
 
 template <class N>
-void multiply_tiles(const Device& device, const Problems<N>& problems) {
-  const Tuning& tuning = device.state().tuning;
-  const int band = tuning.band.value_or(choose_band(device, problems.count, problems.n));
-  const std::int64_t bands = divide_up(std::int64_t{problems.n}, band);
-  PartialSums<N> partial{nullptr, problems.count * problems.n, static_cast<int>(bands)};
+void launch_tiles(const Device& device, const Problems<N>& problems, int band, int bands) {
+  const std::int64_t tiles_each = triangular<std::int64_t>(bands);
+  PartialSums<N> partial{nullptr, problems.count * problems.n, bands};
   if (bands > 1) partial.sums = device.state().scratch<N>(bands * partial.rows);
   gpu::with_lanes(device, [&](auto lanes) {
     using Kernel = TileProduct<N, lanes>;
-    const int threads = smaller(tuning.block.value_or(Kernel::most_threads), Kernel::most_threads);
-    gpu::launch(device, divide_up(problems.count * triangular(bands), threads / lanes),
-                Kernel{{}, problems, partial, band, triangular(bands)}, threads);
+    const int threads =
+        smaller(device.state().tuning.block.value_or(Kernel::most_threads), Kernel::most_threads);
+    gpu::launch(device, divide_up(problems.count * tiles_each, threads / lanes),
+                Kernel{{}, problems, partial, band, tiles_each}, threads);
   });
   if (bands > 1) add_bands(device, problems, partial);
+}
+
+/// Problems that share a matrix could have more partial sums than it has values, so a batch is
+/// taken in rounds. The first is the largest, and takes the scratch memory for all.
+template <class N>
+void multiply_tiles(const Device& device, const Problems<N>& problems) {
+  constexpr int usual_scratch = 16 << 20;  // Enough for a round to read about a gigabyte.
+  const Tuning& tuning = device.state().tuning;
+  const int band = tuning.band.value_or(choose_band(device, problems.count, problems.n));
+  const std::int64_t bands = divide_up(std::int64_t{problems.n}, band);
+  const std::int64_t bytes_each = bands * problems.n * std::int64_t{sizeof(N)};
+  const std::int64_t per_round =
+      bands == 1 ? problems.count
+                 : larger<std::int64_t>(tuning.scratch.value_or(usual_scratch) / bytes_each, 1);
+  for (std::int64_t first = 0; first < problems.count; first += per_round) {
+    launch_tiles(device, problems.part(first, per_round), band, static_cast<int>(bands));
+  }
 }
 
 }  // namespace
 
 template <class N>
-void OnGpu::multiply(const Device& device, const Problems<N>& given) {
-  const Problems<N> problems = given.as_upper();
+void OnGpu::multiply(const Device& device, const Problems<N>& problems) {
   if (problems.epilogue.alpha_is_known_zero()) {
     return add_bands(device, problems, {nullptr, problems.count * problems.n, 0});
   }
   using Staged = StagedProduct<N>;
   const bool stages = problems.n <= device.state().tuning.staged.value_or(widest_band) &&
                       Staged::room_for(problems.n) <= Staged::capacity;
-  return stages ? multiply_staged(device, problems) : multiply_tiles(device, problems);
+  const Problems<N> upper = problems.as_upper();
+  return stages ? multiply_staged(device, upper) : multiply_tiles(device, upper);
 }
 
 #define WINDROW_INSTANTIATE(T) \

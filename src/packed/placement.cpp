@@ -85,6 +85,9 @@ void Placement::require_on(const Device& device) const {
     fail(ErrorCode::invalid_argument, array_.operation, ": ", array_.name, " cannot have ", length_,
          " elements that are ", increment_, " apart");
   }
+  if (!has_pointers() && array_.size == 0) {
+    fail(ErrorCode::invalid_argument, array_.operation, ": ", array_.name, " is empty");
+  }
   if (!has_pointers()) {
     const std::int64_t needed = offset_ + reach(count_, stride_) + last + 1;
     if (array_.size < needed) {
@@ -93,7 +96,10 @@ void Placement::require_on(const Device& device) const {
     }
     return array_.require_on(device);
   }
-  pointers_.require_size(count_, "a pointer for each problem");
+  if (pointers_.size < count_) {
+    fail(ErrorCode::invalid_argument, array_.operation, ": ", array_.name, " has ", pointers_.size,
+         " pointers, but there are ", count_, " problems");
+  }
   pointers_.require_on(device);
   if (device.state().is_gpu()) return;
   for (std::int64_t problem = 0; problem < count_; ++problem) {

@@ -35,6 +35,10 @@ struct Spread {
   WINDROW_INLINE N& at(std::int64_t problem, std::int64_t i) const {
     return of(problem)[i * increment];
   }
+  Spread from(std::int64_t problem) const {
+    if (pointers != nullptr) return {array, pointers + problem, stride, offset, increment};
+    return {array + problem * stride, pointers, stride, offset, increment};
+  }
   Spread reversed(std::int64_t length) const {
     return {array, pointers, stride, offset + (length - 1) * increment, -increment};
   }
@@ -54,6 +58,19 @@ struct Problems {
   PendingEpilogue<N> epilogue;  ///< Only for its coefficients.
 
   WINDROW_INLINE std::int64_t values_each() const { return triangular<std::int64_t>(n); }
+
+  /// Up to `most` problems, from `first` on.
+  Problems part(std::int64_t first, std::int64_t most) const {
+    return {smaller(most, count - first),
+            n,
+            upper,
+            conjugate,
+            A.from(first),
+            x.from(first),
+            y.from(first),
+            z.from(first),
+            epilogue};
+  }
 
   /// A lower triangle, read backwards, is the upper one of the matrix in reverse order.
   Problems as_upper() const {

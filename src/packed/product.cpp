@@ -21,6 +21,11 @@ Problems<N> shape_of(const char* operation, std::int64_t count, const Matrices& 
          largest_n);
   }
   if (count < 0) fail(ErrorCode::invalid_argument, operation, ": count is ", count);
+  if (A.triangle != Triangle::upper && A.triangle != Triangle::lower) {
+    fail(ErrorCode::invalid_argument, operation, ": the triangle is ", static_cast<int>(A.triangle),
+         ", which is neither upper nor lower");
+  }
+  require_valid_order(operation, "the order", A.order);
   Problems<N> problems{};
   problems.count = count;
   problems.n = static_cast<std::int32_t>(A.n);
@@ -160,11 +165,12 @@ void multiply(const Device& device, Coefficient<T> alpha, const PackedBatch<T>& 
 }
 
 template <Value T>
-void multiply(const Device& device, Coefficient<T> alpha, const PackedView<T>& A,
-              SpacedView<const std::type_identity_t<T>> x, Coefficient<T> beta,
-              SpacedView<std::type_identity_t<T>> y) {
+void detail::multiply_spaced(const Device& device, Scalar<T> alpha, const PackedView<T>& A,
+                             SpacedView<const T> x, Scalar<T> beta, SpacedView<T> y) {
   packed::shape_of<Number<T>>("multiply", 1, A);
-  if (A.values.data() != nullptr) packed::values_of("multiply", A);
+  if (!resolve_coefficients(device, "multiply", alpha, beta).alpha_is_known_zero()) {
+    packed::values_of("multiply", A);
+  }
   multiply(device, alpha, PackedBatch<T>{1, A.n, A.triangle, strided_batch(A.values, 0), A.order},
            strided_batch(x.array, 0, x.increment), beta, strided_batch(y.array, 0, y.increment));
 }
@@ -192,11 +198,11 @@ void detail::run(const Device& device, const PackedView<T>& A, const Product<T>&
       [&] { packed::launch(device, problems); });
 }
 
-#define WINDROW_INSTANTIATE(T)                                                    \
-  template void multiply<T>(const Device&, Coefficient<T>, const PackedBatch<T>&, \
-                            BatchView<const T>, Coefficient<T>, BatchView<T>);    \
-  template void multiply<T>(const Device&, Coefficient<T>, const PackedView<T>&,  \
-                            SpacedView<const T>, Coefficient<T>, SpacedView<T>);  \
+#define WINDROW_INSTANTIATE(T)                                                          \
+  template void multiply<T>(const Device&, Coefficient<T>, const PackedBatch<T>&,       \
+                            BatchView<const T>, Coefficient<T>, BatchView<T>);          \
+  template void detail::multiply_spaced(const Device&, Scalar<T>, const PackedView<T>&, \
+                                        SpacedView<const T>, Scalar<T>, SpacedView<T>); \
   template void detail::run(const Device&, const PackedView<T>&, const detail::Product<T>&);
 WINDROW_FOR_VALUE_TYPES(WINDROW_INSTANTIATE)
 

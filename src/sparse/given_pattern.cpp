@@ -23,10 +23,7 @@ void check_block_shape(const char* operation, BlockShape block) {
     fail(ErrorCode::invalid_argument, operation, ": the block is ", block.rows, " x ", block.cols,
          ", but its rows and cols must be from 1 to ", most_rows);
   }
-  if (block.order != StorageOrder::by_rows && block.order != StorageOrder::by_columns) {
-    fail(ErrorCode::invalid_argument, operation, ": the block's order is ",
-         static_cast<int>(block.order), ", which is neither by_rows nor by_columns");
-  }
+  require_valid_order(operation, "the block's order", block.order);
 }
 
 void GivenPattern::check_shapes(const Argument& values) const {
@@ -54,6 +51,7 @@ void GivenPattern::check_in_place(const Device& device, const Argument& values) 
   for (const Argument& array : {rows_argument(), columns_argument(), values})
     array.require_on(device);
   if (rows == 0) values.require_size(0, "there are no rows");
+  if (cols == 0) values.require_size(0, "there are no columns");
 }
 
 }  // namespace windrow::sparse

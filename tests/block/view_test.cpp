@@ -209,5 +209,18 @@ TEST(BsrView, MustBeOnTheDeviceAndApartFromTheOutput) {
                {"columns is in"});
 }
 
+TEST(BsrView, WithEntriesButNoColumnsIsRefusedAsCsrIs) {
+  const Device device = test_device();
+  const Array<int> offsets(device, std::vector{0, 1});
+  const Array<int> columns(device, 1);
+  const Array<double> values(device, 1);
+  const auto refused = [&](const auto& A) {
+    expect_error([&] { product(device, A, Vector{}, 1); }, ErrorCode::invalid_argument,
+                 {"there are no columns"});
+  };
+  refused(BsrView{1, 0, {1, 1}, offsets, columns, values});
+  refused(CsrView{1, 0, offsets, columns, values});
+}
+
 }  // namespace
 }  // namespace windrow::test

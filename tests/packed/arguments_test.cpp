@@ -32,6 +32,16 @@ TEST_F(PackedArguments, OfOneProblemAreNamedWhenBad) {
   const auto A = part(0, 3);
   const auto x = part(4, 2);
   const auto y = part(6, 2);
+  expect_error(
+      [&] {
+        multiply(device, PackedView{2, Triangle{121}, A}, x, y);
+      },
+      invalid, {"the triangle is 121"});
+  expect_error(
+      [&] {
+        multiply(device, PackedView{2, Triangle::upper, A, StorageOrder{101}}, x, y);
+      },
+      invalid, {"the order is 101"});
   refused(-1, A, x, y, invalid, "n is -1");
   refused(std::int64_t{1} << 40, A, x, y, invalid, "must be from 0 to 2147483647");
   refused(2, part(0, 4), x, y, invalid, "A.values has 4 elements, but needs 3");
@@ -77,7 +87,8 @@ TEST_F(PackedArguments, OfABatchAreNamedWhenBad) {
 
   Array<double*> pointers(device, std::vector{all.data() + 10, all.data() + 12});
   refused(3, strided_batch(part(0, 3), 0), x, pointer_batch(pointers),
-          "y has 2 elements, but needs 3");
+          "y has 2 pointers, but there are 3 problems");
+  refused(2, A, x, pointer_batch(Array<double*>()), "y is empty");
   refused(2, A, x, {.array = all, .pointers = pointers}, "y has pointers, and an array");
   refused(2, A, x, pointer_batch(VectorView<double*>(pointers.data(), 2, elsewhere)), "y is in",
           ErrorCode::wrong_memory);

@@ -101,6 +101,22 @@ TEST_P(PackedConformance, RandomBatchesAreAccurateAndLeaveTheirGapsAlone) {
   }
 }
 
+TEST(PackedBatch, ThatSharesAMatrixTakesNoMoreScratchForBeingLarger) {
+  constexpr int n = 150;
+  const auto scratch_for = [](int count) {
+    const Device device = test_device({.tuning = "band=128,scratch=8192"});
+    const Array<float> ones(device, Vector<float>(n * (n + 1) / 2, 1));
+    Array<float> y(device, count * n);
+    multiply(device, PackedBatch{count, n, Triangle::lower, strided_batch(ones, 0)},
+             strided_batch(ones, 0), strided_batch(y, n));
+    EXPECT_EQ(y.to_host(), Vector<float>(count * n, n));
+    return device.memory_usage().scratch;
+  };
+  // Enough for every thread of a CPU.
+  const int many = 20 * std::max(test_device().threads(), 1);
+  EXPECT_EQ(scratch_for(3 * many), scratch_for(many));
+}
+
 TEST_P(PackedConformance, OperandsMayBeInterleaved) {
   Placed<double> all(device, {1, 2, 3, 1, 1, 0, 0, 4, 5, 6, 1, -1, 0, 0});
   const auto from = [&](int first) {
@@ -119,7 +135,7 @@ TEST_P(PackedConformance, OperandsMayBeInterleaved) {
 
   // The problems' results take turns.
   const Placed<double> x(device, {1, 0, 0, 1});
-  multiply(device, 1, batch(2, 2, strided_batch(values, 0)), strided_batch(x, 2), 0,
+  multiply(device, batch(2, 2, strided_batch(values, 0)), strided_batch(x, 2),
            strided_batch(all, 1, 2));
   EXPECT_EQ(all.to_host(), (Vector<double>{1, 2, 2, 3}));
 }

@@ -17,8 +17,9 @@ auto packings() {
   constexpr StorageOrder by_rows = StorageOrder::by_rows;
   return testing::Values(
       Packing{"upper", "", Triangle::upper}, Packing{"lower", "", Triangle::lower},
-      Packing{"upper_by_rows_band_64", "staged=8,band=64,block=64", Triangle::upper, by_rows},
-      Packing{"lower_by_rows_band_32", "staged=8,band=32", Triangle::lower, by_rows},
+      Packing{"upper_by_rows_band_64", "staged=8,band=64,block=64,scratch=1", Triangle::upper,
+              by_rows},
+      Packing{"lower_by_rows_band_32", "staged=8,band=32,scratch=4096", Triangle::lower, by_rows},
       Packing{"upper_band_128", "staged=1,band=128", Triangle::upper},
       Packing{"lower_band_128", "staged=1,band=128", Triangle::lower});
 }
@@ -178,6 +179,12 @@ TEST_P(PackedConformance, ANegativeIncrementTakesElementsInReverse) {
   EXPECT_EQ(y.to_host(), (Vector<double>{2, 7, 7, 10, 7}));
   multiply(device, 1, A, spaced(x, 2), 0, spaced(y, -3));
   EXPECT_EQ(y.to_host(), (Vector<double>{20, 7, 7, 1, 7}));
+
+  // Either vector may be a plain one.
+  Placed<double> plain(device, {0, 0});
+  multiply(device, A, spaced(x, -2), plain);
+  multiply(device, 2, A, plain, 0, spaced(y, 1));
+  EXPECT_EQ(y.to_host(), (Vector<double>{4, 200, 7, 1, 7}));
 }
 
 TEST(CpuPackedView, BitsDoNotDependOnTheThreadCount) {
