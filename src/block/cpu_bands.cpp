@@ -124,14 +124,14 @@ void sum_band(const Blocks& given_blocks, const Band<N>& given_band) {
   constexpr std::size_t prefetched =
       Sums::most_values == any ? small_block_bytes
                                : smaller(Sums::most_values * sizeof(N), small_block_bytes);
-  const std::int64_t distance = is_small<N>(blocks) ? prefetch_bytes / sizeof(N) : 0;
+  const bool prefetches = is_small<N>(blocks) && outgrows_caches<N>(blocks);
   std::int64_t block = band.first_block;
   const N* values = band.values;
   for (int row = 0; row < band.block_rows; ++row) {
     Sums sums(blocks, band);
     for (const N* end = values + band.lengths[row] * blocks.size(); values != end;
          values += blocks.size()) {
-      cpu::prefetch(values + distance, prefetched);
+      if (prefetches) cpu::prefetch_next_stretch(values, prefetched);
       const std::uint32_t column = blocks.columns[block++] * width;
       sums.add(values, band.x + column);
     }

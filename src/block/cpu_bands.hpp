@@ -39,11 +39,16 @@ inline constexpr int most_vectors_by_columns = 10;
 /// The loops prefetch small blocks as they go. In a larger one they jump about, and leave it to
 /// their caller.
 inline constexpr std::size_t small_block_bytes = 256;
-inline constexpr std::size_t prefetch_bytes = 1024;
 
 template <class N>
 bool is_small(const Blocks& blocks) {
   return blocks.size() <= static_cast<std::int64_t>(small_block_bytes / sizeof(N));
+}
+
+/// Prefetching slows a matrix that is in the caches by a fifth to a half.
+template <class N>
+bool outgrows_caches(const Blocks& blocks) {
+  return blocks.count * blocks.size() > static_cast<std::int64_t>((8 << 20) / sizeof(N));
 }
 
 /// A block of one row or one column is stored in both orders, and is read along its length.

@@ -1,6 +1,6 @@
 #pragma once
 
-// Multiplies blocks by x in small portions, so that a thread can take several streams in turn.
+// Multiplies blocks by x in small portions, or turns, between which the caller prefetches.
 
 #include <cstdint>
 
@@ -80,8 +80,7 @@ class BlockSums {
   }
 
  private:
-  /// Two streams are no faster than one if their turns are much longer than 2 KB. Small blocks come
-  /// in one stream.
+  /// Short turns spread the caller's prefetches over the work. Small blocks need none of them.
   static int values_per_turn(const Blocks& blocks) {
     return (is_small<N>(blocks) ? 16 << 10 : 2 << 10) / sizeof(N);
   }

@@ -1,8 +1,5 @@
 // Threads share spans of blocks, which do not depend on how many threads there are. A block row
 // that crosses spans is summed in parts, which are added afterwards.
-//
-// A core reads two streams faster than one, so it takes two spans of large blocks in turns. With
-// small blocks, changing over costs more than that gains.
 
 #include <algorithm>
 #include <utility>
@@ -34,18 +31,11 @@ class BsrProduct {
   std::int64_t spans() const { return divide_up(blocks_.count, span_); }
 
   void multiply(cpu::Range spans) const {
-    const int streams = is_small<N>(blocks_) ? 1 : most_streams;
     std::int64_t row = first_row(spans.begin);
-    while (spans.begin < spans.end) {
-      Walk walks[most_streams];
-      int count = 0;
-      for (; count < streams && spans.begin < spans.end; ++count) {
-        walks[count] = start(spans.begin++, row);
-        row = walks[count].rows.end;
-      }
-      for (bool busy = true; std::exchange(busy, false);) {
-        for (int i = 0; i < count; ++i) busy |= take_turn(walks[i]);
-      }
+    for (std::int64_t span = spans.begin; span < spans.end; ++span) {
+      Walk walk = start(span, row);
+      while (walk.place.block < walk.row_end || walk.rows.begin < walk.rows.end) take_turn(walk);
+      row = walk.rows.end;
     }
   }
 
@@ -64,7 +54,6 @@ class BsrProduct {
  private:
   static constexpr std::int64_t span_values = 32 << 10;
   static constexpr int sums_per_turn = 256;
-  static constexpr int most_streams = 2;
 
   /// A span takes the rest of a row that began before it, and then the rows that begin in it.
   struct Walk {
@@ -98,18 +87,15 @@ class BsrProduct {
             .sums = continued(span)};
   }
 
-  /// Returns whether there was anything left to do.
-  bool take_turn(Walk& walk) const {
+  void take_turn(Walk& walk) const {
+    const N* const first = block_sums_.values_at(walk.place);
     if (walk.place.block < walk.row_end) {
       continue_row(walk);
-    } else if (walk.rows.begin == walk.rows.end) {
-      return false;
     } else if (!multiply_short_rows(walk)) {
       begin_row(walk);
       continue_row(walk);
     }
-    if (!is_small<N>(blocks_)) prefetch_next_turn(walk);
-    return true;
+    if (!is_small<N>(blocks_) && outgrows_caches<N>(blocks_)) prefetch_after_turn(walk, first);
   }
 
   /// Takes as many whole rows as fit in a turn, and returns whether there were any.
@@ -151,12 +137,12 @@ class BsrProduct {
   }
 
   WINDROW_INLINE static void prefetch_part(const N* vector, std::int64_t part, int size) {
-    cpu::prefetch(vector + part * size, smaller(size * sizeof(N), prefetch_bytes));
+    constexpr std::size_t most_bytes = 1024;
+    cpu::prefetch(vector + part * size, smaller(size * sizeof(N), most_bytes));
   }
 
-  /// The hardware's own prefetching loses track of streams that are taken in turns.
-  WINDROW_INLINE void prefetch_next_turn(const Walk& walk) const {
-    cpu::prefetch(block_sums_.values_at(walk.place), prefetch_bytes);
+  WINDROW_INLINE void prefetch_after_turn(const Walk& walk, const N* first) const {
+    cpu::prefetch_next_stretch(first, (block_sums_.values_at(walk.place) - first) * sizeof(N));
     if (walk.place.block < walk.row_end || walk.place.block == 0) return;
     prefetch_part(epilogue_.z, walk.rows.begin + 1, blocks_.height);
     // In a banded matrix, the last column is where x is first read.

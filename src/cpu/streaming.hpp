@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <cstring>
 
 #include "core/portable.hpp"
@@ -18,6 +19,21 @@ inline constexpr std::size_t cache_line = 64;
 WINDROW_INLINE void prefetch(const void* first, std::size_t bytes) {
   for (std::size_t at = 0; at < bytes; at += cache_line) {
     __builtin_prefetch(static_cast<const char*>(first) + at);
+  }
+}
+
+/// For an array that is read from start to end, with `first` and `bytes` what is being read now. A
+/// core reads four streams about 1.4 times as fast as one, so while it goes through one stretch,
+/// this fetches the four quarters of the next together.
+WINDROW_INLINE void prefetch_next_stretch(const void* first, std::size_t bytes) {
+  constexpr std::uintptr_t stretch = 64 << 10;
+  constexpr std::uintptr_t streams = 4;
+  for (std::size_t at = 0; at < bytes; at += cache_line) {
+    const char* const now = static_cast<const char*>(first) + at;
+    const std::uintptr_t within = reinterpret_cast<std::uintptr_t>(now) % stretch;
+    const std::uintptr_t stream = within / cache_line % streams;
+    __builtin_prefetch(now - within + stretch + stream * (stretch / streams) + within / streams, 0,
+                       2);
   }
 }
 
