@@ -131,7 +131,12 @@ void sum_band(const Blocks& given_blocks, const Band<N>& given_band) {
     Sums sums(blocks, band);
     for (const N* end = values + band.lengths[row] * blocks.size(); values != end;
          values += blocks.size()) {
-      if (prefetches) cpu::prefetch_next_stretch(values, prefetched);
+      if constexpr (prefetched < cpu::cache_line) {
+        // So small a block leaves no time to work out an address in the next stretch.
+        if (prefetches) __builtin_prefetch(values + 1024 / sizeof(N));
+      } else {
+        if (prefetches) cpu::prefetch_next_stretch(values, prefetched);
+      }
       const std::uint32_t column = blocks.columns[block++] * width;
       sums.add(values, band.x + column);
     }
