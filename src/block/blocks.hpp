@@ -25,4 +25,9 @@ struct Blocks {
   WINDROW_INLINE std::int32_t across() const { return by_columns ? height : 1; }
 };
 
+/// The size of the fewest equal parts of `length` that are at most `limit`.
+inline int even_part(std::int64_t length, std::int64_t limit) {
+  return static_cast<int>(divide_up(length, divide_up(length, limit)));
+}
+
 }  // namespace windrow::block

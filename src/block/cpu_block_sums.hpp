@@ -85,11 +85,6 @@ class BlockSums {
     return (is_small<N>(blocks) ? 16 << 10 : 2 << 10) / sizeof(N);
   }
 
-  /// The size of the fewest and most even parts of at most `limit`.
-  static int even_part(std::int64_t whole, std::int64_t limit) {
-    return static_cast<int>(divide_up(whole, divide_up(whole, limit)));
-  }
-
   void sum_bands(Band<N> band) const {
     for (int row = 0; row < last_band_; row += band_rows_) {
       loop_(blocks_, band);

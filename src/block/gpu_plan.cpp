@@ -11,11 +11,6 @@ namespace {
 /// So many steps make up for starting a thread, and still leave a short tail.
 constexpr int usual_steps = 32;
 
-/// The size of the fewest equal parts of `length` that are at most `limit`.
-int even_part(std::int64_t length, std::int64_t limit) {
-  return static_cast<int>(divide_up(length, divide_up(length, limit)));
-}
-
 class Planner {
  public:
   Planner(const Device& device, const Blocks& blocks, int value_bytes)
