@@ -15,9 +15,10 @@ set(host_sources
   packed/cpu_product.cpp
   packed/placement.cpp
   packed/product.cpp
-  sparse/cpu_block_values.cpp
   sparse/cpu_matrix_product.cpp
   sparse/cpu_setup.cpp
+  sparse/cpu_slice_values.cpp
+  sparse/cpu_strip_values.cpp
   sparse/given_pattern.cpp
   sparse/matrix.cpp
   sparse/matrix_product.cpp
@@ -44,7 +45,9 @@ set(gpu_sources
   gpu/upload.cu
   packed/gpu_numerics.cu
   packed/gpu_product.cu
+  sparse/gpu_diagonal_product.cu
   sparse/gpu_matrix_product.cu
+  sparse/gpu_ranked_product.cu
   sparse/gpu_setup.cu
   sparse/views/gpu_csr_product.cu
   sparse/views/gpu_sell_product.cu

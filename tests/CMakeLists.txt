@@ -42,6 +42,9 @@ windrow_test_objects(device_suite
   conformance/memory_test.cpp
   conformance/subject.cpp
   conformance/values_test.cpp
+  encodings/products_test.cpp
+  encodings/samples.cpp
+  encodings/updates_test.cpp
   packed/arguments_test.cpp
   packed/batch_test.cpp
   packed/values_test.cpp
@@ -118,6 +121,6 @@ endif()
 
 if(WINDROW_BENCH)
   # The benchmark checks every result before it times it, and fails if one is wrong.
-  windrow_test(bench.quick "" windrow-bench --quick --device cpu --suite sparse views block packed vector
-    --case mesh rmat 3x3 12x5 256 batch-13 10000)
+  windrow_test(bench.quick "" windrow-bench --quick --device cpu
+    --suite sparse setup views block packed vector --case mesh rmat 3x3 12x5 256 batch-13 10000)
 endif()

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "windrow/block_view.hpp"
 #include "windrow/device.hpp"
@@ -11,6 +12,12 @@
 #include "windrow/view.hpp"
 
 namespace windrow {
+
+struct MatrixOptions {
+  /// Makes no use of values being symmetric or few. Updates then never allocate or wait, can be
+  /// captured in a graph, and leave the graphs of products valid.
+  bool values_change_often = false;
+};
 
 struct MatrixStatistics {
   std::int64_t entries = 0;  ///< With repeats merged.
@@ -29,6 +36,18 @@ struct MatrixStatistics {
   std::string kernels;                ///< For people; it may change from release to release.
 };
 
+struct EncodingShare {
+  std::string name;  ///< For people; it may change from release to release.
+  std::int64_t rows = 0;
+  std::int64_t entries = 0;
+};
+
+/// How a Matrix stores its rows. A long row counts under the encoding of its first piece.
+struct MatrixEncodings {
+  std::vector<EncodingShare> shares;  ///< Those in use.
+  std::vector<std::uint8_t> of_row;   ///< Each row's, among `shares`.
+};
+
 namespace detail {
 template <class T>
 class MatrixState;
@@ -42,10 +61,10 @@ class WINDROW_API Matrix {
   using value_type = T;
 
   /// Checks and copies arrays that are on the host or on `device`. It returns when that is done.
-  Matrix(const Device& device, const CsrView<T>& A);
-  Matrix(const Device& device, const CooView<T>& A);
+  Matrix(const Device& device, const CsrView<T>& A, const MatrixOptions& options = {});
+  Matrix(const Device& device, const CooView<T>& A, const MatrixOptions& options = {});
   /// It keeps one index for each block. A zero in a block is an entry.
-  Matrix(const Device& device, const BsrView<T>& A);
+  Matrix(const Device& device, const BsrView<T>& A, const MatrixOptions& options = {});
   /// A copy on any device. It takes updates in the same order as `other`, and making it counts as a
   /// use of `other.device()`.
   Matrix(const Device& device, const Matrix& other);
@@ -74,13 +93,17 @@ class WINDROW_API Matrix {
 };
 
 /// Replaces the values, given on the host or on `device`, in the order first given, repeats too.
-/// It needs the Matrix to itself.
+/// It needs the Matrix to itself. If the old values were stored in less room for being symmetric or
+/// few, it chooses an encoding again, which may allocate and wait; see MatrixOptions.
 template <Value T>
 WINDROW_API void update_values(const Device& device, Matrix<T>& A, In<T> values);
 
 /// Sets every value to zero, and keeps the pattern.
 template <Value T>
 WINDROW_API void zero_values(const Device& device, Matrix<T>& A);
+
+template <Value T>
+WINDROW_API MatrixEncodings encodings(const Device& device, const Matrix<T>& A);
 
 /// The matrix as CSR on `device`, with columns sorted and repeats merged.
 template <OffsetType Offset = std::int32_t, Value T>

@@ -41,10 +41,10 @@ struct Product {
   const char* z_name;
 };
 
-template <Value T>
-WINDROW_API void run(const Device& device, const Matrix<T>& A, const Product<T>& product);
-template <Value T>
-WINDROW_API void run(const Device& device, const Transposed<T>& A, const Product<T>& product);
+template <Value T, Value V>
+WINDROW_API void run(const Device& device, const Matrix<V>& A, const Product<T>& product);
+template <Value T, Value V>
+WINDROW_API void run(const Device& device, const Transposed<V>& A, const Product<T>& product);
 template <Value T>
 WINDROW_API void run(const Device& device, const CsrView<T>& A, const Product<T>& product);
 template <Value T>
@@ -53,6 +53,16 @@ template <Value T>
 WINDROW_API void run(const Device& device, const BsrView<T>& A, const Product<T>& product);
 template <Value T>
 WINDROW_API void run(const Device& device, const PackedView<T>& A, const Product<T>& product);
+
+/// Every V is exactly a T, which is another type.
+template <class T, class V>
+concept Wider = Value<T> && !std::same_as<T, V> &&
+                (std::same_as<V, float> || std::same_as<T, std::complex<double>>);
+
+/// A vector that is wider than the values of a Matrix, plain or transposed.
+template <class Vector, class Kind, class V = typename Kind::value_type>
+concept WiderThan = Wider<Element<Vector>, V> &&
+    (std::same_as<Kind, Matrix<V>> || std::same_as<Kind, Transposed<V>>);
 
 }  // namespace detail
 
@@ -79,6 +89,24 @@ void multiply(const Device& device, const Kind& A, In<T> x, Out<T> y) {
 /// z = A x + y. z may be y.
 template <Multipliable Kind, class T = typename Kind::value_type>
 void multiply_add(const Device& device, const Kind& A, In<T> x, In<T> y, Out<T> z) {
+  detail::run<T>(device, A, {"multiply_add", 1, x, 1, y, z, "z"});
+}
+
+/// The same three for a Matrix whose values are narrower than the vectors: float with double, or
+/// real with complex. The output's type is that of the other vectors, and of every sum.
+template <Multipliable Kind, detail::WiderThan<Kind> Output, class T = detail::Element<Output>>
+void multiply(const Device& device, Coefficient<T> alpha, const Kind& A, In<T> x,
+              Coefficient<T> beta, Output&& y) {
+  detail::run<T>(device, A, {"multiply", alpha, x, beta, y, y, "y"});
+}
+
+template <Multipliable Kind, detail::WiderThan<Kind> Output, class T = detail::Element<Output>>
+void multiply(const Device& device, const Kind& A, In<T> x, Output&& y) {
+  multiply(device, 1, A, x, 0, y);
+}
+
+template <Multipliable Kind, detail::WiderThan<Kind> Output, class T = detail::Element<Output>>
+void multiply_add(const Device& device, const Kind& A, In<T> x, In<T> y, Output&& z) {
   detail::run<T>(device, A, {"multiply_add", 1, x, 1, y, z, "z"});
 }
 

@@ -38,6 +38,9 @@ using RealOf = typename NumberTraits<T>::Real;
 template <class T>
 inline constexpr bool is_complex = !std::is_arithmetic_v<T>;
 
+template <class Real>
+using BitsOf = std::conditional_t<sizeof(Real) == 4, std::int32_t, std::int64_t>;
+
 template <class T>
 Number<T>* as_numbers(T* values) {
   return reinterpret_cast<Number<T>*>(values);
@@ -73,6 +76,35 @@ WINDROW_INLINE N fused_real(RealOf<N> a, N x, N sum) {
   }
 }
 
+/// Between two real types, or two complex ones.
+template <class To, class From>
+WINDROW_INLINE To convert(From value) {
+  if constexpr (is_complex<From>) {
+    return {static_cast<RealOf<To>>(value.re), static_cast<RealOf<To>>(value.im)};
+  } else {
+    return static_cast<To>(value);
+  }
+}
+
+/// As `fused`, for an `a` that may be narrower than N, or real where N is complex.
+template <class V, class N>
+WINDROW_INLINE N fused_widened(V a, N x, N sum) {
+  if constexpr (is_complex<V>) {
+    return fused(convert<N>(a), x, sum);
+  } else {
+    return fused_real(convert<RealOf<N>>(a), x, sum);
+  }
+}
+
+template <class N>
+WINDROW_INLINE bool has_same_bits(N a, N b) {
+  if constexpr (is_complex<N>) {
+    return has_same_bits(a.re, b.re) && has_same_bits(a.im, b.im);
+  } else {
+    return same_bits<BitsOf<N>>(a) == same_bits<BitsOf<N>>(b);
+  }
+}
+
 template <class N>
 WINDROW_INLINE RealOf<N> real_part(N value) {
   if constexpr (is_complex<N>) {
@@ -91,7 +123,7 @@ WINDROW_INLINE double magnitude(double value) { return __builtin_fabs(value); }
 /// By its bits: GCC would make a branch of `kept ? value : 0`, and then use no vector instructions.
 template <class Real>
 WINDROW_INLINE Real zero_unless(bool kept, Real value) {
-  using Bits = std::conditional_t<sizeof(Real) == 4, std::int32_t, std::int64_t>;
+  using Bits = BitsOf<Real>;
   return same_bits<Real>(same_bits<Bits>(value) & -Bits{kept});
 }
 

@@ -59,6 +59,15 @@ WINDROW_INLINE int count_bits(unsigned long long bits) {
 #endif
 }
 
+/// For bits that are not all zero.
+WINDROW_INLINE int trailing_zeros(unsigned bits) {
+#ifdef __CUDA_ARCH__
+  return __ffs(static_cast<int>(bits)) - 1;
+#else
+  return __builtin_ctz(bits);
+#endif
+}
+
 /// As std::bit_cast, which a GPU cannot call.
 template <class To, class From>
 WINDROW_INLINE To same_bits(const From& from) {

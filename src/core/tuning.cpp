@@ -4,6 +4,7 @@
 #include <array>
 #include <bit>
 #include <charconv>
+#include <span>
 
 #include "core/fail.hpp"
 
@@ -41,6 +42,9 @@ constexpr std::array number_keys{
 
 constexpr std::array<std::string_view, 5> family_names{"row", "team", "slice", "block", "chunks"};
 
+constexpr std::array<std::string_view, 8> encoding_names{
+    "offsets", "lists", "diagonals", "ranked", "single", "dictionary", "uniform", "mirrored"};
+
 std::string_view trim(std::string_view text) {
   text.remove_prefix(std::min(text.find_first_not_of(" \t"), text.size()));
   return text.substr(0, text.find_last_not_of(" \t") + 1);
@@ -57,13 +61,23 @@ int parse_number(const NumberKey& key, std::string_view text) {
   return value;
 }
 
-SellFamily parse_family(std::string_view text) {
+int parse_name(std::string_view key, std::span<const std::string_view> names,
+               std::string_view text) {
   std::string known;
-  for (std::size_t i = 0; i < family_names.size(); ++i) {
-    if (family_names[i] == text) return static_cast<SellFamily>(i);
-    known += join(" ", family_names[i]);
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    if (names[i] == text) return static_cast<int>(i);
+    known += join(" ", names[i]);
   }
-  fail(ErrorCode::invalid_argument, "tuning: family is '", text, "', but must be one of:", known);
+  fail(ErrorCode::invalid_argument, "tuning: ", key, " is '", text,
+       "', but must be one of:", known);
+}
+
+/// Takes "none", or names joined by "+".
+unsigned parse_encodings(std::string_view text) {
+  if (text == "none") return 0;
+  const std::size_t plus = text.find('+');
+  return 1U << parse_name("an encoding", encoding_names, trim(text.substr(0, plus))) |
+         (plus == std::string_view::npos ? 0 : parse_encodings(text.substr(plus + 1)));
 }
 
 /// A setting that the forced family would ignore is a mistake.
@@ -87,10 +101,14 @@ void apply(Tuning& tuning, std::string_view setting) {
     return;
   }
   if (name == "family") {
-    tuning.family = parse_family(value);
+    tuning.family = static_cast<SellFamily>(parse_name(name, family_names, value));
     return;
   }
-  std::string known = " isa family";
+  if (name == "encodings") {
+    tuning.encodings = parse_encodings(value);
+    return;
+  }
+  std::string known = " isa family encodings";
   for (const NumberKey& key : number_keys) {
     if (key.name == name) {
       tuning.*key.field = parse_number(key, value);

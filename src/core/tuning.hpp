@@ -11,6 +11,9 @@ enum class SellFamily { row, team, slice, block, chunks };
 
 std::string_view name_of(SellFamily family);
 
+/// What a Matrix may do to move fewer bytes.
+enum class Encoding { offsets, lists, diagonals, ranked, single, dictionary, uniform, mirrored };
+
 inline constexpr int most_chunks_per_block = 64;
 
 /// A parsed tuning string, whose keys docs/tuning.md describes. What it leaves empty is chosen
@@ -24,6 +27,7 @@ struct Tuning {
   std::optional<int> long_row;
   std::optional<int> narrow;
   std::optional<int> batch;
+  std::optional<unsigned> encodings;  ///< A bit for each Encoding.
   // A SellView on a GPU.
   std::optional<SellFamily> family;
   std::optional<int> block;
@@ -42,6 +46,11 @@ struct Tuning {
   std::optional<int> items;
   std::optional<int> tiles;
   std::optional<int> fan_in;
+
+  /// Encodings that are named are used wherever they can be, and the others nowhere.
+  bool uses(Encoding encoding, bool pays) const {
+    return encodings ? (*encodings >> static_cast<int>(encoding) & 1) != 0 : pays;
+  }
 
   /// Takes "key=value,key=value", and refuses a key or a value that it does not know.
   static Tuning parse(std::string_view text);

@@ -18,6 +18,15 @@ void Executor::exclusive_scan(Array<std::int64_t>& values) const {
   });
 }
 
+// One thread, since several would fight over the lines of the commonest keys.
+Array<std::uint32_t> Executor::histogram(Indices keys, std::int64_t count,
+                                         std::int64_t bins) const {
+  Array<std::uint32_t> counts(device_, bins);
+  std::uint32_t* const out = counts.data();
+  for (std::int64_t i = 0; i < count; ++i) ++out[keys[i]];
+  return counts;
+}
+
 // A radix sort from the lowest digit up.
 void Executor::sort_by_key(Array<std::uint64_t>& keys, Array<std::int64_t>& payload,
                            int bits) const {

@@ -5,6 +5,7 @@
 #include <functional>
 #include <mutex>
 
+#include "core/indices.hpp"
 #include "cpu/threads.hpp"
 #include "windrow/array.hpp"
 
@@ -26,20 +27,33 @@ class Executor {
     });
   }
 
-  /// Calls `body(group, lane)` for groups whose sizes `offsets` gives. Threads divide the groups as
-  /// a product does, so each page is first touched by the thread that will read it.
+  /// Calls `body(group, lane)` for groups whose sizes `offsets` gives, or that are alike if it is
+  /// null. Threads divide the groups as a product does, so each page is first touched by the thread
+  /// that will read it.
   template <class Body>
   void for_each_lane(std::int64_t groups, int lanes, const std::int64_t* offsets,
                      const Body& body) const {
-    if (groups == 0) return;
-    run_team(threads_for(device_, offsets[groups] - offsets[0] + groups * lanes),
-             [&, body](Worker worker) {
-               const auto [begin, end] = worker.share(groups, offsets, lanes);
-               for (std::int64_t group = begin; group < end; ++group) {
-                 for (int lane = 0; lane < lanes; ++lane) body(group, lane);
-               }
-             });
+    for_each_group(groups, lanes, offsets, [=](std::int64_t group) {
+      for (int lane = 0; lane < lanes; ++lane) body(group, lane);
+    });
   }
+
+  /// For each such group, what `visit(group, lane, summary)` gathers over its lanes. They may be
+  /// divided among several summaries, which start empty and `merge` in any order.
+  template <class Summary, class Visit>
+  Array<Summary> summarise(std::int64_t groups, int lanes, const std::int64_t* offsets,
+                           const Visit& visit) const {
+    Array<Summary> summaries(device_, groups, uninitialized);
+    for_each_group(groups, lanes, offsets, [=, out = summaries.data()](std::int64_t group) {
+      Summary summary;
+      for (int lane = 0; lane < lanes; ++lane) visit(group, lane, summary);
+      out[group] = summary;
+    });
+    return summaries;
+  }
+
+  /// How often each number below `bins` is among the first `count` keys.
+  Array<std::uint32_t> histogram(Indices keys, std::int64_t count, std::int64_t bins) const;
 
   /// The sum of `term(i)`, none of which is negative.
   template <class Term>
@@ -64,6 +78,20 @@ class Executor {
                                        int window) const;
 
  private:
+  template <class Body>
+  void for_each_group(std::int64_t groups, int lanes, const std::int64_t* offsets,
+                      const Body& body) const {
+    if (groups == 0) return;
+    const std::int64_t slots = offsets == nullptr ? 0 : offsets[groups] - offsets[0];
+    run_team(threads_for(device_, slots + groups * lanes), [&](Worker worker) {
+      // No store can alias a local copy, so what it holds stays in registers.
+      const Body own = body;
+      const auto [begin, end] =
+          offsets == nullptr ? worker.share(groups) : worker.share(groups, offsets, lanes);
+      for (std::int64_t group = begin; group < end; ++group) own(group);
+    });
+  }
+
   template <class Term, class Combine>
   std::int64_t reduce(std::int64_t count, const Term& term, const Combine& combine) const {
     std::int64_t total = 0;

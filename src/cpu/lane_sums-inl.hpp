@@ -7,6 +7,7 @@
 #endif
 
 #include <cstdint>
+#include <type_traits>
 
 #include "core/arithmetic.hpp"
 #include "cpu/targets.hpp"
@@ -24,19 +25,8 @@ namespace hn = hwy::HWY_NAMESPACE;
 
 inline constexpr bool has_vectors = true;
 
-/// Whether the indices count up by one.
-template <int height>
-HWY_INLINE bool are_consecutive(const std::int32_t* indices) {
-  const hn::CappedTag<std::int32_t, height> tag;
-  bool all = true;
-  for (int i = 0; i < height; i += hn::MaxLanes(tag)) {
-    const auto firsts = hn::Sub(hn::LoadU(tag, indices + i), hn::Iota(tag, i));
-    all = all && hn::AllTrue(tag, hn::Eq(firsts, hn::Set(tag, indices[0])));
-  }
-  return all;
-}
-
-/// `height` running sums in vector registers. A complex number takes two lanes.
+/// `height` running sums in vector registers. A complex number takes two lanes. Values of a
+/// type V are multiplied as by `fused_widened`.
 template <class N, int height>
 class LaneSums {
   using Real = RealOf<N>;
@@ -49,16 +39,20 @@ class LaneSums {
  public:
   HWY_INLINE LaneSums() : LaneSums(false) {}
   HWY_INLINE explicit LaneSums(bool conjugate) {
-    const Vector sign = hn::SignBit(Tag{});
-    flip_ = conjugate ? hn::OddEven(sign, hn::Zero(Tag{})) : hn::OddEven(hn::Zero(Tag{}), sign);
+    conjugate_values(conjugate);
     for (Vector& sum : sums_) sum = hn::Zero(Tag{});
   }
 
+  HWY_INLINE void conjugate_values(bool conjugate) {
+    const Vector of_real_parts = hn::OddEven(hn::Zero(Tag{}), hn::SignBit(Tag{}));
+    flip_ = hn::Xor(of_real_parts, hn::Set(Tag{}, conjugate ? -Real{} : Real{}));
+  }
+
   /// Adds values[lane] times *factor(lane) to each lane's sum.
-  template <class Factor>
-  HWY_INLINE void add_gathered(const N* values, const Factor& factor) {
+  template <class V, class Factor>
+  HWY_INLINE void add_gathered(const V* values, const Factor& factor) {
     for (int v = 0; v < vectors; ++v)
-      add(v, load(values, v), gather(Tag{}, factor, v * per_vector));
+      add<V>(v, load(values, v), gather(Tag{}, factor, v * per_vector));
   }
 
   template <class Value, class Factor>
@@ -68,8 +62,9 @@ class LaneSums {
     }
   }
 
-  HWY_INLINE void add_contiguous(const N* values, const N* factors) {
-    for (int v = 0; v < vectors; ++v) add(v, load(values, v), load(factors, v));
+  template <class V>
+  HWY_INLINE void add_contiguous(const V* values, const N* factors) {
+    for (int v = 0; v < vectors; ++v) add<V>(v, load(values, v), load(factors, v));
   }
 
   /// The same, but the lanes before `first` add nothing, whatever their numbers are.
@@ -86,11 +81,30 @@ class LaneSums {
     for (int v = 0; v < vectors; ++v) add(v, load(values, v), broadcast(factor));
   }
 
-  /// The same with one factor for the lanes before `split`, and another for the rest.
-  HWY_INLINE void add_scaled(const N* values, int split, const N* before, const N* rest) {
+  /// The same with *factor(i) for the lanes from firsts[i] on. Those ascend from 0.
+  template <class V, int groups, class Factor>
+  HWY_INLINE void add_grouped(const V* values, const int (&firsts)[groups], const Factor& factor) {
     for (int v = 0; v < vectors; ++v) {
-      add(v, load(values, v),
-          hn::IfThenElse(lanes_before(split, v), broadcast(before), broadcast(rest)));
+      Vector factors = broadcast(factor(groups - 1));
+      for (int i = groups - 1; i > 0; --i) {
+        factors = hn::IfThenElse(lanes_before(firsts[i], v), broadcast(factor(i - 1)), factors);
+      }
+      add<V>(v, load(values, v), factors);
+    }
+  }
+
+  /// Adds values[lane] times factors[lane] where a lane's mask has `bit`. A complex lane has its
+  /// mask twice. `values` may also be one number, for all lanes.
+  template <class Values>
+  HWY_INLINE void add_where(const BitsOf<Real>* masks, BitsOf<Real> bit, Values values,
+                            const N* factors) {
+    const hn::RebindToSigned<Tag> bits;
+    for (int v = 0; v < vectors; ++v) {
+      const auto has_bit =
+          hn::TestBit(hn::LoadU(bits, masks + v * per_vector * parts), hn::Set(bits, bit));
+      const Vector before = sums_[v];
+      add<std::remove_pointer_t<Values>>(v, load(values, v), load(factors, v));
+      sums_[v] = hn::IfThenElse(hn::RebindMask(Tag{}, has_bit), sums_[v], before);
     }
   }
 
@@ -119,9 +133,30 @@ class LaneSums {
   }
 
  private:
-  HWY_INLINE static Vector load(const N* numbers, int v) {
-    return hn::LoadU(Tag{}, reinterpret_cast<const Real*>(numbers + v * per_vector));
+  template <class D, class From>
+  HWY_INLINE static hn::Vec<D> load_widened(D tag, const From* reals) {
+    if constexpr (std::is_same_v<From, Real>) {
+      return hn::LoadU(tag, reals);
+    } else {
+      return hn::PromoteTo(tag, hn::LoadU(hn::Rebind<From, D>{}, reals));
+    }
   }
+
+  /// A real number fills both parts of a complex lane.
+  template <class V>
+  HWY_INLINE static Vector load(const V* numbers, int v) {
+    const auto* reals = reinterpret_cast<const RealOf<V>*>(numbers + v * per_vector);
+    if constexpr (is_complex<V> == is_complex<N>) {
+      return load_widened(Tag{}, reals);
+    } else {
+      const auto halves = hn::ShiftRight<1>(hn::Iota(hn::RebindToUnsigned<Tag>{}, 0));
+      return hn::TableLookupLanes(hn::ZeroExtendVector(Tag{}, load_widened(hn::Half<Tag>{}, reals)),
+                                  hn::IndicesFromVec(Tag{}, halves));
+    }
+  }
+
+  HWY_INLINE static Vector load(Real number, int /*v*/) { return hn::Set(Tag{}, number); }
+  HWY_INLINE static Vector load(Complex<Real> number, int /*v*/) { return broadcast(&number); }
 
   HWY_INLINE static auto lanes_before(int lane, int v) {
     return hn::FirstN(Tag{}, larger(lane - v * per_vector, 0) * parts);
@@ -147,8 +182,9 @@ class LaneSums {
     }
   }
 
+  template <class V = N>
   HWY_INLINE void add(int v, Vector a, Vector x) {
-    if constexpr (is_complex<N>) {
+    if constexpr (is_complex<V>) {
       const Vector with_real = hn::MulAdd(hn::DupEven(a), x, sums_[v]);
       sums_[v] = hn::MulAdd(hn::Xor(hn::DupOdd(a), flip_), hn::Reverse2(Tag{}, x), with_real);
     } else {
@@ -176,50 +212,61 @@ class LaneSums {
 
 inline constexpr bool has_vectors = false;
 
-template <int height>
-bool are_consecutive(const std::int32_t* indices) {
-  for (int i = 1; i < height; ++i) {
-    if (indices[i] != std::int64_t{indices[0]} + i) return false;
-  }
-  return true;
-}
-
 /// The same in plain C++. It fuses even where that takes a library call, so as to give the same
-/// bits.
+/// bits. Unrolling such calls would only slow the build.
 template <class N, int height>
 class LaneSums {
  public:
   LaneSums() = default;
   explicit LaneSums(bool conjugate) : conjugate_(conjugate) {}
 
+  void conjugate_values(bool conjugate) { conjugate_ = conjugate; }
+
   template <class Value, class Factor>
   void add_both_gathered(const Value& value, const Factor& factor) {
-    for (int lane = 0; lane < height; ++lane) {
-      sums_[lane] = fused(conjugate_if(conjugate_, *value(lane)), *factor(lane), sums_[lane]);
-    }
+#pragma GCC unroll 1
+    for (int lane = 0; lane < height; ++lane) add(lane, *value(lane), *factor(lane));
   }
 
-  template <class Factor>
-  void add_gathered(const N* values, const Factor& factor) {
+  template <class V, class Factor>
+  void add_gathered(const V* values, const Factor& factor) {
     add_both_gathered([=](int lane) { return values + lane; }, factor);
   }
 
-  void add_contiguous(const N* values, const N* factors) {
+  template <class V>
+  void add_contiguous(const V* values, const N* factors) {
     add_gathered(values, [=](int lane) { return factors + lane; });
   }
 
   void add_from_lane(int first, const N* values, const N* factors) {
-    for (int lane = first; lane < height; ++lane) {
-      sums_[lane] = fused(conjugate_if(conjugate_, values[lane]), factors[lane], sums_[lane]);
-    }
+    for (int lane = first; lane < height; ++lane) add(lane, values[lane], factors[lane]);
   }
 
   void add_scaled(const N* values, const N* factor) {
     add_gathered(values, [=](int /*lane*/) { return factor; });
   }
 
-  void add_scaled(const N* values, int split, const N* before, const N* rest) {
-    add_gathered(values, [=](int lane) { return lane < split ? before : rest; });
+  template <class V, int groups, class Factor>
+  void add_grouped(const V* values, const int (&firsts)[groups], const Factor& factor) {
+#pragma GCC unroll 1
+    for (int lane = 0, i = 0; lane < height; ++lane) {
+      if (i + 1 < groups && firsts[i + 1] == lane) ++i;
+      add(lane, values[lane], *factor(i));
+    }
+  }
+
+  template <class Values>
+  void add_where(const BitsOf<RealOf<N>>* masks, BitsOf<RealOf<N>> bit, Values values,
+                 const N* factors) {
+#pragma GCC unroll 1
+    for (int lane = 0; lane < height; ++lane) {
+      if ((masks[is_complex<N> ? 2 * lane : lane] & bit) == 0) continue;
+      if constexpr (std::is_pointer_v<Values>) {
+        add(lane, values[lane], factors[lane]);
+      } else {
+        add(lane, values, factors[lane]);
+      }
+    }
   }
 
   void add(const N* terms) {
@@ -242,6 +289,11 @@ class LaneSums {
   }
 
  private:
+  template <class V>
+  void add(int lane, V value, N factor) {
+    sums_[lane] = fused_widened(conjugate_if(conjugate_, value), factor, sums_[lane]);
+  }
+
   N sums_[height]{};
   bool conjugate_ = false;
 };

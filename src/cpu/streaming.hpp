@@ -13,12 +13,21 @@
 namespace windrow::cpu {
 
 inline constexpr std::size_t cache_line = 64;
+/// What a thread wrote has left its caches once so much more has passed through them.
+inline constexpr std::int64_t cached_bytes = 32 << 20;
 
 /// It may name memory that does not exist. A function that only prefetches must be inlined, or GCC
 /// drops the call.
 WINDROW_INLINE void prefetch(const void* first, std::size_t bytes) {
   for (std::size_t at = 0; at < bytes; at += cache_line) {
     __builtin_prefetch(static_cast<const char*>(first) + at);
+  }
+}
+
+/// The same, as far as the level 2 cache, which can wait for more lines at once than level 1 can.
+WINDROW_INLINE void prefetch_outer(const void* first, std::size_t bytes = 1) {
+  for (std::size_t at = 0; at < bytes; at += cache_line) {
+    __builtin_prefetch(static_cast<const char*>(first) + at, 0, 2);
   }
 }
 

@@ -49,8 +49,14 @@ Inventory inventory() {
 Properties properties(int index) {
   NativeProperties native{};
   check(WINDROW_VENDOR(GetDeviceProperties)(&native, index), "describe itself");
+#if WINDROW_HIP
+  const std::size_t shared_bytes = native.sharedMemPerBlock;
+#else
+  const std::size_t shared_bytes = native.sharedMemPerBlockOptin;
+#endif
   return {native.name, native.warpSize,
-          native.multiProcessorCount * native.maxThreadsPerMultiProcessor};
+          native.multiProcessorCount * native.maxThreadsPerMultiProcessor,
+          native.multiProcessorCount, static_cast<int>(shared_bytes)};
 }
 
 int exchange_current(int index) noexcept {

@@ -21,6 +21,8 @@ struct Properties {
   std::string name;
   int lanes;             ///< Threads that run in step: 32 or 64.
   int resident_threads;  ///< How many the whole GPU holds at once.
+  int multiprocessors;
+  int most_shared_bytes;  ///< Of one block.
 };
 
 Inventory inventory();

@@ -2,6 +2,15 @@
 
 namespace windrow::gpu {
 
+Array<std::uint32_t> Executor::histogram(Indices keys, std::int64_t count,
+                                         std::int64_t bins) const {
+  Array<std::uint32_t> counts(device_, bins);
+  for_each(count, [=, out = counts.data()] WINDROW_LAMBDA(std::int64_t i) {
+    atomic_add(out + keys[i], 1U);
+  });
+  return counts;
+}
+
 // One sort by (window, falling key) sorts every window.
 Array<std::uint16_t> Executor::sort_in_windows(const Array<std::uint16_t>& keys, int largest_key,
                                                int window) const {

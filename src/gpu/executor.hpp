@@ -3,6 +3,7 @@
 #include <bit>
 #include <cstdint>
 
+#include "core/indices.hpp"
 #include "gpu/kernel.hpp"
 #include "gpu/primitives.hpp"
 #include "windrow/array.hpp"
@@ -31,6 +32,28 @@ struct EachLane {
   }
 };
 
+inline constexpr int narrowest_group = 32;
+
+template <class Summary, class Visit>
+struct Summarise : KernelDefaults {
+  std::int64_t groups;
+  int lanes;
+  Visit visit;
+  Summary* out;
+
+  WINDROW_ON_GPU void operator()() const {
+    const std::int64_t group =
+        (std::int64_t{block_index()} * most_threads + thread_index()) / narrowest_group;
+    const int member = thread_index() % narrowest_group;
+    Summary own;
+    for (int lane = member; group < groups && lane < lanes; lane += narrowest_group)
+      visit(group, lane, own);
+    for (int distance = 1; distance < narrowest_group; distance *= 2)
+      own.merge(shuffle_down(own, distance));
+    if (group < groups && member == 0) out[group] = own;
+  }
+};
+
 /// Integers add up to the same in any order, so this may use atomics.
 template <bool take_maximum, class Term>
 struct Reduce : KernelDefaults {
@@ -48,7 +71,6 @@ struct Reduce : KernelDefaults {
     std::int64_t own = 0;
     for (std::int64_t i = first; i < count; i += step) own = combine(own, term(i));
 
-    constexpr int narrowest_group = 32;
     for (int distance = 1; distance < narrowest_group; distance *= 2) {
       own = combine(own, shuffle_down(own, distance));
     }
@@ -79,6 +101,17 @@ class Executor {
                      const Body& body) const {
     for_each(groups * lanes, EachLane<Body>{std::countr_zero(static_cast<unsigned>(lanes)), body});
   }
+
+  template <class Summary, class Visit>
+  Array<Summary> summarise(std::int64_t groups, int lanes, const std::int64_t* /*offsets*/,
+                           const Visit& visit) const {
+    Array<Summary> summaries(device_, groups, uninitialized);
+    launch(device_, blocks_for(groups * narrowest_group),
+           Summarise<Summary, Visit>{{}, groups, lanes, visit, summaries.data()});
+    return summaries;
+  }
+
+  Array<std::uint32_t> histogram(Indices keys, std::int64_t count, std::int64_t bins) const;
 
   template <class Term>
   std::int64_t sum(std::int64_t count, const Term& term) const {

@@ -2,6 +2,7 @@
 
 // What kernels are written in. A lane group is the threads that run in step: a warp or a wavefront.
 
+#include <cstddef>
 #include <cstdint>
 #include <limits>
 #include <type_traits>
@@ -20,18 +21,23 @@ struct KernelDefaults {
   static constexpr int most_threads = 256;
   /// Registers are rationed so that a multiprocessor holds this many blocks of `most_threads`.
   static constexpr int resident_blocks = 1;
-  /// The kernel may be set up while the one before it ends, where the GPU can do that. Not for one
-  /// with cached or streaming loads, which the compiler may move above the wait.
+  /// The kernel may be set up while the one before it ends, where the GPU can do that. The compiler
+  /// may move a cached or streaming load above the wait, unless it is in a loop that stays rolled.
+  /// So any other such load must be of what no kernel changes.
   static constexpr bool launches_early = false;
 };
 
+/// As Shared: the bytes that `launch` is given, aligned to 16, which operator() takes as a pointer.
+using SizedAtLaunch = std::byte[];
+
 template <class Kernel>
 void launch(const Device& device, std::int64_t blocks, const Kernel& kernel,
-            int threads = Kernel::most_threads) {
+            int threads = Kernel::most_threads, unsigned shared_bytes = 0) {
   if (blocks > std::numeric_limits<int>::max()) {
     fail(ErrorCode::invalid_argument, "a kernel of ", blocks, " blocks is too large to launch");
   }
-  if (blocks > 0) launch_on_stream(device.stream(), static_cast<int>(blocks), threads, kernel);
+  if (blocks > 0)
+    launch_on_stream(device.stream(), static_cast<int>(blocks), threads, shared_bytes, kernel);
 }
 
 /// Calls `job` with the device's lane count as a compile-time constant.
@@ -65,6 +71,24 @@ WINDROW_ON_GPU T shuffle(T value, int lane) {
 template <class T>
 WINDROW_ON_GPU T shuffle_down(T value, int distance) {
   return shuffle_words<true>(value, distance);
+}
+
+/// Transposes each square of `side` neighbouring lanes by `side` values. All lanes must call.
+template <int side, int count, class T>
+WINDROW_ON_GPU void transpose_among_lanes(T (&values)[count], int lane) {
+  WINDROW_UNROLL
+  for (int distance = 1; distance < side; distance *= 2) {
+    const bool is_upper = (lane & distance) != 0;
+    WINDROW_UNROLL
+    for (int i = 0; i < count; ++i) {
+      if ((i & distance) != 0) continue;
+      const T lower = values[i];
+      const T upper = values[i + distance];
+      const T received = shuffle(is_upper ? lower : upper, lane ^ distance);
+      values[i] = is_upper ? received : lower;
+      values[i + distance] = is_upper ? upper : received;
+    }
+  }
 }
 
 /// Adds the lanes' values pairwise, neighbours first. Lane 0 gets the sum.

@@ -2,6 +2,7 @@
 
 // All that a kernel needs from CUDA or HIP. Kernels use it through gpu/kernel.hpp.
 
+#include <cstddef>
 #include <cstdint>
 #include <type_traits>
 #include <utility>
@@ -91,8 +92,10 @@ WINDROW_ON_GPU int lowest_bit(std::uint64_t bits) {
   return static_cast<int>(__ffsll(static_cast<long long>(bits))) - 1;
 }
 
-WINDROW_ON_GPU void atomic_add(unsigned long long* total, unsigned long long term) {
-  atomicAdd(total, term);
+/// Returns the total before.
+template <class Unsigned>
+WINDROW_ON_GPU Unsigned atomic_add(Unsigned* total, std::type_identity_t<Unsigned> term) {
+  return atomicAdd(total, term);
 }
 WINDROW_ON_GPU void atomic_max(unsigned long long* total, unsigned long long term) {
   atomicMax(total, term);
@@ -142,6 +145,34 @@ WINDROW_ON_GPU T opaque(T value) {
   return value;
 }
 
+/// Takes a number of 1, 2 or 4 bytes out of the aligned word that holds it, so that one loop reads
+/// every width.
+class NarrowField {
+ public:
+  /// For a number that is `place` bytes into an array of words.
+  WINDROW_ON_GPU NarrowField(unsigned place, unsigned bytes) {
+    constexpr unsigned digit_bits = WINDROW_HIP ? 8 : 4;
+    constexpr unsigned ones = WINDROW_HIP ? 0x01010101 : 0x1111;
+    constexpr unsigned counting = WINDROW_HIP ? 0x03020100 : 0x3210;
+    const unsigned zeros = 4 * ones << digit_bits << digit_bits * (bytes - 1);
+    selector_ = (counting + place % 4 * ones) | zeros;
+  }
+
+  WINDROW_ON_GPU unsigned of(unsigned word) const {
+#if WINDROW_HIP
+    return __builtin_amdgcn_perm(0, word, selector_);
+#else
+    unsigned number = 0;
+    asm("prmt.b32 %0, %1, 0, %2;" : "=r"(number) : "r"(word), "r"(selector_));
+    return number;
+#endif
+  }
+
+ private:
+  /// A digit for each byte of the number: a byte of the word, or from 4 to 7 a zero.
+  unsigned selector_;
+};
+
 /// 4, 8 or 16 bytes that one instruction loads. If a double came in halves, a load that may be
 /// skipped would be followed by a move, and so by a wait.
 #if WINDROW_HIP
@@ -181,6 +212,13 @@ WINDROW_ON_GPU Words<bytes> load_words_streaming(const void* address) {
                  : "l"(address));
   }
   return words;
+#endif
+}
+
+/// Asks the level 2 cache for a line, where the GPU can do that.
+WINDROW_ON_GPU void prefetch([[maybe_unused]] const void* address) {
+#if !WINDROW_HIP
+  asm volatile("prefetch.global.L2 [%0];" : : "l"(address));
 #endif
 }
 
@@ -239,6 +277,9 @@ __global__ void WINDROW_LAUNCH_BOUNDS(Kernel::most_threads, Kernel::resident_blo
 #endif
   if constexpr (std::is_void_v<typename Kernel::Shared>) {
     kernel();
+  } else if constexpr (std::is_unbounded_array_v<typename Kernel::Shared>) {
+    extern __shared__ Words<16> sized_at_launch[];
+    kernel(reinterpret_cast<std::byte*>(sized_at_launch));
   } else {
     __shared__ typename Kernel::Shared shared;
     kernel(shared);
@@ -265,18 +306,29 @@ bool waits_by_itself() {
 
 /// Unlike <<< >>>, these calls return their own status, and not an earlier one of the caller's.
 template <class Kernel>
-void launch_on_stream(void* stream, int blocks, int threads, Kernel kernel) {
+void launch_on_stream(void* stream, int blocks, int threads, unsigned shared_bytes, Kernel kernel) {
   const auto* entry = reinterpret_cast<const void*>(&kernel_entry<Kernel>);
   void* arguments[] = {&kernel};
 #if WINDROW_HIP
-  check(hipLaunchKernel(entry, dim3(blocks), dim3(threads), arguments, 0, native(stream)),
-        "launch a kernel");
+  check(
+      hipLaunchKernel(entry, dim3(blocks), dim3(threads), arguments, shared_bytes, native(stream)),
+      "launch a kernel");
 #else
+  if (shared_bytes > 0) {
+    // The limit is the kernel's, which other threads launch too, so it is always the highest.
+    int gpu = 0;
+    int most = 0;
+    check(cudaGetDevice(&gpu), "name itself");
+    check(cudaDeviceGetAttribute(&most, cudaDevAttrMaxSharedMemoryPerBlockOptin, gpu),
+          "describe itself");
+    check(cudaFuncSetAttribute(entry, cudaFuncAttributeMaxDynamicSharedMemorySize, most),
+          "load a kernel");
+  }
   cudaLaunchAttribute early{};
   early.id = cudaLaunchAttributeProgrammaticStreamSerialization;
   early.val.programmaticStreamSerializationAllowed = 1;
   const unsigned attributes = Kernel::launches_early && waits_by_itself<Kernel>() ? 1 : 0;
-  const cudaLaunchConfig_t launch{dim3(blocks),   dim3(threads), 0,
+  const cudaLaunchConfig_t launch{dim3(blocks),   dim3(threads), shared_bytes,
                                   native(stream), &early,        attributes};
   check(cudaLaunchKernelExC(&launch, entry, arguments), "launch a kernel");
 #endif

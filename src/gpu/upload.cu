@@ -22,7 +22,7 @@ struct Upload : KernelDefaults {
 void upload(void* stream, void* target, const void* source, std::size_t bytes) {
   Upload kernel{{}, static_cast<int*>(target), static_cast<int>(bytes / sizeof(int)), {}};
   std::memcpy(kernel.words, source, bytes);
-  launch_on_stream(stream, 1, Upload::most_threads, kernel);
+  launch_on_stream(stream, 1, Upload::most_threads, 0, kernel);
 }
 
 }  // namespace windrow::gpu

@@ -74,9 +74,10 @@ struct LongRowChoice {
 
 template <class Executor>
 std::vector<LongRowChoice> price_long_rows(const Executor& exec, const SortedPattern& pattern,
-                                           std::int64_t longest_row, LayoutTarget target) {
+                                           const Layout& layout, LayoutTarget target) {
+  const std::int64_t longest_row = layout.longest_row;
   const std::optional<int> forced = exec.device().state().tuning.long_row;
-  const int widest = choose_widest_slice(pattern.entries, target.resident_threads);
+  const int widest = choose_widest_slice(layout, pattern.entries, target.resident_threads);
   const int height = target.height;
   std::vector<LongRowChoice> choices;
   for (const int limit : long_row_choices) {
@@ -110,12 +111,15 @@ Array<std::uint16_t> capped_lengths(const Executor& exec, const SortedPattern& p
 /// Tries ever larger windows, each with every limit on a row's length, until the price of a larger
 /// window is more than all the padding that is left.
 template <class Executor>
-Arrangement arrange_rows(const Executor& exec, const SortedPattern& pattern,
-                         std::int64_t longest_row, LayoutTarget target) {
+Arrangement arrange_rows(const Executor& exec, const SortedPattern& pattern, const Layout& layout,
+                         LayoutTarget target) {
+  if (pattern.rows == 0) return {};
   const int height = target.height;
   const std::optional<int> forced = exec.device().state().tuning.window;
   const Array<std::uint16_t> lengths = capped_lengths(exec, pattern);
-  const std::vector<LongRowChoice> limits = price_long_rows(exec, pattern, longest_row, target);
+  const std::vector<LongRowChoice> limits = price_long_rows(exec, pattern, layout, target);
+  const std::int64_t longest_row = layout.longest_row;
+  const bool with_reuse = reuses_x(layout, target);
   const auto entries = static_cast<double>(pattern.entries);
 
   Arrangement best;
@@ -128,7 +132,8 @@ Arrangement arrange_rows(const Executor& exec, const SortedPattern& pattern,
 
   for (const WindowChoice& choice : window_choices) {
     const double sorting_cost =
-        choice.locality_cost * entries + order_cost_per_row * static_cast<double>(pattern.rows);
+        (with_reuse ? choice.cost_with_reuse : choice.locality_cost) * entries +
+        order_cost_per_row * static_cast<double>(pattern.rows);
     if (best_cost <= entries + sorting_cost) break;
     const int window = larger(height, forced.value_or(choice.rows));
     // Sorting inside a slice saves nothing, unless it takes rows out.

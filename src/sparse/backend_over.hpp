@@ -5,7 +5,11 @@
 #include "sparse/backend.hpp"
 #include "sparse/build_layout.hpp"
 #include "sparse/check_indices.hpp"
-#include "sparse/move_values.hpp"
+#include "sparse/extract.hpp"
+#include "sparse/label_rows.hpp"
+#include "sparse/slot_values.hpp"
+#include "sparse/strip_values.hpp"
+#include "sparse/symmetry.hpp"
 #include "sparse/transpose.hpp"
 
 namespace windrow::sparse {
@@ -21,8 +25,9 @@ class PatternBackendOver final : public PatternBackend {
     return sparse::analyse(Executor(device), given, map, target_of(device));
   }
 
-  TransposedLayout transpose(const Device& device, const Layout& layout) const override {
-    return sparse::transpose(Executor(device), layout, target_of(device));
+  TransposedLayout transpose(const Device& device, const Layout& layout,
+                             const ValueOrder& order) const override {
+    return sparse::transpose(Executor(device), layout, order, target_of(device));
   }
 
   void extract(const Device& device, const Layout& layout, IndexWriter offsets,
@@ -31,24 +36,45 @@ class PatternBackendOver final : public PatternBackend {
     copy_indices(exec, layout.row_offsets, offsets);
     extract_columns(exec, layout, columns);
   }
+
+  Array<RowLabel> label(const Device& device, const Layout& layout,
+                        const StoredValues& values) const override {
+    return label_rows(Executor(device), layout, values);
+  }
 };
 
-template <class Executor, class N>
-class ValueBackendOver final : public ValueBackend<N> {
+template <class Executor, LayoutTarget (*target_of)(const Device&), class V>
+class ValueBackendOver final : public ValueBackend<V> {
  public:
-  void store(const Device& device, const Layout& layout, const InputMap& map, const N* given,
-             N* slots) const override {
-    store_given(Executor(device), layout, map, given, slots);
+  ValuePlan plan(const Device& device, const Layout& layout, const GivenValues<V>& given, bool fits,
+                 const StoredValues& old) const override {
+    const Executor exec(device);
+    ValuePlan plan;
+    plan.slot_bytes = (layout.slots + spare_slots) * sizeof(V);
+    if (fits) fit_slots(exec, layout, given, target_of(device), plan);
+    plan_strips(exec, layout.diagonals, given, fits, target_of(device), plan);
+    if (plan.slot_bytes != old.slots.size())
+      plan.values.slots = {device, plan.slot_bytes, uninitialized};
+    if (plan.strip_bytes != old.strips.size())
+      plan.values.strips = {device, plan.strip_bytes, uninitialized};
+    return plan;
   }
 
-  void transpose(const Device& device, const TransposedLayout& transposed, const N* slots,
-                 N* transposed_slots) const override {
-    copy_to_transposed(Executor(device), transposed, slots, transposed_slots);
+  void store(const Device& device, const Layout& layout, const GivenValues<V>& given,
+             StoredValues& values) const override {
+    const Executor exec(device);
+    store_slots(exec, layout, given, values);
+    store_strips(exec, layout.diagonals, given, values);
   }
 
-  void extract(const Device& device, const Layout& layout, const N* slots,
-               N* values) const override {
-    extract_values(Executor(device), layout, slots, values);
+  void extract(const Device& device, const Layout& layout, const StoredValues& values,
+               const ValueOrder& order, V* out) const override {
+    extract_values(Executor(device), layout, values, order, out);
+  }
+
+  Symmetry symmetry(const Device& device, const Layout& layout, const std::int32_t* columns,
+                    const V* values) const override {
+    return find_symmetry(Executor(device), layout, columns, values);
   }
 };
 

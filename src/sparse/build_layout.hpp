@@ -1,13 +1,15 @@
 #pragma once
 
-// Lays a sorted pattern out in slices and pieces.
+// Lays a sorted pattern out in diagonals, slices and pieces.
 
 #include <cstdint>
 #include <utility>
 
 #include "sparse/arrange_rows.hpp"
 #include "sparse/check_indices.hpp"
+#include "sparse/find_diagonals.hpp"
 #include "sparse/layout.hpp"
+#include "sparse/rank_columns.hpp"
 #include "sparse/running_sums.hpp"
 #include "sparse/sort_pattern.hpp"
 #include "sparse/store_columns.hpp"
@@ -88,23 +90,35 @@ void list_wide_slices(const Executor& exec, Layout& layout, int resident_threads
   });
 }
 
+/// Lists the rows that the diagonals leave, and returns them as a pattern without columns.
 template <class Executor>
-bool is_scattered(const Executor& exec, const Layout& layout) {
-  constexpr int sample_stride = 122;  // Even, so that a pair never spans two steps of a slice.
-  const std::int64_t samples = layout.slots / sample_stride;
-  const std::int64_t far =
-      exec.sum(samples, [columns = layout.columns.data()] WINDROW_LAMBDA(std::int64_t i) {
-        const std::int32_t a = columns[i * sample_stride];
-        const std::int32_t b = columns[i * sample_stride + 1];
-        return a >= 0 && b >= 0 && larger(a - b, b - a) > far_columns;
+SortedPattern list_rest(const Executor& exec, const SortedPattern& pattern, Layout& layout) {
+  const Device& device = exec.device();
+  const DiagonalsView diagonals = layout.diagonals.view();
+  const auto is_left = [=] WINDROW_LAMBDA(std::int64_t row) { return diagonals.mask(row) == 0; };
+  const std::int64_t rows = exec.sum(pattern.rows, is_left);
+  if (rows == 0) return {};
+  const Array<std::int64_t> left_before = running_sums(exec, pattern.rows, is_left);
+  layout.rest = {device, rows, uninitialized};
+  std::int32_t* const rest = layout.rest.data();
+  exec.for_each(pattern.rows, [=, before = left_before.data()] WINDROW_LAMBDA(std::int64_t row) {
+    if (is_left(row)) rest[before[row]] = static_cast<std::int32_t>(row);
+  });
+  const Array<std::int64_t> starts = running_sums(
+      exec, rows, [=, offsets = pattern.row_offsets.reader()] WINDROW_LAMBDA(std::int64_t i) {
+        return offsets[rest[i] + 1] - offsets[rest[i]];
       });
-  return far * scattered_one_in > samples;
+  return {rows,
+          pattern.cols,
+          pattern.entries - layout.diagonals.entries,
+          IndexArray(device, starts),
+          {},
+          {}};
 }
 
-/// The matrix is made of such blocks. With `block_offsets`, the pattern's columns are theirs.
 template <class Executor>
 Layout build_layout(const Executor& exec, SortedPattern pattern, LayoutTarget target,
-                    BlockSize block, Indices block_offsets = {}) {
+                    BlockSize block) {
   Layout layout;
   layout.block = block;
   layout.rows = pattern.rows;
@@ -115,42 +129,70 @@ Layout build_layout(const Executor& exec, SortedPattern pattern, LayoutTarget ta
       exec.maximum(pattern.rows, [offsets = pattern.row_offsets.reader()] WINDROW_LAMBDA(
                                      std::int64_t row) { return offsets[row + 1] - offsets[row]; });
 
-  Arrangement arrangement = arrange_rows(exec, pattern, layout.longest_row, target);
+  layout.diagonals = find_diagonals(exec, pattern, target);
+  SortedPattern rest;
+  const bool has_diagonals = layout.diagonals.tiles() > 0;
+  if (has_diagonals) {
+    rest = list_rest(exec, pattern, layout);
+  } else {
+    layout.scattered = is_scattered(exec, pattern, target);
+    layout.ranked_columns = rank_columns(exec, pattern, layout.scattered);
+    layout.keeps_x_on_chip =
+        target.is_gpu() && layout.ranked_columns.size() > 0 &&
+        exec.device().state().tuning.uses(Encoding::ranked,
+                                          x_on_chip_pays(pattern.entries, target.resident_threads));
+  }
+  const SortedPattern& sliced = has_diagonals ? rest : pattern;
+  layout.sliced_rows = sliced.rows;
+
+  Arrangement arrangement = arrange_rows(exec, sliced, layout, target);
   layout.window = arrangement.window;
   layout.order = std::move(arrangement.order);
   layout.row_offsets = std::move(pattern.row_offsets);
   cut_long_rows(exec, layout, arrangement.long_row);
   place_slots(exec, layout);
   list_wide_slices(exec, layout, target.resident_threads);
-
-  if (block.is_single()) {
-    store_each_column(exec, layout, pattern.columns);
-    layout.scattered = is_scattered(exec, layout);
-  } else {
-    store_block_columns(exec, layout, {pattern.columns, block_offsets});
-  }
+  store_columns(exec, layout, pattern.columns, target);
   return layout;
 }
 
-/// The rows of the matrix that a pattern of blocks stands for. The columns stay those of the
-/// blocks.
+/// The entries that a pattern of blocks stands for. The layout finds the blocks again.
 template <class Executor>
-SortedPattern expand_rows(const Executor& exec, const SortedPattern& blocks, std::int64_t rows,
-                          std::int64_t cols, BlockSize size) {
+SortedPattern expand_blocks(const Executor& exec, const SortedPattern& blocks, std::int64_t rows,
+                            std::int64_t cols, BlockSize size) {
   const std::int64_t overhang = blocks.cols * size.cols - cols;
-  const Array<std::int64_t> starts = running_sums(
-      exec, rows,
-      [=, offsets = blocks.row_offsets.reader(), columns = blocks.columns,
-       last = blocks.cols - 1] WINDROW_LAMBDA(std::int64_t row) {
+  const Indices offsets = blocks.row_offsets.reader();
+  const Indices columns = blocks.columns;
+  const Array<std::int64_t> starts =
+      running_sums(exec, rows, [=, last = blocks.cols - 1] WINDROW_LAMBDA(std::int64_t row) {
         const std::int64_t end = offsets[row / size.rows + 1];
         const std::int64_t count = end - offsets[row / size.rows];
         return count * size.cols - (count > 0 && columns[end - 1] == last ? overhang : 0);
       });
   const std::int64_t entries = fetch(exec.device(), starts, rows);
-  const auto start_of = [start = starts.data()] WINDROW_LAMBDA(std::int64_t row) {
-    return start[row];
-  };
-  return {rows, cols, entries, tabulate(exec, rows + 1, entries, start_of), blocks.columns, {}};
+  const std::int64_t* const start = starts.data();
+  SortedPattern pattern{rows,
+                        cols,
+                        entries,
+                        tabulate(exec, rows + 1, entries,
+                                 [=] WINDROW_LAMBDA(std::int64_t row) { return start[row]; }),
+                        {},
+                        IndexArray(exec.device(), entries, cols)};
+  exec.for_each(
+      blocks.entries, [=, block_rows = blocks.rows,
+                       out = pattern.own_columns.writer()] WINDROW_LAMBDA(std::int64_t block) {
+        const std::int64_t block_row = row_holding(offsets, block_rows, block);
+        const std::int64_t position = (block - offsets[block_row]) * size.cols;
+        const std::int64_t first = columns[block] * size.cols;
+        for (std::int64_t row = block_row * size.rows;
+             row < smaller(rows, (block_row + 1) * size.rows); ++row) {
+          for (std::int64_t j = 0; j < smaller<std::int64_t>(size.cols, cols - first); ++j) {
+            out.set(start[row] + position + j, first + j);
+          }
+        }
+      });
+  pattern.columns = pattern.own_columns.reader();
+  return pattern;
 }
 
 template <class Executor>
@@ -162,8 +204,8 @@ Layout analyse(const Executor& exec, const GivenPattern& given, InputMap& map,
   if (given.format != GivenPattern::Format::bsr || size.is_single()) {
     return build_layout(exec, std::move(sorted), target, size);
   }
-  Layout layout = build_layout(exec, expand_rows(exec, sorted, given.rows, given.cols, size),
-                               target, size, sorted.row_offsets.reader());
+  Layout layout =
+      build_layout(exec, expand_blocks(exec, sorted, given.rows, given.cols, size), target, size);
   map.given *= given.block.rows * given.block.cols;
   map.order = given.block.order;
   map.block_offsets = std::move(sorted.row_offsets);

@@ -15,7 +15,7 @@ const PatternBackend& OnCpu::patterns() {
 
 template <class N>
 const ValueBackend<N>& OnCpu::values() {
-  static const ValueBackendOver<cpu::Executor, N> backend;
+  static const ValueBackendOver<cpu::Executor, cpu_target, N> backend;
   return backend;
 }
 

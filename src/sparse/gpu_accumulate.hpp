@@ -5,7 +5,7 @@
 // It reads one thread's entries through a cursor, which has a way to read columns and a way to read
 // values, and moves through each on its own:
 //
-//   load_column(), advance_column(), decode_column(stored), is_entry(decoded)
+//   load_column(), advance_column(), decode_column(stored)
 //   no_column, which decodes as padding
 //   load_value<aligned>(), advance_value(), decode_value(stored), values_are_aligned()
 //
@@ -22,11 +22,42 @@ namespace windrow::sparse {
 
 /// The shape of the loop, which trades registers, and so threads, for loads in flight in each
 /// thread.
-template <int entries_in_flight, bool columns_ahead>
+template <int entries_in_flight, bool columns_ahead, int lanes_of_one_row = 0>
 struct Loop {
   static constexpr int batch = entries_in_flight;
   /// The columns of the next batch travel with this one's terms, so a batch is one trip to memory.
   static constexpr bool looks_ahead = columns_ahead;
+  /// Where a group's lanes hold runs of one row, a lane's own columns are close and its neighbours'
+  /// are far. So many lanes then read x for each other, all of them for one lane at a time.
+  static constexpr int team = lanes_of_one_row == 0 ? 1 : smaller(batch, 8);
+
+  template <class T>
+  WINDROW_ON_GPU static void swap_in_team(T (&values)[batch]) {
+    if constexpr (team > 1) {
+      gpu::transpose_among_lanes<team>(
+          values, static_cast<unsigned>(gpu::thread_index()) % lanes_of_one_row);
+    }
+  }
+};
+
+template <class Index>
+struct Column {
+  Index index;
+  bool is_entry;  ///< And not padding.
+};
+
+/// The way to read x where it is one array. If that is not `aligned`, nor may the values be.
+template <class N, bool aligned>
+struct WholeX {
+  using Number = N;
+  static constexpr bool is_aligned = aligned;
+
+  const N* all;
+
+  template <class Index>
+  WINDROW_ON_GPU N at(Index column) const {
+    return gpu::load_callers<aligned>(all + column);
+  }
 };
 
 template <int batch>
@@ -34,10 +65,11 @@ struct ColumnBatch {
   std::int32_t stored[batch];
 };
 
-template <class N, int batch>
+template <class Stored, class N, int batch>
 struct Terms {
-  N value[batch];
+  Stored value[batch];
   N factor[batch];  ///< From x.
+  bool starts_with_entry;
 };
 
 /// The next `count` columns, and padding to fill the batch.
@@ -53,16 +85,30 @@ WINDROW_ON_GPU ColumnBatch<batch> load_columns(Cursor& cursor, int count) {
 }
 
 /// A value is loaded beside its element of x, so that padding costs only its column.
-template <bool aligned, int batch, class N, class Cursor>
-WINDROW_ON_GPU Terms<N, batch> load_terms(Cursor& cursor, const ColumnBatch<batch>& columns,
-                                          const N* x) {
-  Terms<N, batch> terms;
+template <class Shape, class X, class Cursor, class N = typename X::Number>
+WINDROW_ON_GPU auto load_terms(Cursor& cursor, const ColumnBatch<Shape::batch>& columns,
+                               const X& x) {
+  constexpr int batch = Shape::batch;
+  using Stored = decltype(cursor.template load_value<X::is_aligned>());
+  Terms<Stored, N, batch> terms;
+  std::int32_t wanted[batch];
   WINDROW_UNROLL
   for (int i = 0; i < batch; ++i) {
-    const std::int32_t column = cursor.decode_column(columns.stored[i]);
-    terms.value[i] = cursor.is_entry(column) ? cursor.template load_value<aligned>() : N{};
-    terms.factor[i] = cursor.is_entry(column) ? gpu::load_callers<aligned>(x + column) : N{};
+    const auto column = cursor.decode_column(columns.stored[i]);
+    terms.value[i] = column.is_entry ? cursor.template load_value<X::is_aligned>() : Stored{};
+    if constexpr (Shape::team == 1) {
+      terms.factor[i] = column.is_entry ? x.at(column.index) : N{};
+    }
+    wanted[i] = column.is_entry ? static_cast<std::int32_t>(column.index) : -1;
+    if (i == 0) terms.starts_with_entry = column.is_entry;
     cursor.advance_value();
+  }
+  if constexpr (Shape::team > 1) {
+    Shape::swap_in_team(wanted);
+    WINDROW_UNROLL
+    for (int i = 0; i < batch; ++i) {
+      terms.factor[i] = wanted[i] >= 0 ? x.at(wanted[i]) : N{};
+    }
   }
   return terms;
 }
@@ -93,8 +139,8 @@ class RunSums {
   N waiting_[larger(levels, 1)]{};
 };
 
-template <class Shape, int levels, bool aligned, class N, class Cursor>
-WINDROW_ON_GPU N accumulate_batches(Cursor cursor, int count, const N* x) {
+template <class Shape, int levels, class X, class Cursor, class N = typename X::Number>
+WINDROW_ON_GPU N accumulate_batches(Cursor cursor, int count, const X& x) {
   constexpr int batch = Shape::batch;
   RunSums<N, levels> runs;
   N sum{};
@@ -103,31 +149,34 @@ WINDROW_ON_GPU N accumulate_batches(Cursor cursor, int count, const N* x) {
   WINDROW_NO_UNROLL
   for (int done = 0; done < count; done += batch) {
     if constexpr (!Shape::looks_ahead) columns = load_columns<batch>(cursor, count - done);
-    const Terms<N, batch> terms = load_terms<aligned>(cursor, columns, x);
+    auto terms = load_terms<Shape>(cursor, columns, x);
     if constexpr (Shape::looks_ahead) columns = load_columns<batch>(cursor, count - done - batch);
     // Here the branch also keeps the compiler from making the loads wait for each other.
     if (levels > 0 && done > 0 && done % run_length == 0) {
       runs.add(done / run_length - 1, sum);
       sum = N{};
     }
+    // So does this one, which is taken once all lanes have come to their padding.
+    if (Shape::team > 1 && gpu::ballot(terms.starts_with_entry) == 0) break;
+    Shape::swap_in_team(terms.factor);
     WINDROW_UNROLL
     for (int i = 0; i < batch; ++i) {
-      sum = fused(cursor.decode_value(terms.value[i]), terms.factor[i], sum);
+      sum = fused_widened(cursor.decode_value(terms.value[i]), terms.factor[i], sum);
     }
   }
   return runs.total(sum);
 }
 
 /// The sum of `count` entries times their elements of x. With `levels`, they are up to 2^levels
-/// runs. Without, they are added from left to right.
+/// runs. Without, they are added from left to right. In teams, all lanes have the same `count`.
 template <class Shape, int levels = 0, class N, class Cursor>
 WINDROW_ON_GPU N accumulate(const Cursor& cursor, int count, const N* x) {
   if constexpr (is_complex<N>) {
     if (!gpu::is_aligned(x) || !cursor.values_are_aligned()) {
-      return accumulate_batches<Loop<2, false>, levels, false>(cursor, count, x);
+      return accumulate_batches<Loop<2, false>, levels>(cursor, count, WholeX<N, false>{x});
     }
   }
-  return accumulate_batches<Shape, levels, true>(cursor, count, x);
+  return accumulate_batches<Shape, levels>(cursor, count, WholeX<N, true>{x});
 }
 
 }  // namespace windrow::sparse

@@ -1,11 +1,10 @@
-// One launch multiplies a whole Matrix. Its blocks take the pieces of long rows first, then the
-// wide slices, then the narrow ones, so that the longest jobs start first.
+// One launch multiplies all parts of a Matrix. Its blocks take the pieces of long rows first, then
+// the wide slices, then the narrow ones, so that the longest jobs start first.
 
 #include <bit>
 
-#include "gpu/kernel.hpp"
-#include "sparse/backend.hpp"
-#include "sparse/gpu_lane_cursor.hpp"
+#include "sparse/gpu_parts.hpp"
+#include "sparse/gpu_products.hpp"
 #include "sparse/layout_tuning.hpp"
 
 namespace windrow::sparse {
@@ -21,12 +20,13 @@ constexpr int resident_threads_with(int batch) {
   return batch == 4 ? 1280 : 1024;
 }
 
-template <class N, class Columns, int lanes, int batch>
+/// Unless it `decodes`, all values are plain.
+template <class N, class V, class Columns, bool decodes, int lanes, int batch>
 struct MatrixProduct : gpu::KernelDefaults {
-  using Shape = Loop<batch, true>;
   static constexpr int groups = groups_per_block;
   static constexpr int most_threads = groups * lanes;
   static constexpr int resident_blocks = resident_threads_with<N>(batch) / most_threads;
+  static constexpr bool launches_early = true;
 
   static constexpr int levels = std::countr_zero(unsigned{widest_narrow_slice / run_length});
   static_assert(groups * widest_narrow_slice >= widest_possible_slice);
@@ -35,157 +35,189 @@ struct MatrixProduct : gpu::KernelDefaults {
     N sums[groups][lanes];
   };
 
-  LayoutView layout;
-  const N* values;
-  Operands<N> operands;
-  const std::int32_t* wide_slices;
-  PieceScratch<N> scratch;
-  int narrow_width;
+  Parts<N, V, lanes> parts;
   int piece_blocks;
-  int wide_blocks;
+  int first_narrow_block;
+  std::int64_t prefetched_columns;  ///< The bytes of all columns, or 0 not to prefetch.
+
+  WINDROW_ON_GPU static int group() { return static_cast<unsigned>(gpu::thread_index()) / lanes; }
+  WINDROW_ON_GPU static int piece_index() { return gpu::block_index() * groups + group(); }
+  WINDROW_ON_GPU bool takes_pieces() const { return gpu::block_index() < piece_blocks; }
+  WINDROW_ON_GPU bool takes_narrow() const { return gpu::block_index() >= first_narrow_block; }
 
   WINDROW_ON_GPU void operator()(Shared& shared) const {
-    const int block = gpu::block_index();
-    if (block >= piece_blocks + wide_blocks) {
-      multiply_narrow((block - piece_blocks - wide_blocks) * groups + group());
-    } else if (block >= piece_blocks) {
-      multiply_wide(wide_slices[block - piece_blocks], shared);
-    } else {
-      multiply_piece(block * groups + group());
+    const int index = own_part();
+    if (index < 0) return;
+    const bool needs_sums = parts.operands.epilogue.needs_sums();
+    const Part part = parts.load(index, takes_pieces());
+    if constexpr (batch == shortest_batch) {
+      if (prefetched_columns > 0 && takes_narrow()) prefetch_after(part);
     }
-  }
 
-  WINDROW_ON_GPU static int lane() { return static_cast<unsigned>(gpu::thread_index()) % lanes; }
-  WINDROW_ON_GPU static int group() { return static_cast<unsigned>(gpu::thread_index()) / lanes; }
+    const int width = parts.width_of(part);
+    const int share = takes_narrow() ? width : share_of_group(width);
+    const int skipped = takes_narrow() ? 0 : group() * share;
+    const bool is_own = !takes_narrow() || width <= parts.narrow_width;
+    const LaneStart start =
+        takes_pieces() ? parts.start_in_piece(part) : parts.start_in_slice(part, skipped);
+    const int steps = takes_pieces() ? run_length : smaller(share, width - skipped);
+    const int wanted = needs_sums && is_own ? steps : 0;
 
-  /// The slots of a slice or a piece.
-  struct Extent {
-    std::int64_t first;
-    unsigned size;
-  };
-  WINDROW_ON_GPU static Extent extent_at(const std::int64_t* offset) {
-    const std::int64_t first = gpu::load_cached(offset);
-    return {first, static_cast<unsigned>(gpu::load_cached(offset + 1) - first)};
-  }
-
-  WINDROW_ON_GPU LaneCursor<N, Columns> cursor_in(int part, Extent extent, int stride,
-                                                  std::uint32_t position = 0) const {
-    return {layout,
-            {part, lane(), extent.first + lane(), stride, position},
-            values,
-            operands.conjugate};
-  }
-
-  /// A lane for each row.
-  WINDROW_ON_GPU void multiply_narrow(int slice) const {
-    if (slice >= layout.slice_count) return;
-    const Extent extent = extent_at(layout.offsets + slice);
-    const std::int32_t row = layout.row_at(static_cast<unsigned>(slice) * lanes + lane());
-    const int width = extent.size / lanes;
-    if (width > narrow_width) return;
-    const N sum = accumulate<Shape, levels>(cursor_in(slice, extent, lanes),
-                                            operands.epilogue.needs_sums() ? width : 0, operands.x);
-    if (row >= 0) operands.epilogue.store(row, sum);
-  }
-
-  /// Each lane group sums a power of two of runs from every row, and they meet in shared memory.
-  WINDROW_ON_GPU void multiply_wide(int slice, Shared& shared) const {
-    const Extent extent = extent_at(layout.offsets + slice);
-    const int width = extent.size / lanes;
-    int share = run_length;
-    while (share * groups < width) share *= 2;
-    const int start = smaller(group() * share, width);
-    const int steps = operands.epilogue.needs_sums() ? smaller(share, width - start) : 0;
-    shared.sums[group()][lane()] =
-        accumulate<Shape, levels>(cursor_in(slice, extent, lanes).after(start), steps, operands.x);
+    // Each coding has one loop for all parts. Otherwise pieces and slices have their own.
+    N sum{};
+    if constexpr (decodes)
+      sum = sum_coded(part, start, takes_pieces() ? part.runs() : lanes, wanted);
+    if (takes_pieces()) {
+      if constexpr (!decodes) {
+        const auto cursor = parts.template plain_cursor<Columns>(part, start, part.runs());
+        if (needs_sums)
+          sum = accumulate<Loop<batch, true, lanes>>(cursor, run_length, parts.operands.x);
+      }
+      return parts.join_pieces(piece_index(), part.runs(), sum);
+    }
+    if constexpr (!decodes)
+      sum = sum_runs(parts.template plain_cursor<Columns>(part, start, lanes), wanted);
+    // Finding the part again leaves a register to the loop.
     const std::int32_t row =
-        group() == 0 ? layout.row_at(static_cast<unsigned>(slice) * lanes + lane()) : -1;
+        parts.layout.row_at(parts.position_in(gpu::opaque(own_part())), part.in_window);
+    if (!takes_narrow()) return join_groups(row, sum, shared);
+    if (row >= 0 && is_own) parts.operands.epilogue.store(row, sum);
+  }
+
+  /// That of this lane group, or -1.
+  WINDROW_ON_GPU int own_part() const {
+    const LayoutView& layout = parts.layout;
+    if (takes_pieces())
+      return piece_index() < layout.piece_count ? layout.slice_count + piece_index() : -1;
+    if (!takes_narrow()) return parts.wide_slices[gpu::block_index() - piece_blocks];
+    const int slice = (gpu::block_index() - first_narrow_block) * groups + group();
+    return slice < layout.slice_count ? slice : -1;
+  }
+
+  /// The steps that each lane group takes of a wide slice: a power of two of runs.
+  WINDROW_ON_GPU static int share_of_group(int width) {
+    static_assert(levels == 2);
+    const int doublings =
+        (width > groups * run_length ? 1 : 0) + (width > 2 * groups * run_length ? 1 : 0);
+    return run_length << doublings;
+  }
+
+  /// Short rows are little more than three trips to memory, and this shortens the first two for
+  /// slices that start later.
+  WINDROW_ON_GPU void prefetch_after(const Part& slice) const {
+    constexpr int bytes_a_lane = 64;
+    const LayoutView& layout = parts.layout;
+    const int lane = parts.lane();
+    const int later = slice.index + slices_prefetched_ahead;
+    if (group() == 0 && later + groups <= layout.slice_count) {
+      gpu::prefetch(layout.offsets + later);
+      gpu::prefetch(layout.parts + later);
+      if (layout.order != nullptr)
+        gpu::prefetch(layout.order + std::int64_t{later} * lanes + groups * lane);
+    }
+    const int own_bytes = 4 * parts.width_of(slice) * slice.columns.stride_words;
+    const std::int64_t place =
+        slice.columns.first + column_bytes_prefetched_ahead + lane * bytes_a_lane;
+    if (lane * bytes_a_lane < own_bytes && place < prefetched_columns)
+      gpu::prefetch(layout.columns + place);
+  }
+
+  template <class Cursor>
+  WINDROW_ON_GPU N sum_runs(const Cursor& cursor, int steps) const {
+    return accumulate<Loop<batch, true>, levels>(cursor, steps, parts.operands.x);
+  }
+
+  WINDROW_ON_GPU N sum_coded(const Part& part, const LaneStart& start, int stride,
+                             int steps) const {
+    const PartValues stored = parts.values.of_part(part.index, part.first_slot);
+    const Columns columns(parts.layout, part.columns, start);
+    if (stored.coding() == Coding::dictionary) {
+      const CodedValues<V> coded(parts.template reader<std::uint8_t>(stored, start, stride),
+                                 parts.values.dictionary);
+      return sum_runs(cursor_of(columns, coded), steps);
+    }
+    if constexpr (has_single<V>) {
+      if (stored.coding() == Coding::single) {
+        return sum_runs(cursor_of(columns, parts.template reader<Single<V>>(stored, start, stride)),
+                        steps);
+      }
+    }
+    return sum_runs(cursor_of(columns, parts.template reader<V>(stored, start, stride)), steps);
+  }
+
+  /// The groups of a wide slice meet in shared memory.
+  WINDROW_ON_GPU void join_groups(std::int32_t row, N sum, Shared& shared) const {
+    const int lane = parts.lane();
+    shared.sums[group()][lane] = sum;
     // A group that ends early leaves its place to another block.
     gpu::block_barrier(group() == 0);
-    if (row < 0) return;
+    if (group() != 0 || row < 0) return;
     N sums[groups];
     WINDROW_UNROLL
-    for (int i = 0; i < groups; ++i) sums[i] = shared.sums[i][lane()];
-    operands.epilogue.store(row, add_pairwise(sums, groups));
-  }
-
-  /// A lane for each run. The pieces of a row then meet `lanes` at a time, level by level. The last
-  /// to arrive adds them up, always in the same order, and goes on alone.
-  WINDROW_ON_GPU void multiply_piece(int index) const {
-    if (index >= layout.piece_count) return;
-    const Extent extent = extent_at(layout.piece_offsets() + index);
-    const Piece piece = layout.pieces[index];
-    const int runs = extent.size / run_length;
-    const int steps = operands.epilogue.needs_sums() && lane() < runs ? run_length : 0;
-    const std::uint32_t run = piece.index * lanes + lane();
-    const auto cursor = cursor_in(layout.slice_count + index, extent, runs, run * run_length);
-    N sum = gpu::sum_lanes<lanes>(accumulate<Shape>(cursor, steps, operands.x));
-
-    N* const sums = scratch.sums + (index - piece.index);
-    unsigned* const arrivals = scratch.arrivals + (index - piece.index);
-    int place = piece.index;
-    for (int stride = 1; stride < piece.count; stride *= lanes) {
-      const int leader = place & -(stride * lanes);
-      const int members = smaller(divide_up(piece.count - leader, stride), lanes);
-      if (members > 1) {
-        if (lane() == 0) sums[place] = sum;
-        // A leader leads again at the next level, so the counter is that of the second member.
-        const bool last = lane() == 0 && gpu::arrive(arrivals + leader + stride, members);
-        if (gpu::ballot(last) == 0) return;
-        gpu::group_barrier();
-        sum = lane() < members ? gpu::load_published(sums + leader + lane() * stride) : N{};
-        sum = gpu::sum_lanes<lanes>(sum);
-      }
-      place = leader;
-    }
-    if (lane() == 0) operands.epilogue.store(piece.row, sum);
+    for (int i = 0; i < groups; ++i) sums[i] = shared.sums[i][lane];
+    parts.operands.epilogue.store(row, add_pairwise(sums, groups));
   }
 };
 
-template <class Kernel, class N>
-void launch_product(const Device& device, const Layout& layout, const N* slots,
-                    const Operands<N>& operands) {
-  const LayoutView view = layout.view();
-  const int pieces = divide_up(view.piece_count, Kernel::groups);
+template <class N, class V, class Columns, bool decodes, int batch>
+void launch_parts(const Device& device, const Layout& layout, const StoredValues& values,
+                  const Operands<N>& operands) {
+  const auto pieces = static_cast<int>(divide_up(layout.pieces.size(), groups_per_block));
   const auto wide = static_cast<int>(layout.wide_slices.size());
-  const int narrow = wide == view.slice_count ? 0 : divide_up(view.slice_count, Kernel::groups);
-  gpu::launch(device, std::int64_t{pieces} + wide + narrow,
-              Kernel{{},
-                     view,
-                     slots,
-                     operands,
-                     layout.wide_slices.data(),
-                     PieceScratch<N>(device, layout),
-                     layout.narrow_width,
-                     pieces,
-                     wide});
+  const std::int64_t narrow =
+      wide == layout.slice_count() ? 0 : divide_up(layout.slice_count(), groups_per_block);
+  const bool prefetches = prefetching_pays(layout, gpu::properties_of(device).resident_threads);
+  gpu::with_lanes(device, [&](auto lanes) {
+    using Kernel = MatrixProduct<N, V, Columns, decodes, lanes, batch>;
+    gpu::launch(device, pieces + wide + narrow,
+                Kernel{{},
+                       {device, layout, values, operands},
+                       pieces,
+                       pieces + wide,
+                       prefetches ? layout.columns.size() : 0});
+  });
+}
+
+template <class N>
+using Launcher = void (*)(const Device&, const Layout&, const StoredValues&, const Operands<N>&);
+
+template <class N, class V>
+Launcher<N> choose_kernel(const Device& device, const Layout& layout, const StoredValues& values) {
+  constexpr int usual_batch = usual_batch_for(sizeof(N));
+  if constexpr (std::is_same_v<N, V>) {
+    if (values.parts.size() == 0) {
+      if (layout.shares_offsets()) return launch_parts<N, V, SharedColumns, false, usual_batch>;
+      // Too few of the widest numbers would fit.
+      if constexpr (sizeof(N) < 16) {
+        if (layout.keeps_x_on_chip) return multiply_with_x_on_chip<N>;
+      }
+      const int batch = device.state().tuning.batch.value_or(
+          choose_batch(layout, sizeof(N), gpu::properties_of(device).resident_threads));
+      if (batch == 4) return launch_parts<N, V, SlotColumns, false, 4>;
+      if (batch == 8) return launch_parts<N, V, SlotColumns, false, 8>;
+      return launch_parts<N, V, SlotColumns, false, 16>;
+    }
+  }
+  // One kernel serves every coding, and vectors of a wider type.
+  return launch_parts<N, V, SharedColumns, true, usual_batch>;
 }
 
 }  // namespace
 
-template <class N>
-void OnGpu::multiply(const Device& device, const Layout& layout, const N* slots,
+template <class N, class V>
+void OnGpu::multiply(const Device& device, const Layout& layout, const StoredValues& values,
                      const Operands<N>& operands) {
-  const int batch = device.state().tuning.batch.value_or(
-      choose_batch(layout, sizeof(N), gpu::properties_of(device).resident_threads));
-  gpu::with_lanes(device, [&](auto lanes) {
-    if (!layout.block.is_single()) {
-      constexpr int block_batch = sizeof(N) == 16 ? 4 : 8;
-      launch_product<MatrixProduct<N, BlockColumns, lanes, block_batch>>(device, layout, slots,
-                                                                         operands);
-    } else if (batch == 4) {
-      launch_product<MatrixProduct<N, SlotColumns, lanes, 4>>(device, layout, slots, operands);
-    } else if (batch == 8) {
-      launch_product<MatrixProduct<N, SlotColumns, lanes, 8>>(device, layout, slots, operands);
-    } else {
-      launch_product<MatrixProduct<N, SlotColumns, lanes, 16>>(device, layout, slots, operands);
-    }
-  });
+  if (layout.sliced_rows > 0) {
+    Operands<N> of_parts = operands;
+    if (layout.ranked_columns.size() > 0) of_parts.x = rank_x(device, layout, operands);
+    choose_kernel<N, V>(device, layout, values)(device, layout, values, of_parts);
+  }
+  multiply_diagonals<N, V>(device, layout.diagonals, values, operands);
 }
 
-#define WINDROW_INSTANTIATE(T)                                                  \
-  template void OnGpu::multiply(const Device&, const Layout&, const Number<T>*, \
-                                const Operands<Number<T>>&);
-WINDROW_FOR_VALUE_TYPES(WINDROW_INSTANTIATE)
+#define WINDROW_INSTANTIATE(T, V)                      \
+  template void OnGpu::multiply<Number<T>, Number<V>>( \
+      const Device&, const Layout&, const StoredValues&, const Operands<Number<T>>&);
+WINDROW_FOR_MATRIX_PRODUCTS(WINDROW_INSTANTIATE)
 
 }  // namespace windrow::sparse

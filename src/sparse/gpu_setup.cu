@@ -18,7 +18,7 @@ const PatternBackend& OnGpu::patterns() {
 
 template <class N>
 const ValueBackend<N>& OnGpu::values() {
-  static const ValueBackendOver<gpu::Executor, N> backend;
+  static const ValueBackendOver<gpu::Executor, gpu_target, N> backend;
   return backend;
 }
 

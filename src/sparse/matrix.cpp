@@ -12,9 +12,17 @@ namespace {
 using detail::MatrixState;
 
 template <class T, class View>
-std::unique_ptr<MatrixState<T>> build(const Device& device, const View& A) {
+std::unique_ptr<MatrixState<T>> build(const Device& device, const View& A,
+                                      const MatrixOptions& options) {
   return std::make_unique<MatrixState<T>>(device, sparse::checked_pattern("Matrix", device, A),
-                                          A.values);
+                                          A.values, options);
+}
+
+/// Every encoding can hold zeros.
+void zero(const Device& device, sparse::StoredValues& values) {
+  for (Array<std::byte>* array : {&values.slots, &values.strips}) {
+    if (array->size() > 0) device.state().zero(array->data(), array->size());
+  }
 }
 
 template <class Element>
@@ -40,7 +48,7 @@ std::unique_ptr<MatrixState<T>> build_copy(const Device& device, const Matrix<T>
   }
   sparse::GivenPattern pattern = sparse::pattern_of("Matrix", csr.view());
   pattern.block = {other.state().layout.block.rows, other.state().layout.block.cols};
-  auto state = std::make_unique<MatrixState<T>>(device, pattern, csr.values);
+  auto state = std::make_unique<MatrixState<T>>(device, pattern, csr.values, other.state().options);
 
   const auto copy_of = [&](const IndexArray& indices) {
     return through_host ? IndexArray(device, indices.copy_to_host(host).view())
@@ -56,11 +64,14 @@ std::unique_ptr<MatrixState<T>> build_copy(const Device& device, const Matrix<T>
 }  // namespace
 
 template <Value T>
-Matrix<T>::Matrix(const Device& device, const CsrView<T>& A) : state_(build<T>(device, A)) {}
+Matrix<T>::Matrix(const Device& device, const CsrView<T>& A, const MatrixOptions& options)
+    : state_(build<T>(device, A, options)) {}
 template <Value T>
-Matrix<T>::Matrix(const Device& device, const CooView<T>& A) : state_(build<T>(device, A)) {}
+Matrix<T>::Matrix(const Device& device, const CooView<T>& A, const MatrixOptions& options)
+    : state_(build<T>(device, A, options)) {}
 template <Value T>
-Matrix<T>::Matrix(const Device& device, const BsrView<T>& A) : state_(build<T>(device, A)) {}
+Matrix<T>::Matrix(const Device& device, const BsrView<T>& A, const MatrixOptions& options)
+    : state_(build<T>(device, A, options)) {}
 template <Value T>
 Matrix<T>::Matrix(const Device& device, const Matrix& other) : state_(build_copy(device, other)) {}
 template <Value T>
@@ -103,12 +114,12 @@ const Device& Matrix<T>::device() const {
 
 template <Value T>
 MatrixStatistics Matrix<T>::statistics() const {
-  MatrixStatistics statistics = sparse::statistics_of(device(), state().layout, sizeof(T));
+  MatrixStatistics statistics =
+      sparse::statistics_of(device(), state().layout, state().values, sizeof(T));
   statistics.input_map_bytes = state().map.bytes();
   if (const auto* transpose = state().transposed_if_built()) {
     statistics.transposed_bytes = transpose->pattern.layout.bytes() +
-                                  transpose->pattern.source_slots.bytes() +
-                                  bytes_of(transpose->values);
+                                  transpose->pattern.places.bytes() + transpose->values.bytes();
   }
   return statistics;
 }
@@ -122,7 +133,8 @@ void update_values(const Device& device, Matrix<T>& A, In<T> values) {
   given.require_on_host_or(device);
 
   Call call(device, "update_values");
-  call.bytes_moved = values.size() * static_cast<std::int64_t>(sizeof(T)) + bytes_of(state.values);
+  call.bytes_moved = values.size() * static_cast<std::int64_t>(sizeof(T)) +
+                     state.values.bytes_read_by_product(sizeof(T));
   const T* readable = values.data();
   if (values.size() > 0 && !device.state().can_read(values.memory())) {
     device.state().require_not_capturing("copy values from the host");
@@ -130,7 +142,7 @@ void update_values(const Device& device, Matrix<T>& A, In<T> values) {
     device.state().copy(copy, Memory::device, readable, Memory::host, values.size() * sizeof(T));
     readable = copy;
   }
-  state.store(device, "update_values", readable);
+  state.update(device, "update_values", readable);
   if (device.state().capturing()) state.update_was_captured = true;
 }
 
@@ -139,12 +151,18 @@ void zero_values(const Device& device, Matrix<T>& A) {
   MatrixState<T>& state = A.state();
   state.require_usable_by(device, "zero_values");
   Call call(device, "zero_values");
-  call.bytes_moved = bytes_of(state.values);
+  call.bytes_moved = state.values.bytes_read_by_product(sizeof(T));
   if (device.state().capturing()) state.update_was_captured = true;
-  device.state().zero(state.values.data(), bytes_of(state.values));
-  if (auto* transpose = state.transposed_if_built()) {
-    device.state().zero(transpose->values.data(), bytes_of(transpose->values));
-  }
+  zero(device, state.values);
+  if (auto* transpose = state.transposed_if_built()) zero(device, transpose->values);
+}
+
+template <Value T>
+MatrixEncodings encodings(const Device& device, const Matrix<T>& A) {
+  A.state().require_usable_by(device, "encodings");
+  const Call call(device, "encodings");
+  device.state().require_not_capturing("list the encodings");
+  return sparse::encodings_of(device, A.state().layout, A.state().values);
 }
 
 template <OffsetType Offset, Value T>
@@ -161,6 +179,7 @@ CsrArrays<T, Offset> to_csr(const Device& device, const Matrix<T>& A) {
   template class Matrix<T>;                                                                  \
   template void update_values(const Device&, Matrix<T>&, In<T>);                             \
   template void zero_values(const Device&, Matrix<T>&);                                      \
+  template MatrixEncodings encodings(const Device&, const Matrix<T>&);                       \
   template CsrArrays<T, std::int32_t> to_csr<std::int32_t>(const Device&, const Matrix<T>&); \
   template CsrArrays<T, std::int64_t> to_csr<std::int64_t>(const Device&, const Matrix<T>&);
 WINDROW_FOR_VALUE_TYPES(WINDROW_INSTANTIATE)

@@ -5,63 +5,69 @@
 namespace windrow {
 namespace {
 
-template <class T>
-void run_layout(const Device& device, const detail::MatrixState<T>& state,
-                const CheckedProduct<T>& checked, const sparse::Layout& layout,
-                const Array<Number<T>>& values, bool conjugate) {
+template <class T, class V>
+void run_layout(const Device& device, const detail::MatrixState<V>& state,
+                const CheckedProduct<T>& checked,
+                const typename detail::MatrixState<V>::Operand& A) {
   Operands<Number<T>> operands = checked.operands();
-  operands.conjugate = conjugate;
+  operands.conjugate = A.conjugate;
   checked.run(
-      {layout.entries, layout.bytes_read_by_product() + bytes_of(values)},
+      {A.layout.entries,
+       A.layout.bytes_read_by_product() + A.values.bytes_read_by_product(sizeof(V))},
       [&] { state.require_finite_values(device, checked.operation()); },
       [&] {
-        dispatch<sparse::OnCpu, sparse::OnGpu>(
-            device, [&](auto on) { on.multiply(device, layout, values.data(), operands); });
+        dispatch<sparse::OnCpu, sparse::OnGpu>(device, [&](auto on) {
+          on.template multiply<Number<T>, Number<V>>(device, A.layout, A.values, operands);
+        });
       });
 }
 
 }  // namespace
 
-template <Value T>
-void detail::run(const Device& device, const Matrix<T>& A, const Product<T>& product) {
-  const MatrixState<T>& state = A.state();
+template <Value T, Value V>
+void detail::run(const Device& device, const Matrix<V>& A, const Product<T>& product) {
+  const MatrixState<V>& state = A.state();
   state.require_usable_by(device, product.operation);
   const CheckedProduct<T> checked(device, state.layout.rows, state.layout.cols, product);
-  run_layout(device, state, checked, state.layout, state.values, false);
+  run_layout(device, state, checked, {state.layout, state.values, false});
 }
 
-template <Value T>
-void detail::run(const Device& device, const Transposed<T>& A, const Product<T>& product) {
-  MatrixState<T>& state = A.matrix.state();
+template <Value T, Value V>
+void detail::run(const Device& device, const Transposed<V>& A, const Product<T>& product) {
+  MatrixState<V>& state = A.matrix.state();
   state.require_usable_by(device, product.operation);
   const CheckedProduct<T> checked(device, state.layout.cols, state.layout.rows, product);
-  if (state.update_was_captured && state.transposed_if_built() == nullptr) {
+  if (state.update_was_captured && !state.knows_transpose()) {
     fail(ErrorCode::not_prepared, product.operation,
          ": a graph that updates this Matrix would not refresh its transpose; call "
          "windrow::prepare(device, transposed(A)), and then capture the update again");
   }
-  const auto& transpose = state.transposed(device);
-  run_layout(device, state, checked, transpose.pattern.layout, transpose.values, A.conjugate);
+  auto transpose = state.transposed(device);
+  transpose.conjugate = transpose.conjugate != A.conjugate;
+  run_layout(device, state, checked, transpose);
 }
 
 template <Value T>
 void prepare(const Device& device, const Matrix<T>& A) {
   A.state().require_usable_by(device, "prepare");
   const detail::Current current(device);
-  sparse::PieceScratch<Number<T>>(device, A.state().layout);
+  sparse::ProductScratch<Number<T>>(device, A.state().layout);
 }
 
 template <Value T>
 void prepare(const Device& device, const Transposed<T>& A) {
   A.matrix.state().require_usable_by(device, "prepare");
   const detail::Current current(device);
-  sparse::PieceScratch<Number<T>>(device, A.matrix.state().transposed(device).pattern.layout);
+  sparse::ProductScratch<Number<T>>(device, A.matrix.state().transposed(device).layout);
 }
 
-#define WINDROW_INSTANTIATE(T)                                                               \
-  template void detail::run(const Device&, const Matrix<T>&, const detail::Product<T>&);     \
-  template void detail::run(const Device&, const Transposed<T>&, const detail::Product<T>&); \
-  template void prepare(const Device&, const Matrix<T>&);                                    \
+#define WINDROW_INSTANTIATE_PRODUCT(T, V)                                                \
+  template void detail::run(const Device&, const Matrix<V>&, const detail::Product<T>&); \
+  template void detail::run(const Device&, const Transposed<V>&, const detail::Product<T>&);
+WINDROW_FOR_MATRIX_PRODUCTS(WINDROW_INSTANTIATE_PRODUCT)
+
+#define WINDROW_INSTANTIATE(T)                            \
+  template void prepare(const Device&, const Matrix<T>&); \
   template void prepare(const Device&, const Transposed<T>&);
 WINDROW_FOR_VALUE_TYPES(WINDROW_INSTANTIATE)
 

@@ -1,5 +1,8 @@
 #include "sparse/matrix_state.hpp"
 
+#include <optional>
+#include <span>
+
 #include "core/call.hpp"
 #include "core/numerics.hpp"
 #include "sparse/allocate_csr.hpp"
@@ -9,15 +12,33 @@
 namespace windrow::detail {
 namespace {
 
+using sparse::Layout;
+using sparse::StoredValues;
+using sparse::Symmetry;
+
 template <class T>
-void require_finite_slots(const Device& user, const char* operation, const sparse::Layout& layout,
-                          const Array<Number<T>>& slots) {
-  if (first_not_finite(user, slots.data(), slots.size()) == slots.size()) return;
+CsrArrays<T, std::int64_t> extracted(const Device& user, const Layout& layout,
+                                     const StoredValues& values) {
   auto csr = sparse::allocate_csr<T, std::int64_t>(user, layout.rows, layout.cols, layout.entries);
-  Number<T>* numbers = as_numbers(csr.values.data());
   sparse::pattern_backend(user).extract(user, layout, writer_of(csr.offsets), csr.columns.data());
-  sparse::value_backend<T>(user).extract(user, layout, slots.data(), numbers);
+  sparse::value_backend<T>(user).extract(user, layout, values, sparse::ValueOrder::of_csr(layout),
+                                         as_numbers(csr.values.data()));
+  return csr;
+}
+
+template <class T>
+void require_finite_entries(const Device& user, const char* operation, const Layout& layout,
+                            const StoredValues& values) {
+  const auto is_finite_array = [&](const Array<std::byte>& bytes) {
+    const std::int64_t count = bytes.size() / static_cast<std::int64_t>(sizeof(T));
+    return first_not_finite(user, reinterpret_cast<const Number<T>*>(bytes.data()), count) == count;
+  };
+  if (values.parts.size() == 0 && is_finite_array(values.slots) && is_finite_array(values.strips))
+    return;
+  const auto csr = extracted<T>(user, layout, values);
+  const Number<T>* numbers = as_numbers(csr.values.data());
   const std::int64_t entry = first_not_finite(user, numbers, layout.entries);
+  if (entry == layout.entries) return;
   const std::int64_t row = partition_point(layout.rows, [&](std::int64_t r) {
     return sparse::fetch(user, csr.offsets, r + 1) <= entry;
   });
@@ -26,12 +47,22 @@ void require_finite_slots(const Device& user, const char* operation, const spars
                   numbers + entry);
 }
 
+template <class T>
+StoredValues encode(const Device& user, const Layout& layout,
+                    const sparse::GivenValues<Number<T>>& given, bool fits) {
+  const auto& backend = sparse::value_backend<T>(user);
+  StoredValues values;
+  backend.plan(user, layout, given, fits, values).replace(values);
+  backend.store(user, layout, given, values);
+  return values;
+}
+
 }  // namespace
 
 template <class T>
 MatrixState<T>::MatrixState(const Device& on, const sparse::GivenPattern& given,
-                            VectorView<const T> given_values)
-    : device(on) {
+                            VectorView<const T> given_values, const MatrixOptions& chosen)
+    : device(on), options(chosen) {
   const Call call(device, "Matrix");
   device.state().require_not_capturing("build a Matrix");
   // Indices and values from the host are on the GPU one after the other, never together.
@@ -40,15 +71,15 @@ MatrixState<T>::MatrixState(const Device& on, const sparse::GivenPattern& given,
     sparse::pattern_backend(device).check(device, *staged);
     layout = sparse::pattern_backend(device).analyse(device, *staged, map);
   }
-  values = {device, layout.stored_values(), uninitialized};
   Array<T> copy;
   if (!device.state().can_read(given_values.memory())) {
     copy = {device, given_values};
     given_values = copy;
   }
-  store(device, "Matrix", given_values.data());
+  require_finite_input(device, "Matrix", given_values.data());
+  values = encode<T>(device, layout, as_given(given_values.data()), may_fit());
   // Taking the scratch memory now makes the first product a warm one.
-  sparse::PieceScratch<N>(device, layout);
+  sparse::ProductScratch<N>(device, layout);
   device.synchronize();
 }
 
@@ -61,55 +92,110 @@ void MatrixState<T>::require_usable_by(const Device& user, const char* operation
 }
 
 template <class T>
-auto MatrixState<T>::transposed(const Device& user) -> const Transpose& {
-  if (const Transpose* built = transposed_if_built()) return *built;
-  const Call call(user, "transpose");
-  user.state().require_not_capturing("build the transposed layout");
-  const std::lock_guard lock(building_);
-  if (!transpose_) {
-    auto built = std::make_unique<Transpose>();
-    built->pattern = sparse::pattern_backend(user).transpose(user, layout);
-    built->values = {user, built->pattern.source_slots.size(), uninitialized};
-    sparse::value_backend<T>(user).transpose(user, built->pattern, values.data(),
-                                             built->values.data());
-    // Another Device's stream may use it next.
-    user.synchronize();
-    built->pattern.layout.row_offsets = {};
-    transpose_ = std::move(built);
-    published_.store(transpose_.get(), std::memory_order_release);
+auto MatrixState<T>::transposed(const Device& user) -> Operand {
+  if (!knows_transpose()) {
+    const Call call(user, "transpose");
+    user.state().require_not_capturing("build the transposed layout");
+    const std::lock_guard lock(building_);
+    if (!knows_transpose()) {
+      const Symmetry found = find_symmetry(user);
+      if (found == Symmetry::none) build_transpose(user);
+      symmetry_.store(found, std::memory_order_release);
+    }
   }
-  return *transpose_;
+  if (const Transpose* built = transposed_if_built())
+    return {built->pattern.layout, built->values, false};
+  return {layout, values, symmetry_ == Symmetry::hermitian};
 }
 
 template <class T>
-void MatrixState<T>::store(const Device& user, const char* operation, const T* given_values) {
+Symmetry MatrixState<T>::find_symmetry(const Device& user) const {
+  if (!may_fit() || layout.rows != layout.cols) return Symmetry::none;
+  const auto csr = extracted<T>(user, layout, values);
+  return sparse::value_backend<T>(user).symmetry(user, layout, csr.columns.data(),
+                                                 as_numbers(csr.values.data()));
+}
+
+template <class T>
+void MatrixState<T>::build_transpose(const Device& user) {
+  const auto order = sparse::ValueOrder::as_given(layout, map);
+  auto built = std::make_unique<Transpose>();
+  built->pattern = sparse::pattern_backend(user).transpose(user, layout, order);
+  Array<N> in_order(user, map.given, uninitialized);
+  sparse::value_backend<T>(user).extract(user, layout, values, order, in_order.data());
+  built->values = encode<T>(user, built->pattern.layout, {in_order.data(), built->pattern.order()},
+                            values.fitted && may_fit());
+  // Another Device's stream may use it next.
+  user.synchronize();
+  transpose_ = std::move(built);
+}
+
+template <class T>
+sparse::GivenValues<Number<T>> MatrixState<T>::as_given(const T* given_values) const {
+  const auto order = sparse::ValueOrder::as_given(layout, map);
+  return {as_numbers(given_values), order, map.source.reader(), map.first.reader(),
+          order.block_size()};
+}
+
+template <class T>
+void MatrixState<T>::require_finite_input(const Device& user, const char* operation,
+                                          const T* given_values) const {
+  if (!checks_numerics(user)) return;
+  if (layout.rows % layout.block.rows == 0 && layout.cols % layout.block.cols == 0) {
+    return require_finite(user, operation, "values", as_numbers(given_values), map.given);
+  }
+  // What lies beyond the matrix may be anything, and only storing the values leaves it out.
+  require_finite_entries<T>(user, operation, layout,
+                            encode<T>(user, layout, as_given(given_values), false));
+}
+
+template <class T>
+void MatrixState<T>::update(const Device& user, const char* operation, const T* given_values) {
+  const bool is_own_transpose = knows_transpose() && !transpose_;
+  if (user.state().capturing() &&
+      (is_own_transpose || values.fitted || (transpose_ && transpose_->values.fitted))) {
+    fail(ErrorCode::not_prepared, operation,
+         ": this Matrix relies on its values being symmetric or few, which a graph could not check "
+         "again; build it with the option values_change_often");
+  }
+  require_finite_input(user, operation, given_values);
   const auto& backend = sparse::value_backend<T>(user);
-  if (checks_numerics(user)) {
-    if (layout.rows % layout.block.rows == 0 && layout.cols % layout.block.cols == 0) {
-      require_finite(user, operation, "values", as_numbers(given_values), map.given);
-    } else {
-      // What lies beyond the matrix may be anything, and only storing the values leaves it out.
-      Array<N> trial(user, values.size(), uninitialized);
-      backend.store(user, layout, map, as_numbers(given_values), trial.data());
-      require_finite_slots<T>(user, operation, layout, trial);
-    }
-  }
-  backend.store(user, layout, map, as_numbers(given_values), values.data());
+
+  // All that can fail comes before the first value changes.
+  struct Side {
+    const Layout* layout;
+    StoredValues* values;
+    sparse::GivenValues<N> given;
+    std::optional<sparse::ValuePlan> plan;
+  };
+  Side sides[] = {{&layout, &values, as_given(given_values), {}}, {}};
   if (transpose_) {
-    backend.transpose(user, transpose_->pattern, values.data(), transpose_->values.data());
+    sides[1] = {&transpose_->pattern.layout, &transpose_->values, sides[0].given, {}};
+    sides[1].given.order = transpose_->pattern.order();
   }
+  const std::span in_use(sides, transpose_ ? 2 : 1);
+  for (Side& side : in_use) {
+    if (side.values->fitted)
+      side.plan = backend.plan(user, *side.layout, side.given, may_fit(), *side.values);
+  }
+  for (Side& side : in_use) {
+    if (side.plan) side.plan->replace(*side.values);
+    backend.store(user, *side.layout, side.given, *side.values);
+  }
+  if (is_own_transpose) symmetry_ = Symmetry::unknown;
 }
 
 template <class T>
 void MatrixState<T>::require_finite_values(const Device& user, const char* operation) const {
-  require_finite_slots<T>(user, operation, layout, values);
+  require_finite_entries<T>(user, operation, layout, values);
 }
 
 template <class T>
 void MatrixState<T>::extract(const Device& user, IndexWriter offsets, std::int32_t* columns,
                              T* csr_values) const {
   sparse::pattern_backend(user).extract(user, layout, offsets, columns);
-  sparse::value_backend<T>(user).extract(user, layout, values.data(), as_numbers(csr_values));
+  sparse::value_backend<T>(user).extract(user, layout, values, sparse::ValueOrder::of_csr(layout),
+                                         as_numbers(csr_values));
 }
 
 #define WINDROW_INSTANTIATE(T) template class MatrixState<T>;

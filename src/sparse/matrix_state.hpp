@@ -16,31 +16,46 @@ class MatrixState {
 
   struct Transpose {
     sparse::TransposedLayout pattern;
-    Array<N> values;
+    sparse::StoredValues values;
+  };
+
+  /// What a product reads.
+  struct Operand {
+    const sparse::Layout& layout;
+    const sparse::StoredValues& values;
+    bool conjugate;
   };
 
   /// For a view whose shapes are checked.
-  MatrixState(const Device& on, const sparse::GivenPattern& given,
-              VectorView<const T> given_values);
+  MatrixState(const Device& on, const sparse::GivenPattern& given, VectorView<const T> given_values,
+              const MatrixOptions& chosen);
 
   const Device device;
+  const MatrixOptions options;
   sparse::InputMap map;
   sparse::Layout layout;
-  Array<N> values;
+  sparse::StoredValues values;
 
   /// Refuses a Device that cannot read this matrix.
   void require_usable_by(const Device& user, const char* operation) const;
 
-  /// Builds the transposed layout if no thread has yet, and waits for that.
-  const Transpose& transposed(const Device& user);
-  Transpose* transposed_if_built() const { return published_.load(std::memory_order_acquire); }
+  /// The matrix itself if it is its own transpose, and else a second layout. If no thread has found
+  /// that out or built it yet, this one does, and waits for that.
+  Operand transposed(const Device& user);
+  bool knows_transpose() const {
+    return symmetry_.load(std::memory_order_acquire) != sparse::Symmetry::unknown;
+  }
+  Transpose* transposed_if_built() const {
+    return symmetry_.load(std::memory_order_acquire) == sparse::Symmetry::none ? transpose_.get()
+                                                                               : nullptr;
+  }
 
   /// Once a graph changes the values, only an explicit `prepare` may build the transposed layout,
   /// since that graph would not refresh it.
   bool update_was_captured = false;
 
   /// Takes values that `user` can read, and refreshes the transposed layout.
-  void store(const Device& user, const char* operation, const T* given_values);
+  void update(const Device& user, const char* operation, const T* given_values);
 
   /// Fills the arrays of sorted CSR.
   void extract(const Device& user, IndexWriter offsets, std::int32_t* columns, T* csr_values) const;
@@ -49,9 +64,18 @@ class MatrixState {
   void require_finite_values(const Device& user, const char* operation) const;
 
  private:
+  /// Whether an encoding may be chosen that suits only the present values.
+  bool may_fit() const { return !options.values_change_often && !update_was_captured; }
+
+  sparse::GivenValues<N> as_given(const T* given_values) const;
+  void require_finite_input(const Device& user, const char* operation, const T* given_values) const;
+  sparse::Symmetry find_symmetry(const Device& user) const;
+  void build_transpose(const Device& user);
+
   std::mutex building_;
   std::unique_ptr<Transpose> transpose_;
-  std::atomic<Transpose*> published_ = nullptr;
+  /// It is `none` once there is a transposed layout, which it thereby publishes.
+  std::atomic<sparse::Symmetry> symmetry_ = sparse::Symmetry::unknown;
 };
 
 }  // namespace windrow::detail

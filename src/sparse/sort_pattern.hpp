@@ -27,6 +27,18 @@ inline int bits_to_index(std::int64_t count) {
       std::bit_width(static_cast<std::uint64_t>(larger<std::int64_t>(count, 1) - 1)));
 }
 
+WINDROW_INLINE std::int64_t row_holding(Indices offsets, std::int64_t rows, std::int64_t entry) {
+  return partition_point(rows, [&](std::int64_t row) { return offsets[row + 1] <= entry; });
+}
+
+/// One from the i-th of `samples` equal parts of [0, count). Where in it varies, since a matrix may
+/// repeat itself.
+WINDROW_INLINE std::int64_t sample_of(std::int64_t count, std::int64_t i, std::int64_t samples) {
+  const std::int64_t first = count * i / samples;
+  const std::uint64_t scrambled = static_cast<std::uint64_t>(i * i) * 0x9E37'79B9'7F4A'7C15 >> 24;
+  return first + static_cast<std::int64_t>(scrambled % larger<std::int64_t>(count / samples, 1));
+}
+
 /// CSR offsets for entries that are in order of `row_of(entry)`.
 template <class Executor, class RowOf>
 IndexArray find_row_offsets(const Executor& exec, std::int64_t rows, std::int64_t entries,
@@ -97,14 +109,12 @@ Array<std::uint64_t> sort_entries(const Executor& exec, const GivenPattern& give
 
   Array<std::uint64_t> keys(exec.device(), count, uninitialized);
   Array<std::int64_t> positions(exec.device(), count, uninitialized);
-  exec.for_each(
-      count, [=, key = keys.data(), position = positions.data()] WINDROW_LAMBDA(std::int64_t e) {
-        const std::int64_t row =
-            is_coo ? of_rows[e]
-                   : partition_point(rows, [&](std::int64_t r) { return of_rows[r + 1] <= e; });
-        key[e] = row << column_bits | columns[e];
-        position[e] = e;
-      });
+  exec.for_each(count,
+                [=, key = keys.data(), position = positions.data()] WINDROW_LAMBDA(std::int64_t e) {
+                  const std::int64_t row = is_coo ? of_rows[e] : row_holding(of_rows, rows, e);
+                  key[e] = row << column_bits | columns[e];
+                  position[e] = e;
+                });
   exec.sort_by_key(keys, positions, bits_to_index(rows) + column_bits);
   map.source = tabulate(
       exec, count, count,

@@ -1,26 +1,33 @@
 #pragma once
 
 #include <cstdint>
+#include <utility>
 
 #include "sparse/backend.hpp"
 #include "sparse/build_layout.hpp"
+#include "sparse/extract.hpp"
 
 namespace windrow::sparse {
 
-/// The pattern of the transpose, and for each of its entries the slot that it has in `layout`.
+/// The pattern of the transpose, and for each of its entries the place that it has in `order`.
 template <class Executor>
-SortedPattern transpose_pattern(const Executor& exec, const Layout& layout,
-                                Array<std::int64_t>& slots) {
+SortedPattern transpose_pattern(const Executor& exec, const Layout& layout, const ValueOrder& order,
+                                IndexArray& places) {
   Array<std::uint64_t> keys(exec.device(), layout.entries, uninitialized);
-  slots = {exec.device(), layout.entries, uninitialized};
+  Array<std::int64_t> payload(exec.device(), layout.entries, uninitialized);
   for_each_entry(exec, layout,
-                 [key = keys.data(), slot_of = slots.data()] WINDROW_LAMBDA(
-                     std::int64_t entry, std::int32_t row, std::int32_t column, std::int64_t slot) {
-                   key[entry] = std::int64_t{row} << 32 | column;
-                   slot_of[entry] = slot;
+                 [=, offsets = layout.row_offsets.reader(), key = keys.data(),
+                  place = payload.data()] WINDROW_LAMBDA(std::int32_t row, std::uint32_t position,
+                                                         std::int32_t column) {
+                   key[offsets[row] + position] = std::int64_t{row} << 32 | column;
+                   place[offsets[row] + position] = Places(order, row, position).next();
                  });
   // The sort is stable, so sorting by column alone leaves each column's rows ascending.
-  exec.sort_by_key(keys, slots, bits_to_index(layout.cols));
+  exec.sort_by_key(keys, payload, bits_to_index(layout.cols));
+  const auto place_of = [place = payload.data()] WINDROW_LAMBDA(std::int64_t e) {
+    return place[e];
+  };
+  places = tabulate(exec, layout.entries, exec.maximum(layout.entries, place_of), place_of);
   const std::uint64_t* key = keys.data();
   return collect_pattern(
       exec, layout.cols, layout.rows, layout.entries,
@@ -29,19 +36,12 @@ SortedPattern transpose_pattern(const Executor& exec, const Layout& layout,
 }
 
 template <class Executor>
-TransposedLayout transpose(const Executor& exec, const Layout& layout, LayoutTarget target) {
-  Array<std::int64_t> slots;
-  const BlockSize block{layout.block.cols, layout.block.rows};
-  TransposedLayout result{build_layout(exec, transpose_pattern(exec, layout, slots), target, block),
-                          {}};
-  result.source_slots = {exec.device(), result.layout.stored_values(), layout.slots};
-  // Padding takes its zero from the spare slots.
-  for_each_slot(
-      exec, result.layout,
-      [slot_of = slots.data(), zero = layout.slots,
-       out = result.source_slots.writer()] WINDROW_LAMBDA(std::int64_t slot, std::int64_t entry) {
-        out.set(slot, entry == no_entry ? zero : slot_of[entry]);
-      });
+TransposedLayout transpose(const Executor& exec, const Layout& layout, const ValueOrder& order,
+                           LayoutTarget target) {
+  TransposedLayout result;
+  SortedPattern pattern = transpose_pattern(exec, layout, order, result.places);
+  result.layout =
+      build_layout(exec, std::move(pattern), target, {layout.block.cols, layout.block.rows});
   return result;
 }
 

@@ -97,7 +97,10 @@ TEST_P(Conformance, CountersCountCallsFlopsBytesAndTime) {
 
   EXPECT_EQ(first.calls, 1);
   EXPECT_NEAR(static_cast<double>(first.flops), 6.0 * rows, 0.02 * rows);
-  const int entry_bytes = GetParam().block ? 8 : 12;  // Blocks share their indices.
+  // Blocks share their indices, and a Matrix may need none.
+  const Format::Kind kind = GetParam().kind;
+  const int entry_bytes =
+      kind == Format::Kind::csr_view || kind == Format::Kind::sell_view ? 12 : 8;
   EXPECT_GE(first.bytes_moved, (3 * entry_bytes + 8) * rows);
   EXPECT_LE(first.bytes_moved, (3 * 16 + 8 + 16) * rows);
   EXPECT_GT(first.seconds, 0);

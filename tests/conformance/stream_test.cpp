@@ -1,6 +1,7 @@
 // Streams, graphs and shared memory: the promises that only a GPU has.
 
 #include "conformance/subject.hpp"
+#include "encodings/samples.hpp"
 #include "support/expect.hpp"
 #include "support/gpu_api.hpp"
 #include "support/reference.hpp"
@@ -126,6 +127,58 @@ TEST(GpuMatrix, AnUpdateCapturedBeforeTheTransposeExistsCannotLeaveItStale) {
   prepare(device, transposed(A));
   capture(device.stream(), update)();
   EXPECT_EQ(product(device, transposed(A), Vector{1}, 1), Vector{5});
+}
+
+TEST(GpuMatrix, WhoseValuesChangeOftenKeepsItsGraphsValid) {
+  if (!on_gpu()) GTEST_SKIP() << "the device is not a GPU";
+  const Device device = test_device({.tuning = all_encodings});
+  const auto holding = [pattern = with_odd_rows(stencil(9, 9, 8))](Values kind) {
+    return as_type<double>(with_values(pattern, kind));
+  };
+  Matrix A = from_csr(device, holding(Values::constant), {.values_change_often = true});
+  const Vector host_x = Random(24).vector<double>(A.rows());
+  const Array<double> x(device, host_x);
+  Array<double> y(device, A.rows());
+  Array<double> z(device, A.rows());
+  Array<double> values(device, A.entries());
+  prepare(device, transposed(A));
+  const auto products = capture(device.stream(), [&] {
+    multiply(device, A, x, y);
+    multiply(device, transposed(A), x, z);
+  });
+  const std::function<void()> update = [&] { update_values(device, A, values); };
+
+  for (const auto& [kind, change] :
+       {std::pair{Values::random, update}, {Values::symmetric, capture(device.stream(), update)}}) {
+    const TestMatrix<double> given = holding(kind);
+    values.copy_from(given.values());
+    change();
+    products();
+    EXPECT_TRUE(same_bits(y.to_host(), exact_product(given, host_x)));
+    EXPECT_TRUE(same_bits(z.to_host(), exact_product(given.transposed(false), host_x)));
+  }
+}
+
+TEST(GpuMatrix, ThatReliesOnItsValuesIsCapturedButItsUpdateIsNot) {
+  if (!on_gpu()) GTEST_SKIP() << "the device is not a GPU";
+  const auto given = as_type<double>(with_values(stencil(7, 7, 7), Values::symmetric));
+  const Vector host_x = Random(25).vector<double>(given.rows);
+  // The first is mirrored. The second has plain values, but serves as its own transpose.
+  for (const bool is_plain : {false, true}) {
+    const Device device = test_device({.tuning = is_plain ? "encodings=none" : all_encodings});
+    Matrix A = from_csr(device, given);
+    if (is_plain) prepare(device, transposed(A));
+    const Array<double> x(device, host_x);
+    Array<double> y(device, A.rows());
+    const Array<double> zeros(device, A.entries());
+    capture(device.stream(), [&] {
+      expect_error([&] { update_values(device, A, zeros); }, ErrorCode::not_prepared,
+                   {"values_change_often"});
+      expect_error([&] { encodings(device, A); }, ErrorCode::not_prepared, {"list the encodings"});
+      multiply(device, A, x, y);
+    })();
+    EXPECT_TRUE(same_bits(y.to_host(), exact_product(given, host_x)));
+  }
 }
 
 TEST(GpuDevice, CountersIgnoreACaptureAndTheCheckOfNumericsRefusesOne) {

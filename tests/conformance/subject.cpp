@@ -7,17 +7,6 @@ namespace {
 
 using Kind = Format::Kind;
 
-/// `operand()` gives the matrix, and keeps alive whatever that borrows.
-template <class T, class Operand>
-Subject<T> subject_of(const Operand& operand) {
-  return {[=](const Device& device, Scalar<T> alpha, In<T> x, Scalar<T> beta, Out<T> y) {
-            multiply(device, alpha, operand(), x, beta, y);
-          },
-          [=](const Device& device, In<T> x, In<T> y, Out<T> z) {
-            multiply_add(device, operand(), x, y, z);
-          }};
-}
-
 template <class T>
 std::shared_ptr<PlacedBlocks<T>> place_blocks(const Device& device, const Format& format,
                                               const TestMatrix<T>& A, bool shifted) {

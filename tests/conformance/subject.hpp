@@ -18,6 +18,17 @@ struct Subject {
   std::function<void(const Device&, In<T>, In<T>, Out<T>)> multiply_add;
 };
 
+/// `operand()` gives the matrix, and keeps alive whatever that borrows.
+template <class T, class Operand>
+Subject<T> subject_of(const Operand& operand) {
+  return {[=](const Device& device, Scalar<T> alpha, In<T> x, Scalar<T> beta, Out<T> y) {
+            multiply(device, alpha, operand(), x, beta, y);
+          },
+          [=](const Device& device, In<T> x, In<T> y, Out<T> z) {
+            multiply_add(device, operand(), x, y, z);
+          }};
+}
+
 template <class T>
 Subject<T> make_subject(const Device& device, const Format& format, const TestMatrix<T>& A,
                         bool shifted = false);

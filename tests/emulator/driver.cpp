@@ -42,7 +42,8 @@ Inventory inventory() { return {2, ""}; }
 
 // So small a GPU makes the same choices for a test's matrices as a real one does for large ones.
 Properties properties(int index) {
-  return {join("emulated GPU with ", lanes_of(index), " lanes"), lanes_of(index), 512};
+  // So little shared memory that small tests outgrow it.
+  return {join("emulated GPU with ", lanes_of(index), " lanes"), lanes_of(index), 512, 2, 1024};
 }
 
 int exchange_current(int index) noexcept { return std::exchange(current_gpu, index); }

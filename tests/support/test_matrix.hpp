@@ -36,6 +36,11 @@ struct TestMatrix {
 
   /// By row and column, with repeats added in the order given.
   TestMatrix merged() const {
+    const auto out_of_order = [](const auto& a, const auto& b) {
+      return std::pair(a.row, a.column) >= std::pair(b.row, b.column);
+    };
+    if (std::adjacent_find(entries.begin(), entries.end(), out_of_order) == entries.end())
+      return *this;
     std::map<std::pair<int, int>, T> sums;
     for (const auto& [row, column, value] : entries) {
       const auto [place, is_new] = sums.try_emplace({row, column}, value);

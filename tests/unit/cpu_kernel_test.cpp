@@ -10,7 +10,9 @@ template <class T>
 void expect_exact(const TestMatrix<T>& sorted, Random& random, const char* kernel) {
   const Device device = test_device();
   const Matrix<T> A = sorted.on(device);
-  EXPECT_NE(A.statistics().kernels.find(kernel), std::string::npos) << A.statistics().kernels;
+  if (device.kind() == DeviceKind::cpu) {
+    EXPECT_NE(A.statistics().kernels.find(kernel), std::string::npos) << A.statistics().kernels;
+  }
   const auto x = random.vector<T>(sorted.cols);
   const std::vector<int> offsets = sorted.offsets();
   std::vector<T> expected(sorted.rows);
@@ -25,28 +27,31 @@ void expect_exact(const TestMatrix<T>& sorted, Random& random, const char* kerne
   }
 }
 
-/// Two runs of diagonals, with now and then one entry off its diagonal.
+/// Diagonals that are `gap` apart. Now and then a row lacks its last.
 template <class T>
-TestMatrix<T> banded(Random& random, int rows) {
-  TestMatrix<T> A{rows, rows + 110, {}};
+TestMatrix<T> banded(Random& random, int rows, int diagonals, int gap) {
+  TestMatrix<T> A{rows, rows + diagonals * gap, {}};
   for (int row = 0; row < rows; ++row) {
-    for (int diagonal = 0; diagonal < 35; ++diagonal) {
-      const int nudge = row % 97 == 0 && diagonal == 5 ? 1 : 0;
-      A.entries.push_back({row, row + 3 * diagonal + nudge, random.number<T>()});
+    for (int diagonal = 0; diagonal < diagonals - (row % 97 == 0 ? 1 : 0); ++diagonal) {
+      A.entries.push_back({row, row + gap * diagonal, random.number<T>()});
     }
   }
   return A;
 }
 
-TEST(CpuKernel, ConsecutiveColumnsAreLoadedAsVectors) {
+TEST(CpuKernel, AWideBandIsLoadedAsVectors) {
   Random random(70);
-  for_each_type([&]<class T>() { expect_exact(banded<T>(random, 1003), random, "slices"); });
+  for_each_type([&]<class T>() {
+    expect_exact(banded<T>(random, 1003, 70, 1), random, "a column for each block");
+  });
 }
 
-TEST(CpuKernel, ALargeYIsStreamed) {
+TEST(CpuKernel, LargeValuesAndYAreStreamed) {
+  using T = std::complex<double>;
   Random random(71);
-  const int rows_for_32_mb = 50'001;
-  expect_exact(banded<std::complex<double>>(random, rows_for_32_mb * 2), random, "slices");
+  const int rows_for_32_mb = 70'001;
+  expect_exact(banded<T>(random, 2 * rows_for_32_mb, 31, 3), random, "diagonals");
+  expect_exact(banded<T>(random, 2 * rows_for_32_mb, 35, 3), random, "slices");
 }
 
 TEST(CpuKernel, AScatteredXIsPrefetched) {

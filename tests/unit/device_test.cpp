@@ -43,6 +43,11 @@ TEST(Device, RefusesATuningThatItDoesNotSupport) {
   refused("window=64k", "'64k'");
   refused("isa=mmx", "portable");
   refused("family=warp", "row team slice block chunks");
+  refused("encodings=zip", "offsets lists diagonals ranked single dictionary uniform mirrored");
+  refused("encodings=", "an encoding is ''");
+  refused("encodings=offsets+", "an encoding is ''");
+  refused("encodings=none+offsets", "an encoding is 'none'");
+  refused("encodings=offsets,lists", "key=value");
   refused("block=32", "from 64 to 512");
   refused("team=64", "from 2 to 32");
   refused("chunks=0", "from 1 to 64");

@@ -85,7 +85,8 @@ TEST(Matrix, ReportsItsStatistics) {
   EXPECT_EQ(statistics.widest_slice, 5);
   EXPECT_EQ(statistics.mean_slice_width, 5);
   EXPECT_EQ(statistics.fill, 1);
-  EXPECT_NEAR(statistics.bytes_per_entry, 12.2, 0.15);
+  // A value, an 8-bit column, and a little for each slice.
+  EXPECT_NEAR(statistics.bytes_per_entry, 9.35, 0.35);
   EXPECT_EQ(statistics.sorting_window, 0);
   EXPECT_EQ(statistics.input_map_bytes, 0);
   EXPECT_EQ(statistics.transposed_bytes, 0);

@@ -136,7 +136,8 @@ struct MultiplyTiles : gpu::KernelDefaults {
     const int thread = gpu::thread_index();
     ViewCursor<N, true> cursor{tiles.csr.columns, values, first + thread, most_threads};
     const auto columns = load_columns<batch>(cursor, divide_up(entries - thread, most_threads));
-    const auto terms = load_terms<aligned>(cursor, columns, operands.x);
+    const auto terms =
+        load_terms<Loop<batch, false>>(cursor, columns, WholeX<N, aligned>{operands.x});
     WINDROW_UNROLL
     for (int i = 0; i < batch; ++i) {
       shared.products[i * most_threads + thread] = fused(terms.value[i], terms.factor[i], N{});

@@ -28,8 +28,9 @@ class ViewCursor {
     return gpu::load_callers<true, streaming, std::int32_t>(column_);
   }
   WINDROW_ON_GPU void advance_column() { column_ += column_stride_; }
-  WINDROW_ON_GPU std::int32_t decode_column(std::int32_t stored) const { return stored - base_; }
-  WINDROW_ON_GPU static bool is_entry(std::int32_t column) { return column >= 0; }
+  WINDROW_ON_GPU Column<std::int32_t> decode_column(std::int32_t stored) const {
+    return {stored - base_, stored >= base_};
+  }
 
   template <bool aligned>
   WINDROW_ON_GPU N load_value() const {

@@ -3,10 +3,12 @@
 // Stands in for src/gpu/platform.hpp, so that the real kernels compile as plain C++.
 
 #include <bit>
+#include <cstddef>
 #include <cstdint>
 #include <cstring>
 #include <memory>
 #include <type_traits>
+#include <utility>
 
 #include "scheduler.hpp"
 #include "stream.hpp"
@@ -32,7 +34,10 @@ inline int block_count() { return emulator::position.blocks; }
 inline int lowest_bit(std::uint64_t bits) { return std::countr_zero(bits); }
 
 // Only one emulated thread runs at a time, so plain arithmetic is atomic.
-inline void atomic_add(unsigned long long* total, unsigned long long term) { *total += term; }
+template <class Unsigned>
+Unsigned atomic_add(Unsigned* total, std::type_identity_t<Unsigned> term) {
+  return std::exchange(*total, *total + term);
+}
 inline void atomic_max(unsigned long long* total, unsigned long long term) {
   if (term > *total) *total = term;
 }
@@ -52,6 +57,18 @@ T opaque(T value) {
   return value;
 }
 
+class NarrowField {
+ public:
+  NarrowField(unsigned place, unsigned bytes)
+      : shift_(place % 4 * 8), mask_(~0U >> (32 - 8 * bytes)) {}
+
+  unsigned of(unsigned word) const { return word >> shift_ & mask_; }
+
+ private:
+  unsigned shift_;
+  unsigned mask_;
+};
+
 template <int bytes>
 struct Words {
   int word[bytes / 4];
@@ -68,6 +85,11 @@ Words<bytes> load_words_cached(const void* address) {
 template <int bytes>
 Words<bytes> load_words_streaming(const void* address) {
   return load_words_cached<bytes>(address);
+}
+
+/// It reads, so that the sanitizer checks the address.
+inline void prefetch(const void* address) {
+  static_cast<void>(*static_cast<const volatile char*>(address));
 }
 
 template <int bytes>
@@ -88,12 +110,16 @@ void start_copy_of_words(void* target, const void* source) {
 inline void wait_for_own_copies() {}
 
 template <class Kernel>
-void launch_on_stream(void* stream, int blocks, int threads, const Kernel& kernel) {
+void launch_on_stream(void* stream, int blocks, int threads, unsigned shared_bytes,
+                      const Kernel& kernel) {
   static_assert(sizeof(Kernel) <= 4 << 10, "more arguments than every GPU takes");
   using Shared = typename Kernel::Shared;
   emulator::Launch launch{blocks, threads, Kernel::most_threads, emulator::current_lanes(), 0, {}};
   if constexpr (std::is_void_v<Shared>) {
     launch.thread = [kernel](void* /*shared*/) { kernel(); };
+  } else if constexpr (std::is_unbounded_array_v<Shared>) {
+    launch.shared_bytes = shared_bytes;
+    launch.thread = [kernel](void* shared) { kernel(static_cast<std::byte*>(shared)); };
   } else {
     static_assert(sizeof(Shared) <= 48 << 10, "more shared memory than every GPU has");
     launch.shared_bytes = sizeof(Shared);

@@ -1,6 +1,6 @@
 // A slice is filled step by step, not lane by lane, so that its lines are written whole and once.
 
-#include "sparse/cpu_block_values.hpp"
+#include "sparse/cpu_slice_values.hpp"
 
 #include <algorithm>
 
@@ -16,19 +16,19 @@ constexpr int height = cpu_slice_height;
 template <class N>
 class SliceFiller {
  public:
-  SliceFiller(const Layout& layout, const InputMap& map, const N* values, N* slots)
+  SliceFiller(const Layout& layout, const ValueOrder& order, const N* values, N* slots)
       : layout_(layout.view()),
-        block_(layout.block),
-        block_size_(std::int64_t{block_.rows} * block_.cols),
-        down_(map.order == StorageOrder::by_columns ? 1 : block_.cols),
-        across_(map.order == StorageOrder::by_columns ? block_.rows : 1),
+        block_(order.block),
+        block_size_(order.block_size()),
+        down_(order.down),
+        across_(order.across),
         row_offsets_(layout.row_offsets.reader()),
-        block_offsets_(map.block_offsets.reader()),
+        block_offsets_(order.offsets),
         values_(values),
         slots_(slots) {}
 
   void fill(cpu::Range slices) const {
-    constexpr std::int64_t uncached_slots = (32 << 20) / sizeof(N);
+    constexpr std::int64_t uncached_slots = cpu::cached_bytes / sizeof(N);
     const std::int64_t slots = layout_.offsets[slices.end] - layout_.offsets[slices.begin];
     const bool streaming =
         slots > uncached_slots && reinterpret_cast<std::uintptr_t>(slots_) % 16 == 0;
@@ -97,17 +97,17 @@ class SliceFiller {
 }  // namespace
 
 template <class N>
-void copy_blocks_to_slices(const Device& device, const Layout& layout, const InputMap& map,
-                           const N* values, N* slots) {
-  const SliceFiller<N> filler(layout, map, values, slots);
+void copy_to_slices(const Device& device, const Layout& layout, const ValueOrder& order,
+                    const N* values, N* slots) {
+  const SliceFiller<N> filler(layout, order, values, slots);
   cpu::run_team(cpu::threads_for(device, layout.slots + layout.rows), [&](cpu::Worker worker) {
     filler.fill(worker.share(layout.slice_count(), layout.offsets.data(), height));
   });
 }
 
-#define WINDROW_INSTANTIATE(T)                                                       \
-  template void copy_blocks_to_slices(const Device&, const Layout&, const InputMap&, \
-                                      const Number<T>*, Number<T>*);
+#define WINDROW_INSTANTIATE(T)                                                                    \
+  template void copy_to_slices(const Device&, const Layout&, const ValueOrder&, const Number<T>*, \
+                               Number<T>*);
 WINDROW_FOR_VALUE_TYPES(WINDROW_INSTANTIATE)
 
 }  // namespace windrow::sparse
