@@ -101,8 +101,8 @@ void launch_tiles(const Device& device, const Problems<N>& problems, int band, i
   if (bands > 1) partial.sums = device.state().scratch<N>(bands * partial.rows);
   gpu::with_lanes(device, [&](auto lanes) {
     using Kernel = TileProduct<N, lanes>;
-    const int threads =
-        smaller(device.state().tuning.block.value_or(Kernel::most_threads), Kernel::most_threads);
+    // A block lasts as long as its fullest tile, so small ones waste less.
+    const int threads = smaller(device.state().tuning.block.value_or(64), Kernel::most_threads);
     gpu::launch(device, divide_up(problems.count * tiles_each, threads / lanes),
                 Kernel{{}, problems, partial, band, tiles_each}, threads);
   });
