@@ -1,6 +1,8 @@
 add_executable(windrow_cli
-  bench.cpp block_option.cpp info.cpp main.cpp multiply.cpp operands.cpp report.cpp)
+  bench.cpp block_option.cpp info.cpp main.cpp multiply.cpp operands.cpp plot.cpp report.cpp)
 windrow_target(windrow_cli)
+# The libraries do the work, and the command compiles much faster like this.
+target_compile_options(windrow_cli PRIVATE -O1)
 set_target_properties(windrow_cli PROPERTIES OUTPUT_NAME windrow)
 target_compile_definitions(windrow_cli PRIVATE WINDROW_VERSION="${PROJECT_VERSION}")
 target_link_libraries(windrow_cli PRIVATE

@@ -2,7 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
 #include <concepts>
+#include <limits>
 #include <optional>
 #include <random>
 #include <vector>
@@ -21,6 +23,7 @@ constexpr std::int64_t large_cache_bytes = 256'000'000;
 
 struct Measurement {
   double product_seconds = 0;
+  double view_seconds = 0;
   double setup_seconds = 0;
   std::int64_t bytes = 0;
   double read_bandwidth = 0;
@@ -48,27 +51,40 @@ std::int64_t csr_product_bytes(const Matrix<T>& A) {
   return A.entries() * (index + value) + A.rows() * index + (A.rows() + A.cols()) * value;
 }
 
-template <class T>
-double time_product(const Device& device, const Matrix<T>& A, Form form) {
-  const VectorLengths lengths = vector_lengths(A, form);
+template <class Kind, class T = typename Kind::value_type>
+double time_product(const Device& device, const Kind& A, VectorLengths lengths) {
   const Array<T> x(device, random_vector<T>(lengths.x));
   Array<T> y(device, lengths.y);
-  double seconds = 0;
-  with_form(A, form, [&](const auto& formed) {
-    seconds = median_seconds(device, [&] { multiply(device, formed, x, y); });
-  });
-  return seconds;
+  return median_seconds(device, [&] { multiply(device, A, x, y); });
 }
 
-/// Everything that comes before a warm product.
-AnyMatrix set_up(const Device& device, const HostMatrix& host, Form form) {
-  AnyMatrix matrix = build_matrix(device, host);
-  std::visit(
-      [&](const auto& A) {
-        with_form(A, form, [&](const auto& formed) { prepare(device, formed); });
-      },
-      matrix);
-  return matrix;
+/// Set-up starts from the arrays that a view would multiply, and ends before a warm product.
+template <class Offset, class T>
+Measurement measure(const Device& device, Matrix<T> first, Form form) {
+  const auto make_ready = [&](const Matrix<T>& A) {
+    with_form(A, form, [&](const auto& formed) { prepare(device, formed); });
+  };
+  // The first set-up in a process also starts threads and loads kernels, so the second is timed.
+  make_ready(first);
+  const auto csr = to_csr<Offset>(device, Matrix<T>(std::move(first)));
+  Measurement measured;
+  measured.view_seconds = time_product(device, csr.view(), {.x = csr.cols, .y = csr.rows});
+
+  std::optional<Matrix<T>> A;
+  measured.setup_seconds = seconds_of(device, [&] { make_ready(A.emplace(device, csr.view())); });
+  with_form(*A, form, [&](const auto& formed) {
+    measured.product_seconds = time_product(device, formed, vector_lengths(*A, form));
+  });
+  measured.bytes = csr_product_bytes(*A);
+  return measured;
+}
+
+Fact payback(const Measurement& m) {
+  const double gain = m.view_seconds - m.product_seconds;
+  if (gain <= 0) return {"payback_products", nullptr, "Paid for", "never: the view is as fast"};
+  const auto products = static_cast<std::int64_t>(std::ceil(m.setup_seconds / gain));
+  return {"payback_products", products, "Paid for",
+          fmt::format("after {} product{}", products, products == 1 ? "" : "s")};
 }
 
 std::string formula(Form form) {
@@ -95,6 +111,9 @@ Report describe_speed(const Measurement& m, Form form) {
        fmt::format("{:.2f} ms, the time of {:.1f} products", m.setup_seconds * 1e3,
                    setup_products)},
       {"setup_products", setup_products},
+      {"view_us", m.view_seconds * 1e6, "CSR view",
+       format_seconds(m.view_seconds) + " for y = A x, with no set-up"},
+      payback(m),
       {"may_fit_in_cache", may_fit_in_cache, may_fit_in_cache ? "Note" : "",
        "this matrix is small enough to fit in a large cache, so its share can pass 100%"},
   };
@@ -103,23 +122,17 @@ Report describe_speed(const Measurement& m, Form form) {
 }  // namespace
 
 void run_bench(const Device& device, const Request& request) {
-  const HostMatrix host = load_matrix(request.matrix);
-  Measurement measured{.read_bandwidth = device.measure_read_bandwidth()};
-
-  // The first set-up in a process also starts threads and loads kernels, so the second is timed.
-  set_up(device, host, request.form);
-  device.synchronize();
-  std::optional<AnyMatrix> matrix;
-  measured.setup_seconds = seconds_of(device, [&] { matrix = set_up(device, host, request.form); });
-
-  std::visit(
-      [&](const auto& A) {
-        measured.product_seconds = time_product(device, A, request.form);
-        measured.bytes = csr_product_bytes(A);
+  AnyMatrix matrix = build_matrix(device, load_matrix(request.matrix));
+  Report report = describe(device, request, matrix);
+  Measurement measured = std::visit(
+      [&](auto& A) {
+        return A.entries() <= std::numeric_limits<std::int32_t>::max()
+                   ? measure<std::int32_t>(device, std::move(A), request.form)
+                   : measure<std::int64_t>(device, std::move(A), request.form);
       },
-      *matrix);
+      matrix);
+  measured.read_bandwidth = device.measure_read_bandwidth();
 
-  Report report = describe(device, request, *matrix);
   const Report speed = describe_speed(measured, request.form);
   report.insert(report.end(), speed.begin(), speed.end());
   print(report, request.json);

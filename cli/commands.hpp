@@ -18,6 +18,7 @@ struct Request {
   std::string output = "-";
   Form form = Form::plain;
   std::optional<BlockShape> block;
+  std::optional<std::string> plot;
   bool json = false;
 };
 

@@ -2,8 +2,11 @@
 
 #include <fmt/format.h>
 
+#include <filesystem>
+
 #include "commands.hpp"
 #include "operands.hpp"
+#include "plot.hpp"
 #include "report.hpp"
 
 namespace windrow::cli {
@@ -33,14 +36,33 @@ Report describe_layout(const MatrixStatistics& s) {
   };
 }
 
+void add_encodings(const MatrixEncodings& used, std::int64_t entries, Report& report) {
+  report.push_back({"encodings", used.shares});
+  const char* label = "Share of entries";
+  for (const EncodingShare& share : used.shares) {
+    if (share.entries == 0) continue;
+    report.push_back({"", format_share(share, entries), label});
+    label = " ";
+  }
+}
+
 }  // namespace
 
 void run_info(const Device& device, const Request& request) {
-  const AnyMatrix matrix = build_matrix(device, load_matrix(request.matrix));
+  if (request.plot) check_plot_path(*request.plot);
+  const HostMatrix host = load_matrix(request.matrix);
+  const AnyMatrix matrix = build_matrix(device, host);
+  const auto statistics = std::visit([](const auto& A) { return A.statistics(); }, matrix);
+  const auto used = std::visit([&](const auto& A) { return encodings(device, A); }, matrix);
+  if (request.plot) {
+    const std::string title = std::filesystem::path(request.matrix).filename().string();
+    io::write_text(*request.plot, draw_pattern(title + " on " + device.name(), host, used));
+  }
+
   Report report = describe(device, request, matrix);
-  const Report layout =
-      describe_layout(std::visit([](const auto& A) { return A.statistics(); }, matrix));
+  const Report layout = describe_layout(statistics);
   report.insert(report.end(), layout.begin(), layout.end());
+  add_encodings(used, statistics.entries, report);
   print(report, request.json);
 }
 

@@ -85,7 +85,10 @@ class CommandLine {
 
     CLI::App& info = add_command(run_info, "info", "Show a matrix's shape and its layout",
                                  "  windrow info bcsstk28.tar.gz\n"
-                                 "  windrow info rmat:18 --json\n");
+                                 "  windrow info rmat:18 --json\n"
+                                 "  windrow info circuit:100000 --plot pattern.svg\n");
+    info.add_option("--plot", request_.plot, "Draw the pattern, coloured by encoding")
+        ->type_name("FILE.svg");
     add_json_flag(info);
 
     CLI::App& bench = add_command(run_bench, "bench", "Time the product and its set-up",

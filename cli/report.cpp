@@ -19,14 +19,36 @@ Report describe_matrix(const std::string& name, const Matrix<T>& A) {
           {"field", std::string(std::same_as<T, Complex> ? "complex" : "real"), "Field"}};
 }
 
+using Json = nlohmann::ordered_json;
+
+Json json_of(const std::vector<EncodingShare>& shares) {
+  Json list = Json::array();
+  for (const EncodingShare& share : shares) {
+    list.push_back({{"name", share.name}, {"rows", share.rows}, {"entries", share.entries}});
+  }
+  return list;
+}
+
+template <class Plain>
+Json json_of(const Plain& value) {
+  return value;
+}
+
+Json json_of(const Fact& fact) {
+  return std::visit([](const auto& value) { return json_of(value); }, fact.value);
+}
+
+/// A file's name need not be UTF-8.
+std::string dump(const Json& json) {
+  return json.dump(2, ' ', false, Json::error_handler_t::replace);
+}
+
 std::string as_json(const Report& report) {
-  using Json = nlohmann::ordered_json;
   Json object;
   for (const Fact& fact : report) {
-    std::visit([&](const auto& value) { object[fact.key] = value; }, fact.value);
+    if (!fact.key.empty()) object[fact.key] = json_of(fact);
   }
-  // A file's name need not be UTF-8.
-  return object.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+  return dump(object) + "\n";
 }
 
 std::string as_table(const Report& report) {
@@ -35,8 +57,8 @@ std::string as_table(const Report& report) {
   std::string table;
   for (const Fact& fact : report) {
     if (fact.label.empty()) continue;
-    const std::string plain =
-        std::visit([](const auto& value) { return fmt::to_string(value); }, fact.value);
+    const auto* string = std::get_if<std::string>(&fact.value);
+    const std::string plain = string != nullptr ? *string : dump(json_of(fact));
     table += fmt::format("{:{}}  {}\n", fact.label, width, fact.text.empty() ? plain : fact.text);
   }
   return table;
@@ -67,6 +89,16 @@ std::string format_bytes(double bytes) { return with_unit(bytes, {"B", "kB", "MB
 
 std::string format_seconds(double seconds) {
   return with_unit(seconds * 1e9, {"ns", "us", "ms", "s"});
+}
+
+std::string format_share(const EncodingShare& share, std::int64_t entries) {
+  const double percent = 100 * static_cast<double>(share.entries) / static_cast<double>(entries);
+  return fmt::format("{}% {}", percent < 0.05 ? "<0.1" : fmt::format("{:.1f}", percent),
+                     share.name);
+}
+
+std::string as_valid_utf8(const std::string& text) {
+  return Json::parse(dump(text)).get<std::string>();
 }
 
 }  // namespace windrow::cli

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <string>
 #include <variant>
@@ -12,8 +13,9 @@ namespace windrow::cli {
 
 /// One finding, as programs and as people get it.
 struct Fact {
-  std::string key;
-  std::variant<bool, std::int64_t, double, std::string> value;
+  std::string key;  ///< Without one, it is in the table alone.
+  std::variant<std::nullptr_t, bool, std::int64_t, double, std::string, std::vector<EncodingShare>>
+      value;
   std::string label = {};  ///< Without one, it is in the JSON alone.
   std::string text = {};   ///< Without one, the value is shown as it is.
 };
@@ -30,5 +32,10 @@ void print(const Report& report, bool json);
 std::string format_bytes(double bytes);
 /// As in "45.6 us".
 std::string format_seconds(double seconds);
+/// As in "98.5% diagonals", of so many entries in all.
+std::string format_share(const EncodingShare& share, std::int64_t entries);
+
+/// With the replacement character for any bytes that are not UTF-8.
+std::string as_valid_utf8(const std::string& text);
 
 }  // namespace windrow::cli

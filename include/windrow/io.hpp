@@ -73,6 +73,9 @@ WINDROW_API void write_matrix(const std::filesystem::path& path, const CsrView<T
 template <Value T>
 WINDROW_API void write_matrix(const std::filesystem::path& path, const CooView<T>& A);
 
+/// Writes any other text in the same way.
+WINDROW_API void write_text(const std::filesystem::path& path, std::string_view text);
+
 /// Throws now if `path` could not be opened for writing, so that no long computation is wasted.
 /// It leaves nothing behind.
 WINDROW_API void check_writable(const std::filesystem::path& path);

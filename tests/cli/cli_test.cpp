@@ -143,6 +143,12 @@ TEST_F(Command, FailsWithAStatusAndACause) {
       {"info R --threads many", 2, "--threads"},
       {"info R --device cuda --threads 2", 2, "--threads is for the CPU"},
       {"info R --tuning colour=red", 2, "colour"},
+      {"info R --tuning encodings=zip", 2, "an encoding is 'zip'"},
+      {"info none.mtx --plot none/p.svg", 3, "none/p.svg: cannot write it"},
+      {"info R --plot y", 2, "--plot is 'y', but must be a file's name that ends in .svg"},
+      {"info R --plot ''", 2, "ends in .svg"},
+      {"info R --plot", 2, "--plot"},
+      {"info none.mtx --plot p.svg", 2, "none.mtx: cannot open it"},
       {"info R --device cuda:99", 3, "cuda"},
       {"multiply none.mtx -o none/y", 3, "none/y: cannot write it"},
       {"multiply R 1<R", 3, "standard output: cannot write it"},
@@ -156,6 +162,7 @@ TEST_F(Command, FailsWithAStatusAndACause) {
     EXPECT_TRUE(contains(outcome.err, failure.cause));
   }
   EXPECT_FALSE(std::filesystem::exists("y"));
+  EXPECT_FALSE(std::filesystem::exists("p.svg"));
 }
 
 TEST_F(Command, RefusesBlocksThatDoNotFitInMemory) {
@@ -178,6 +185,55 @@ TEST_F(Command, InfoDescribesTheMatrix) {
   EXPECT_TRUE(contains(output_of("windrow info C"), "Field                 complex\n"));
 }
 
+/// A diagonal of 100 different values, and one stray entry in the corner below it.
+const char* save_odd_diagonal() {
+  std::string text = diagonal_matrix(100) + "100 1 7\n";
+  text.replace(text.find("100 100 100"), 11, "100 100 101");
+  save("D", text);
+  return "windrow info D --tuning encodings=diagonals";
+}
+
+TEST_F(Command, InfoGivesEachEncodingsShare) {
+  const std::string command = save_odd_diagonal();
+  EXPECT_EQ(nlohmann::json::parse(output_of(command + " --json")).at("encodings"),
+            nlohmann::json::parse(R"([{"name": "diagonals", "rows": 99, "entries": 99},
+                                      {"name": "32-bit columns", "rows": 1, "entries": 2}])"));
+  EXPECT_TRUE(contains(output_of(command),
+                       "Share of entries      98.0% diagonals\n"
+                       "                      2.0% 32-bit columns\n"));
+  EXPECT_TRUE(contains(output_of("windrow info poisson3d:20"), "100.0% diagonals, constant\n"));
+}
+
+TEST_F(Command, PlotsEachRowInTheColourOfItsEncoding) {
+  const std::string command = save_odd_diagonal();
+  EXPECT_EQ(output_of(command + " --plot p.svg"), output_of(command));
+  const std::string svg = contents("p.svg");
+  EXPECT_TRUE(svg.starts_with("<svg ") && svg.ends_with("</svg>\n"));
+  // A cell is three units wide.
+  EXPECT_TRUE(contains(svg, R"(fill="#0072b2" d="M0 0h3v3h-3zM3 3h3v3h-3z)"));
+  EXPECT_TRUE(contains(svg, R"(fill="#e69f00" d="M0 297h3v3h-3zM297 297h3v3h-3z")"));
+  EXPECT_LT(svg.rfind("#0072b2"), svg.find(">98.0% diagonals<"));
+  EXPECT_LT(svg.find(">98.0% diagonals<"), svg.rfind("#e69f00"));
+  EXPECT_TRUE(contains(svg, ">2.0% 32-bit columns<"));
+}
+
+TEST_F(Command, PlotsAnyShapeAndNameInASmallFile) {
+  const std::string banner = "%%MatrixMarket matrix coordinate real general\n";
+  save("empty", banner + "0 0 0\n");
+  save("wide", banner + "1 2147483647 1\n1 2147483647 1\n");
+  save("<a&\xff>", contents("C"));
+  const std::vector<std::pair<std::string, std::string>> plots = {
+      {"empty", ">0 x 0, 0 entries<"},
+      {"wide", R"(d="M597 0h3v3h-3z")"},
+      {"'<a&\xff>'", ">&#60;a&#38;\uFFFD&#62; on cpu<"},
+      {"circuit:200000", ">200000 x 200000, "}};
+  for (const auto& [matrix, part] : plots) {
+    output_of("windrow info " + matrix + " --plot p.SVG");
+    EXPECT_TRUE(contains(contents("p.SVG"), part));
+    EXPECT_LT(contents("p.SVG").size(), 1'000'000);
+  }
+}
+
 TEST_F(Command, BenchReportsFiguresThatAgree) {
   const auto bench = nlohmann::json::parse(output_of("windrow bench R --transpose --json"));
   const auto figure = [&](const char* key) { return bench.at(key).get<double>(); };
@@ -188,7 +244,14 @@ TEST_F(Command, BenchReportsFiguresThatAgree) {
   EXPECT_NEAR(figure("bandwidth_share") * figure("read_bandwidth_gb_per_s"), figure("gb_per_s"),
               1e-9);
   EXPECT_NEAR(figure("setup_products") * figure("product_us"), figure("setup_ms") * 1e3, 1e-6);
-  EXPECT_TRUE(contains(output_of("windrow bench C"), "can pass 100%"));
+  const double gain_us = figure("view_us") - figure("product_us");
+  ASSERT_EQ(bench.at("payback_products").is_null(), gain_us <= 0);
+  if (gain_us > 0) {
+    EXPECT_NEAR(figure("payback_products"), figure("setup_ms") * 1e3 / gain_us + 0.5, 0.501);
+  }
+  const std::string table = output_of("windrow bench C");
+  EXPECT_TRUE(contains(table, "\nPaid for  "));
+  EXPECT_TRUE(contains(table, "can pass 100%"));
 }
 
 TEST_F(Command, HelpHasExamplesAndProblems) {

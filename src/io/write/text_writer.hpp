@@ -26,6 +26,8 @@ class TextWriter {
     if (pending_.size() >= flush_bytes) flush();
   }
 
+  void append(std::string_view text) { pending_ += text; }
+
   /// Without it, no file appears.
   void commit();
 

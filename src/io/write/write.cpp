@@ -1,4 +1,4 @@
-// Writes vectors and sparse matrices in the Matrix Market format.
+// Writes vectors and sparse matrices in the Matrix Market format, and other text as it is.
 
 #include <complex>
 #include <concepts>
@@ -76,6 +76,12 @@ void write_matrix(const std::filesystem::path& path, const CooView<T>& A) {
   validate(Device::cpu(), A);
   write_coordinates(path, A, A.values.size(),
                     [&](std::int64_t k) { return index_at(A.row_indices, k); });
+}
+
+void write_text(const std::filesystem::path& path, std::string_view text) {
+  TextWriter out(path);
+  out.append(text);
+  out.commit();
 }
 
 #define WINDROW_INSTANTIATE_WRITERS(T)                                           \
