@@ -56,9 +56,7 @@ void time_order(const Run& run, Result blank, ResidentBlocks<T>& on,
   blank.name += by_rows ? "/rows" : "/columns";
   blank.floor_us = 1e6 * static_cast<double>(on.floor_bytes()) / run.bytes_per_second;
   const auto check = [&](const Contender& contender) {
-    fill(on.device, 1e30F, on.y);
-    contender.call();
-    reference.check(contender.name, on.y.to_host());
+    check_product(on.device, contender, reference, on.y);
   };
 
   Matrix<T> A(run.sibling(run.tunings.front()), on.view());
@@ -101,7 +99,7 @@ void run_block_suite(const Run& run) {
     const auto pattern = recipe.pattern != nullptr
                              ? io::generate(fmt::format("{}:{}", recipe.pattern, size))
                              : tridiagonal(size);
-    with_type<double>(run, [&]<class T>(T /*tag*/, const char* type) {
+    with_types<double>(run, [&]<class T>(T /*tag*/, const char* type) {
       ResidentBlocks<T> on(run.device, pattern, {recipe.rows, recipe.cols});
       const Reference<T> reference(on.as_csr);
       Result blank;

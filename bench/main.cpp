@@ -15,17 +15,18 @@ namespace {
 const std::map<std::string, void (*)(const Run&)>& suites() {
   static const std::map<std::string, void (*)(const Run&)> all{
       {"sparse", run_sparse_suite}, {"real", run_real_suite},     {"views", run_views_suite},
-      {"block", run_block_suite},   {"packed", run_packed_suite}, {"vector", run_vector_suite}};
+      {"block", run_block_suite},   {"packed", run_packed_suite}, {"vector", run_vector_suite},
+      {"setup", run_setup_suite}};
   return all;
 }
 
 struct Options {
-  std::vector<std::string> suites{"sparse", "real", "views", "block", "packed", "vector"};
+  std::vector<std::string> suites{"sparse", "real", "setup", "views", "block", "packed", "vector"};
   std::vector<int> slice_heights{16, 32};
   std::vector<std::string> cases;
   std::vector<std::string> tunings{""};
+  std::vector<std::string> types;
   std::string device;
-  std::string type;
   std::string json;
   int threads = 0;
   bool quick = false;
@@ -37,8 +38,8 @@ void describe(CLI::App& app, Options& options) {
   app.add_option("--case", options.cases, "Only these cases");
   app.add_option("--device", options.device, "cpu, cuda or hip, with :N for a GPU's index");
   app.add_option("--threads", options.threads, "CPU threads")->check(CLI::PositiveNumber);
-  app.add_option("--type", options.type,
-                 "The value type (default: double, or complex double for packed)")
+  app.add_option("--type", options.types,
+                 "The value types (default: double, or complex double for packed)")
       ->check(CLI::IsMember({"float", "double", "complex-float", "complex-double"}));
   app.add_option("--tuning", options.tunings, "Time Windrow with each of these tuning strings");
   app.add_option("--slice-height", options.slice_heights, "For the views suite (default: 16 32)")
@@ -68,7 +69,7 @@ void run_suites(const Options& options) {
     results.push_back(result);
     results.back().on_gpu = device.kind() != DeviceKind::cpu;
   };
-  const Run run{device,        bandwidth,       options.quick,         options.type,
+  const Run run{device,        bandwidth,       options.quick,         options.types,
                 options.cases, options.tunings, options.slice_heights, report};
   for (const std::string& suite : options.suites) suites().at(suite)(run);
   if (results.empty() && !options.cases.empty()) {

@@ -79,8 +79,8 @@ void run_packed_suite(const Run& run) {
     for (const int n : {8, 13, 32, 64, 72, 100, 128, 129, 144, 200, 256})
       time_case<T>(run, blank, n, true);
   };
-  if (run.type.empty()) return time_cases(std::complex<double>{}, "complex-double");
-  with_type<double>(run, time_cases);
+  if (run.types.empty()) return time_cases(std::complex<double>{}, "complex-double");
+  with_types<double>(run, time_cases);
 }
 
 }  // namespace windrow::bench

@@ -81,6 +81,16 @@ std::vector<Contender> optimised_peers(Resident<T>& on) {
   return found;
 }
 
+/// Those in whose products set-up is counted: cuSPARSE's CSR at its best, or MKL without its own
+/// set-up, or else Eigen.
+template <class T>
+std::vector<Contender> yardstick_peers(Resident<T>& on) {
+#if WINDROW_BENCH_MKL
+  if (on.device.kind() == DeviceKind::cpu) return {mkl_peer(on, false)};
+#endif
+  return csr_peers(on, true);
+}
+
 /// No CPU peer takes SELL, so there it races plain CSR.
 template <class T>
 std::vector<Contender> sell_peers(Resident<T>& on, [[maybe_unused]] SellArrays<T>& arrays) {

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <bit>
 #include <limits>
 #include <random>
 #include <stdexcept>
@@ -21,24 +23,30 @@ class Random {
   }
 
   template <class T>
-  T with_real_part(double re) {
-    if constexpr (std::is_floating_point_v<T>) {
-      return static_cast<T>(re);
-    } else {
-      return T(static_cast<Real<T>>(re), static_cast<Real<T>>(real()));
-    }
-  }
-
-  template <class T>
   std::vector<T> vector(std::size_t size) {
     std::vector<T> numbers(size);
-    for (T& number : numbers) number = with_real_part<T>(real());
+    for (T& number : numbers) {
+      number = static_cast<Real<T>>(real());
+      if constexpr (!std::is_floating_point_v<T>) number.imag(static_cast<Real<T>>(real()));
+    }
     return numbers;
   }
 
  private:
   std::mt19937_64 engine_;
 };
+
+/// `side` is 1 above the diagonal, 0 on it and -1 below it.
+template <class T, class Given>
+T converted(Given value, int side) {
+  if constexpr (std::is_floating_point_v<Given> && !std::is_floating_point_v<T>) {
+    const auto bits = std::bit_cast<std::uint64_t>(value);
+    const std::uint64_t scrambled = (bits ^ bits >> 32) * 0x9e37'79b9'7f4a'7c15;
+    return T(std::complex(value, side * (0.5 + static_cast<double>(scrambled) * 0x1p-64)));
+  } else {
+    return static_cast<T>(value);
+  }
+}
 
 }  // namespace
 
@@ -52,19 +60,15 @@ Problem<T> make_problem(const io::HostCsr<Given>& matrix) {
   if (matrix.columns.size() > std::numeric_limits<std::int32_t>::max()) {
     throw std::runtime_error("the peers take at most 2^31 - 1 entries");
   }
-  Random random;
-  Problem<T> problem{static_cast<std::int32_t>(matrix.rows),
-                     static_cast<std::int32_t>(matrix.cols),
-                     {matrix.offsets.begin(), matrix.offsets.end()},
-                     matrix.columns,
-                     {},
-                     random.vector<T>(matrix.cols)};
-  problem.values.reserve(matrix.values.size());
-  for (const Given& value : matrix.values) {
-    if constexpr (std::is_floating_point_v<Given>) {
-      problem.values.push_back(random.with_real_part<T>(value));
-    } else {
-      problem.values.push_back(static_cast<T>(value));
+  Problem<T> problem{
+      static_cast<std::int32_t>(matrix.rows),         static_cast<std::int32_t>(matrix.cols),
+      {matrix.offsets.begin(), matrix.offsets.end()}, matrix.columns,
+      std::vector<T>(matrix.values.size()),           random_vector<T>(matrix.cols)};
+#pragma omp parallel for schedule(dynamic, 4096)
+  for (std::int32_t row = 0; row < problem.rows; ++row) {
+    for (std::int32_t e = problem.offsets[row]; e < problem.offsets[row + 1]; ++e) {
+      problem.values[e] =
+          converted<T>(matrix.values[e], std::clamp(matrix.columns[e] - row, -1, 1));
     }
   }
   return problem;

@@ -31,7 +31,8 @@ struct Problem {
 template <class T>
 std::vector<T> random_vector(std::int64_t size);
 
-/// With a random x. A real matrix gets random imaginary parts if T is complex.
+/// With a random x. If T is complex, a real matrix gets imaginary parts that are as random as its
+/// values: a symmetric one becomes Hermitian, and a constant diagonal stays constant.
 template <class T, class Given>
 Problem<T> make_problem(const io::HostCsr<Given>& matrix);
 

@@ -2,7 +2,7 @@
 """Rewrites the tables of docs/benchmarks.md from the JSON in bench/results.
 
 A table stands between `<!-- NAME.json KIND -->` and `<!-- end -->`. With --check, nothing is
-written, and the exit status says whether the page is up to date.
+written, and the exit status says whether the page is up to date. A table with no results is empty.
 """
 
 import argparse
@@ -43,17 +43,30 @@ def mean_speedup(results: list[Result]) -> str:
     return ratio(statistics.geometric_mean(map(speedup, results)))
 
 
+def in_first_type(results: list[Result]) -> list[Result]:
+    return [r for r in results if r["type"] == results[0]["type"]]
+
+
+def mean_row(columns: list[list[Result]], blanks: int = 0) -> list[str]:
+    """A case that is all constants, or all launch, would hide the others."""
+    left_out = [r["case"] for r in columns[0] if r["case"] in ("stencil27-const", "small")]
+    label = "geometric mean" + (", without " + " and ".join(left_out) if left_out else "")
+    counted = [[r for r in column if r["case"] not in left_out] for column in columns]
+    return [label, *[""] * blanks, *map(mean_speedup, counted)]
+
+
 def caption(results: list[Result]) -> str:
     return f"{results[0]['hardware']}, reading {results[0]['read_gb_per_s']:,.0f} GB/s.\n\n"
 
 
 def products(results: list[Result]) -> str:
+    results = in_first_type(results)
     rows = [
         [r["case"], *(time(r[key]) for key in ("floor_us", "ours_us", "peer_us"))]
         + [r["peer"], ratio(speedup(r))]
         for r in results
     ]
-    rows.append(["geometric mean", "", "", "", "", mean_speedup(results)])
+    rows.append(mean_row([results], blanks=4))
     header = ["Case", "Floor, µs", "Windrow, µs", "Peer, µs", "Fastest peer", "Speed-up"]
     return caption(results) + markdown(header, rows)
 
@@ -83,20 +96,57 @@ def views(results: list[Result]) -> str:
     return markdown(header, rows)
 
 
+def main_encoding(result: Result) -> str:
+    shares: dict[str, float] = result.get("encodings", {})
+    return max(shares, key=shares.__getitem__, default="")
+
+
 def costs(results: list[Result]) -> str:
-    times = {"Transposed, µs": "transposed_us", "Update, µs": "update_us", "Set-up, µs": "setup_us"}
     sizes = {
+        "Bytes an entry": "bytes_per_entry",
         "Memory": "memory_over_csr",
         "Peak": "peak_over_csr",
         "Peak from host": "peak_from_host_over_csr",
         "Transposed layout": "transposed_over_csr",
     }
     rows = [
-        [r["case"], *(time(r[key]) for key in times.values())]
-        + [f"{r[key]:.2f}" for key in sizes.values()]
-        for r in results
+        [r["case"], main_encoding(r), *(f"{r[key]:.2f}" for key in sizes.values())]
+        + [time(r["transposed_us"])]
+        for r in in_first_type(results)
     ]
-    return markdown(["Case", *times, *sizes], rows)
+    return markdown(["Case", "Main encoding", *sizes, "Transposed, µs"], rows)
+
+
+def setup(results: list[Result]) -> str:
+    figures = {
+        "In products": "setup_products",
+        "Paid for after": "payback_products",
+        "Update": "update_products",
+        "Changing often: set-up": "changing_setup_products",
+        "Changing often: update": "changing_update_products",
+        "10 × entries: time": "time_growth",
+        "10 × entries: memory": "memory_growth",
+    }
+    rows = [
+        [r["case"], time(r["peer_us"]), time(r["ours_us"])]
+        + [f"{r[key]:.1f}" if key in r else "never" for key in figures.values()]
+        for r in in_first_type(results)
+    ]
+    peers = " or ".join(sorted({r["peer"] for r in results}))
+    table = markdown(["Case", "Product, µs", "Set-up, µs", *figures], rows)
+    return f"Counted in products of {peers}.\n\n{table}"
+
+
+def narrow_values(results: list[Result]) -> str:
+    times = {
+        "Any doubles, µs": "ours_us",
+        "Exact floats": "exact_floats_us",
+        "Few values": "few_values_us",
+        "`Matrix<float>`, double vectors": "float_storage_us",
+    }
+    timed = [r for r in results if "few_values_us" in r]
+    rows = [[r["case"], *(time(r[key]) for key in times.values())] for r in timed]
+    return markdown(["Case", *times], rows) if rows else ""
 
 
 def over_floor(result: Result, key: str) -> str:
@@ -120,12 +170,14 @@ def blocks(results: list[Result]) -> str:
     return caption(results) + markdown([*header, "Matrix over floor", "Newton step"], rows)
 
 
-def block_types(results: list[Result]) -> str:
-    """The view's speed-up for each value type."""
+def by_type(results: list[Result]) -> str:
+    """The speed-up for each value type."""
     types = list(dict.fromkeys(r["type"] for r in results))
     cases = list(dict.fromkeys(r["case"] for r in results))
-    found = {(r["case"], r["type"]): ratio(speedup(r)) for r in results}
-    return markdown(["Case", *types], [[c, *(found[c, t] for t in types)] for c in cases])
+    found = {(r["case"], r["type"]): r for r in results}
+    rows = [[c, *(ratio(speedup(found[c, t])) for t in types)] for c in cases]
+    rows.append(mean_row([[found[c, t] for c in cases] for t in types]))
+    return markdown(["Case", *types], rows)
 
 
 def vectors(results: list[Result]) -> str:
@@ -175,8 +227,10 @@ KINDS: dict[str, Callable[[list[Result]], str]] = {
     "paired": paired,
     "views": views,
     "costs": costs,
+    "setup": setup,
+    "narrow_values": narrow_values,
     "blocks": blocks,
-    "block_types": block_types,
+    "types": by_type,
     "packed": packed,
     "vectors": vectors,
 }
@@ -184,7 +238,10 @@ KINDS: dict[str, Callable[[list[Result]], str]] = {
 
 def render(match: re.Match[str]) -> str:
     opening, file, kind, closing = match.groups()
-    lines = (ROOT / "bench" / "results" / file).read_text(encoding="utf-8").splitlines()
+    path = ROOT / "bench" / "results" / file
+    if not path.exists():
+        return opening + closing
+    lines = path.read_text(encoding="utf-8").splitlines()
     return opening + KINDS[kind]([json.loads(line) for line in lines]) + closing
 
 

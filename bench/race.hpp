@@ -26,15 +26,22 @@ struct Field {
 std::vector<Result> race(const Run& run, const Result& blank, const Field& field,
                          const std::function<void(const Contender&)>& check);
 
-/// The same for y = A x.
+/// Throws unless `contender` leaves the product that `reference` expects in `y`.
+template <class T>
+void check_product(const Device& device, const Contender& contender, const Reference<T>& reference,
+                   Array<T>& y) {
+  fill(device, 1e30F, y);
+  contender.call();
+  reference.check(contender.name, y.to_host());
+}
+
+/// The same race for y = A x.
 template <class T>
 std::vector<Result> race(const Run& run, Resident<T>& on, const Result& blank,
                          const std::vector<Contender>& ours, const std::vector<Contender>& peers) {
   const Reference<T> reference(on.problem);
   return race(run, blank, {ours, peers, {}}, [&](const Contender& contender) {
-    fill(on.device, 1e30F, on.y);
-    contender.call();
-    reference.check(contender.name, on.y.to_host());
+    check_product(on.device, contender, reference, on.y);
   });
 }
 

@@ -21,9 +21,14 @@ struct Result {
   double ours_us = 0;
   double floor_us = 0;
   std::map<std::string, double> peers_us;
-  std::string layout;  ///< What Windrow chose, for people.
+  std::string layout;                       ///< What Windrow chose, for people.
+  std::map<std::string, double> encodings;  ///< Each one's share of the entries.
+  std::string remark;                       ///< For the table alone.
   /// What else the suite measures, by its name in the JSON.
   std::map<std::string, double> extras;
+
+  /// Whether Windrow and the peers do the same work. Set-up is only counted in their products.
+  bool is_race() const { return suite != "setup"; }
 
   /// The fastest peer's name and time; null if there is no peer.
   const std::pair<const std::string, double>* best_peer() const {

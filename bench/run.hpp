@@ -15,7 +15,7 @@ struct Run {
   Device device;
   double bytes_per_second;
   bool quick;
-  std::string type;                  ///< Empty: double, or complex double for a complex matrix.
+  std::vector<std::string> types;    ///< Empty: double, or complex double for a complex matrix.
   std::vector<std::string> cases;    ///< Empty: all.
   std::vector<std::string> tunings;  ///< Windrow is timed once with each.
   std::vector<int> slice_heights;    ///< Of the SellViews.
@@ -34,17 +34,23 @@ struct Run {
   }
 };
 
-/// Calls `job(T{}, name)` for the value type that the run asks for.
+/// Calls `job(T{}, name)` for each value type that the run asks for. A complex matrix takes the
+/// complex type of the same precision.
 template <class Given, class Job>
-void with_type(const Run& run, const Job& job) {
-  if (run.type == "complex-float") return job(std::complex<float>{}, "complex-float");
-  if constexpr (std::is_floating_point_v<Given>) {
-    if (run.type == "float") return job(float{}, "float");
-    if (run.type != "complex-double") return job(double{}, "double");
-  } else {
-    if (run.type == "float") return job(std::complex<float>{}, "complex-float");
+void with_types(const Run& run, const Job& job) {
+  const auto asks = [&](const char* type) {
+    return run.types.empty() ? type == std::string("double")
+                             : std::count(run.types.begin(), run.types.end(), type) > 0;
+  };
+  constexpr bool is_real = std::is_floating_point_v<Given>;
+  if constexpr (is_real) {
+    if (asks("double")) job(double{}, "double");
+    if (asks("float")) job(float{}, "float");
   }
-  job(std::complex<double>{}, "complex-double");
+  if (asks("complex-double") || (!is_real && asks("double")))
+    job(std::complex<double>{}, "complex-double");
+  if (asks("complex-float") || (!is_real && asks("float")))
+    job(std::complex<float>{}, "complex-float");
 }
 
 }  // namespace windrow::bench

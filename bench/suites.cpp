@@ -3,36 +3,50 @@
 #include <fmt/format.h>
 
 #include <array>
+#include <cmath>
 #include <cstdlib>
 #include <filesystem>
 #include <set>
 
 #include "time_matrix.hpp"
+#include "time_setup.hpp"
 #include "time_views.hpp"
 #include "windrow/windrow.hpp"
 
 namespace windrow::bench {
 namespace {
 
+// The size at which a problem has about a tenth of the entries.
+int tenth_of_cube(int side) { return static_cast<int>(std::lround(side / std::cbrt(10.0))); }
+int tenth_of_scale(int scale) { return scale - 3; }
+int tenth_of_rows(int rows) { return rows / 10; }
+
 struct GeneratedCase {
   const char* name;
   const char* problem;
   int size;
   int quick_size;
+  int (*tenth)(int size);  ///< Null for a small case.
+  bool with_narrow_values = false;
+
+  int size_in(const Run& run) const { return run.quick ? quick_size : size; }
+  io::HostCsr<double> generate(int at_size) const {
+    return io::generate(fmt::format("{}:{}", problem, at_size));
+  }
 };
 
 constexpr std::array generated_cases{
-    GeneratedCase{"stencil7", "stencil7", 200, 40},
-    GeneratedCase{"stencil7-sym", "stencil7-sym", 200, 40},
-    GeneratedCase{"stencil27", "stencil27", 128, 26},
-    GeneratedCase{"stencil27-sym", "stencil27-sym", 128, 26},
-    GeneratedCase{"stencil27-const", "stencil27-const", 128, 26},
-    GeneratedCase{"mesh", "mesh", 120, 30},
-    GeneratedCase{"mesh-3dof", "mesh-3dof", 70, 16},
-    GeneratedCase{"elastic-3dof", "elastic-3dof", 64, 12},
-    GeneratedCase{"rmat", "rmat", 21, 15},
-    GeneratedCase{"circuit", "circuit", 5'000'000, 80'000},
-    GeneratedCase{"small", "stencil5", 256, 256},
+    GeneratedCase{"stencil7", "stencil7", 200, 40, tenth_of_cube},
+    GeneratedCase{"stencil7-sym", "stencil7-sym", 200, 40, tenth_of_cube},
+    GeneratedCase{"stencil27", "stencil27", 128, 26, tenth_of_cube, true},
+    GeneratedCase{"stencil27-sym", "stencil27-sym", 128, 26, tenth_of_cube},
+    GeneratedCase{"stencil27-const", "stencil27-const", 128, 26, tenth_of_cube},
+    GeneratedCase{"mesh", "mesh", 120, 30, tenth_of_cube, true},
+    GeneratedCase{"mesh-3dof", "mesh-3dof", 70, 16, tenth_of_cube},
+    GeneratedCase{"elastic-3dof", "elastic-3dof", 64, 12, tenth_of_cube, true},
+    GeneratedCase{"rmat", "rmat", 21, 15, tenth_of_scale},
+    GeneratedCase{"circuit", "circuit", 5'000'000, 80'000, tenth_of_rows},
+    GeneratedCase{"small", "stencil5", 256, 256, nullptr},
 };
 
 template <class T>
@@ -58,7 +72,7 @@ io::HostCsr<T> sorted(const io::HostCoo<T>& coo) {
 
 template <class Given>
 void time_file(const Run& run, const std::string& name, const io::HostCsr<Given>& matrix) {
-  with_type<Given>(run, [&]<class T>(T /*tag*/, const char* type) {
+  with_types<Given>(run, [&]<class T>(T /*tag*/, const char* type) {
     const Problem<T> tile = make_problem<T>(matrix);
     if (run.wants(name)) time_matrix(run, blank_result(run, "real", name, type, tile), tile);
     if (!run.wants(name + "-tiled") || tile.entries() == 0) return;
@@ -67,15 +81,15 @@ void time_file(const Run& run, const std::string& name, const io::HostCsr<Given>
   });
 }
 
+/// Calls `time(recipe, blank, problem)` for each case and type. A case is generated once.
 template <class Time>
 void time_generated(const Run& run, const char* suite, const Time& time) {
   for (const GeneratedCase& recipe : generated_cases) {
     if (!run.wants(recipe.name)) continue;
-    const int size = run.quick ? recipe.quick_size : recipe.size;
-    with_type<double>(run, [&]<class T>(T /*tag*/, const char* type) {
-      const auto problem =
-          make_problem<T>(io::generate(fmt::format("{}:{}", recipe.problem, size)));
-      time(blank_result(run, suite, recipe.name, type, problem), problem);
+    const io::HostCsr<double> matrix = recipe.generate(recipe.size_in(run));
+    with_types<double>(run, [&]<class T>(T /*tag*/, const char* type) {
+      const auto problem = make_problem<T>(matrix);
+      time(recipe, blank_result(run, suite, recipe.name, type, problem), problem);
     });
   }
 }
@@ -83,15 +97,31 @@ void time_generated(const Run& run, const char* suite, const Time& time) {
 }  // namespace
 
 void run_sparse_suite(const Run& run) {
-  time_generated(run, "sparse", [&](const Result& blank, const auto& problem) {
-    time_matrix(run, blank, problem);
-  });
+  time_generated(
+      run, "sparse",
+      [&]<class T>(const GeneratedCase& recipe, Result blank, const Problem<T>& problem) {
+        if constexpr (std::is_same_v<T, double>) {
+          if (recipe.with_narrow_values) time_narrow_values(run, problem, blank);
+        }
+        time_matrix(run, blank, problem);
+      });
+}
+
+void run_setup_suite(const Run& run) {
+  time_generated(
+      run, "setup",
+      [&]<class T>(const GeneratedCase& recipe, const Result& blank, const Problem<T>& problem) {
+        if (recipe.tenth == nullptr) return;
+        const int tenth = recipe.tenth(recipe.size_in(run));
+        time_setup(run, blank, problem, make_problem<T>(recipe.generate(tenth)));
+      });
 }
 
 void run_views_suite(const Run& run) {
-  time_generated(run, "views", [&](const Result& blank, const auto& problem) {
-    time_views(run, blank, problem);
-  });
+  time_generated(run, "views",
+                 [&](const GeneratedCase& /*recipe*/, const Result& blank, const auto& problem) {
+                   time_views(run, blank, problem);
+                 });
 }
 
 void run_real_suite(const Run& run) {

@@ -7,7 +7,10 @@ namespace windrow::bench {
 /// Generated matrices: stencils, meshes, a power-law graph and a circuit.
 void run_sparse_suite(const Run& run);
 
-/// The same matrices, multiplied in place as CSR and as sliced ELLPACK.
+/// What it costs to build and update the large ones, and how that grows with their size.
+void run_setup_suite(const Run& run);
+
+/// The generated matrices, multiplied in place as CSR and as sliced ELLPACK.
 void run_views_suite(const Run& run);
 
 /// Each file of $WINDROW_DATA/matrices, as it is and tiled to a large matrix.

@@ -4,6 +4,7 @@
 
 #include <cmath>
 #include <map>
+#include <set>
 
 namespace windrow::bench {
 namespace {
@@ -35,10 +36,11 @@ void at_least(const std::string& what, double measured, double limit) {
 void print_means(const std::vector<Result>& results) {
   std::map<std::string, GeometricMean> means;
   for (const Result& result : results) {
-    if (const auto* peer = result.best_peer(); peer != nullptr && result.tuning.empty()) {
-      means[result.suite + (result.large ? ", large" : ", small")].add(peer->second /
-                                                                       result.ours_us);
-    }
+    const auto* peer = result.best_peer();
+    if (peer == nullptr || !result.is_race() || !result.tuning.empty()) continue;
+    const std::string type = result.suite == "real" ? "" : ", " + result.type;
+    means[result.suite + type + (result.large ? ", large" : ", small")].add(peer->second /
+                                                                            result.ours_us);
   }
   for (const auto& [group, mean] : means) {
     fmt::print("{} cases: {:.2f} x the fastest peer (geometric mean of {})\n", group, mean.value(),
@@ -46,33 +48,112 @@ void print_means(const std::vector<Result>& results) {
   }
 }
 
-void judge_sparse(const std::vector<Result>& results) {
-  std::map<std::string, GeometricMean> speedups;
+void mean_at_least(const std::string& what, const GeometricMean& mean, double limit) {
+  if (mean.count() == 0) return;
+  at_least(fmt::format("{}, geometric mean of {}", what, mean.count()), mean.value(), limit);
+}
+
+/// The results of a suite with no tuning, if it ran at the full sizes, for which the targets are.
+std::vector<Result> untuned(std::vector<Result> results, const char* suite) {
+  std::erase_if(results, [&](const Result& r) { return r.suite != suite || !r.tuning.empty(); });
+  if (std::none_of(results.begin(), results.end(), [](const Result& r) { return r.large; }))
+    return {};
+  return results;
+}
+
+/// 0 if the peer is not cuSPARSE.
+double speed_over_cusparse(const Result& result) {
+  const auto* peer = result.best_peer();
+  return peer != nullptr && peer->first.starts_with("cuSPARSE") ? peer->second / result.ours_us : 0;
+}
+
+/// The constant stencil gains so much that it would hide the others.
+bool counts_in_mean(const Result& result) {
+  return result.large && result.name != "stencil27-const";
+}
+
+void judge_sparse_on_gpu(const std::vector<Result>& sparse) {
+  const std::map<std::string, double> least_speedups{
+      {"stencil7", 1.4},      {"stencil7-sym", 2.0}, {"stencil27", 1.4}, {"stencil27-sym", 2.1},
+      {"stencil27-const", 5}, {"mesh", 1.35},        {"mesh-3dof", 1.4}, {"elastic-3dof", 1.4},
+      {"rmat", 1.15},         {"circuit", 1.15},     {"small", 1.15}};
+  std::map<std::string, GeometricMean> by_type;
+  for (const Result& result : sparse) {
+    const double speedup = speed_over_cusparse(result);
+    if (speedup == 0) continue;
+    if (result.type == "double") {
+      at_least(result.name + ", speed over cuSPARSE's best", speedup,
+               least_speedups.at(result.name));
+    }
+    if (counts_in_mean(result)) by_type[result.type].add(speedup);
+  }
+  mean_at_least("double, speed over cuSPARSE's best", by_type["double"], 1.45);
+  for (const std::string type : {"float", "complex-double"})
+    mean_at_least(type + ", speed over cuSPARSE's best", by_type[type], 1.3);
+}
+
+void judge_sparse_on_cpu(const std::vector<Result>& sparse) {
+  std::map<std::string, GeometricMean> by_peer;
+  for (const Result& result : sparse) {
+    if (result.type != "double" || !counts_in_mean(result)) continue;
+    for (const auto& [peer, time] : result.peers_us) {
+      by_peer[peer].add(time / result.ours_us);
+      if (peer == "MKL") at_least(result.name + ", speed over MKL's", time / result.ours_us, 0.95);
+    }
+  }
+  mean_at_least("speed over MKL's", by_peer["MKL"], 1.35);
+  mean_at_least("speed over Eigen's", by_peer["Eigen"], 1.3);
+}
+
+void judge_memory(const std::vector<Result>& sparse) {
   double memory = 0;
   double building = 0;
-  for (const Result& result : results) {
-    if (result.suite != "sparse" || result.type != "double" || !result.tuning.empty()) continue;
-    for (const auto& [name, time] : result.peers_us) speedups[name].add(time / result.ours_us);
-    if (!result.large) continue;
-    const auto* peer = result.best_peer();
-    if (peer != nullptr && peer->first.starts_with("cuSPARSE")) {
-      at_most(result.name + ", time over cuSPARSE's best", result.ours_us / peer->second,
-              result.name == "elastic-3dof" ? 1.1 : 1.05);
-    }
+  for (const Result& result : sparse) {
+    if (result.type != "double" || !result.large) continue;
     const double held = result.extras.at("memory_over_csr");
     memory = std::max(memory, held);
     for (const auto& [name, peak] : result.extras) {
       if (name.starts_with("peak")) building = std::max(building, peak - held);
     }
   }
-  if (memory == 0) return;  // The targets are for the full sizes.
-  for (const auto& [peer, target] : {std::pair{"MKL", 1.0}, std::pair{"Eigen", 1.3}}) {
-    if (!speedups.contains(peer)) continue;
-    at_least(fmt::format("geometric mean of speed over {}'s", peer), speedups[peer].value(),
-             target);
-  }
+  if (memory == 0) return;
   at_most("memory of a Matrix over CSR's, worst case", memory, 1.2);
   at_most("more memory while building, over CSR's, worst case", building, 1);
+}
+
+/// Each matrix counts once, in double precision.
+void judge_real(const std::vector<Result>& real) {
+  std::set<std::string> seen;
+  GeometricMean tiled;
+  GeometricMean as_they_are;
+  std::pair<double, std::string> slowest{INFINITY, ""};
+  for (const Result& result : real) {
+    const double speedup = speed_over_cusparse(result);
+    if (speedup == 0 || !result.type.ends_with("double") || !seen.insert(result.name).second)
+      continue;
+    (result.name.ends_with("-tiled") ? tiled : as_they_are).add(speedup);
+    slowest = std::min(slowest, {speedup, result.name});
+  }
+  if (seen.empty()) return;
+  mean_at_least("real matrices tiled, speed over cuSPARSE's best", tiled, 1.25);
+  mean_at_least("real matrices as they are, speed over cuSPARSE's best", as_they_are, 1.1);
+  at_least("the slowest of them, " + slowest.second, slowest.first, 0.9);
+}
+
+void judge_setup(const std::vector<Result>& setup) {
+  for (const Result& result : setup) {
+    if (result.type != "double") continue;
+    const auto limit = [&](const char* what, const char* key, double most) {
+      at_most(fmt::format("{}, {}", result.name, what), result.extras.at(key), most);
+    };
+    limit("set-up time for ten times the entries", "time_growth", 12);
+    limit("peak memory for ten times the entries", "memory_growth", 12);
+    const auto* peer = result.best_peer();
+    if (peer == nullptr || peer->first == "Eigen") continue;
+    limit("set-up in the peer's products", "setup_products", result.on_gpu ? 50 : 25);
+    limit("update in the peer's products", "update_products", 4);
+    limit("the same if values change often", "changing_update_products", 4);
+  }
 }
 
 void judge_views(const std::vector<Result>& results) {
@@ -126,10 +207,7 @@ void judge_blocks(const std::vector<Result>& results) {
     at_most(result->name + ", view over the best peer", result->ours_us / peer_us, 1);
     if (result->on_gpu && result->type == "double") speedup.add(peer_us / result->ours_us);
   }
-  if (speedup.count() > 0) {
-    at_least("square blocks, geometric mean of the view's speed over cuSPARSE's", speedup.value(),
-             1.3);
-  }
+  mean_at_least("square blocks, the view's speed over cuSPARSE's", speedup, 1.3);
 }
 
 void judge_packed(const std::vector<Result>& results) {
@@ -186,7 +264,12 @@ void judge_vectors(const std::vector<Result>& results) {
 void print_summary(const std::vector<Result>& results) {
   fmt::print("\n");
   print_means(results);
-  judge_sparse(results);
+  const std::vector<Result> sparse = untuned(results, "sparse");
+  judge_sparse_on_gpu(sparse);
+  judge_sparse_on_cpu(sparse);
+  judge_memory(sparse);
+  judge_real(untuned(results, "real"));
+  judge_setup(untuned(results, "setup"));
   judge_views(results);
   judge_blocks(results);
   judge_packed(results);

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <chrono>
+#include <cmath>
 #include <memory>
 
 #include "race.hpp"
@@ -26,6 +27,13 @@ std::shared_ptr<Matrix<T>> build(const Device& device, const Resident<T>& on, Re
                    {"bytes_per_entry", statistics.bytes_per_entry},
                    {"memory_over_csr", static_cast<double>(device.memory_usage().held) / csr_bytes},
                    {"peak_over_csr", static_cast<double>(device.memory_usage().peak) / csr_bytes}};
+  result.remark = fmt::format("{:.2f} bytes an entry", statistics.bytes_per_entry);
+  for (const EncodingShare& share : encodings(device, *A).shares) {
+    if (share.entries == 0) continue;
+    const double part = static_cast<double>(share.entries) / static_cast<double>(A->entries());
+    result.encodings[share.name] = part;
+    if (part >= 0.01) result.remark += fmt::format("; {:.0f}% {}", 100 * part, share.name);
+  }
   return A;
 }
 
@@ -63,10 +71,34 @@ void time_matrix(const Run& run, const Result& blank, const Problem<T>& problem)
   std::vector<Result> results = race(run, on, blank, ours, optimised_peers(on));
   for (std::size_t i = 0; i < results.size(); ++i) {
     results[i].layout = setups[i].layout;
-    results[i].extras = setups[i].extras;
+    results[i].encodings = setups[i].encodings;
+    results[i].remark = setups[i].remark + blank.remark;
+    results[i].extras.merge(setups[i].extras);
     if (i == 0) time_other_uses(run, on, *matrices[i], results[i]);
     run.report(results[i]);
   }
+}
+
+void time_narrow_values(const Run& run, Problem<double> problem, Result& result) {
+  const Array<double> x(run.device, problem.x);
+  Array<double> y(run.device, problem.rows);
+  const auto time = [&](const std::string& name, const auto& A) {
+    const Contender product{"Windrow, " + name, [&] { multiply(run.device, A, x, y); }};
+    check_product(run.device, product, Reference(problem), y);
+    const double taken = result.extras[name + "_us"] = microseconds(run, product.call);
+    result.remark += fmt::format("; {} {:.1f} us", name, taken);
+  };
+
+  const std::vector<float> floats(problem.values.begin(), problem.values.end());
+  problem.values.assign(floats.begin(), floats.end());
+  time("float_storage",
+       Matrix<float>(run.device, CsrView<float>{problem.rows, problem.cols, problem.offsets,
+                                                problem.columns, floats}));
+  time("exact_floats", Matrix<double>(run.device, problem.view()));
+
+  // Hundredths are not floats, and no more than about 200 lie in the range of the values.
+  for (double& value : problem.values) value = std::ceil(100 * value) / 100;
+  time("few_values", Matrix<double>(run.device, problem.view()));
 }
 
 #define WINDROW_INSTANTIATE(T) \

@@ -144,7 +144,7 @@ void time_length(const Run& run, Result blank) {
 void run_vector_suite(const Run& run) {
   const std::int64_t largest = run.device.kind() == DeviceKind::cpu ? 8'000'000 : 16'000'000;
   for (const std::int64_t length : {std::int64_t{10'000}, std::int64_t{1'000'000}, largest}) {
-    with_type<double>(run, [&]<class T>(T /*tag*/, const char* type) {
+    with_types<double>(run, [&]<class T>(T /*tag*/, const char* type) {
       Result blank;
       blank.suite = "vector";
       blank.type = type;
