@@ -63,7 +63,7 @@ class WINDROW_API Matrix {
   /// Checks and copies arrays that are on the host or on `device`. It returns when that is done.
   Matrix(const Device& device, const CsrView<T>& A, const MatrixOptions& options = {});
   Matrix(const Device& device, const CooView<T>& A, const MatrixOptions& options = {});
-  /// It keeps one index for each block. A zero in a block is an entry.
+  /// It keeps one index for each block where that pays. A zero in a block is an entry.
   Matrix(const Device& device, const BsrView<T>& A, const MatrixOptions& options = {});
   /// A copy on any device. It takes updates in the same order as `other`, and making it counts as a
   /// use of `other.device()`.

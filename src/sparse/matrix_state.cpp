@@ -17,12 +17,18 @@ using sparse::StoredValues;
 using sparse::Symmetry;
 
 template <class T>
+void extract_csr(const Device& user, const Layout& layout, const StoredValues& values,
+                 IndexWriter offsets, std::int32_t* columns, T* csr_values) {
+  sparse::pattern_backend(user).extract(user, layout, offsets, columns);
+  sparse::value_backend<T>(user).extract(user, layout, values, sparse::ValueOrder::of_csr(layout),
+                                         as_numbers(csr_values));
+}
+
+template <class T>
 CsrArrays<T, std::int64_t> extracted(const Device& user, const Layout& layout,
                                      const StoredValues& values) {
   auto csr = sparse::allocate_csr<T, std::int64_t>(user, layout.rows, layout.cols, layout.entries);
-  sparse::pattern_backend(user).extract(user, layout, writer_of(csr.offsets), csr.columns.data());
-  sparse::value_backend<T>(user).extract(user, layout, values, sparse::ValueOrder::of_csr(layout),
-                                         as_numbers(csr.values.data()));
+  extract_csr(user, layout, values, writer_of(csr.offsets), csr.columns.data(), csr.values.data());
   return csr;
 }
 
@@ -193,9 +199,7 @@ void MatrixState<T>::require_finite_values(const Device& user, const char* opera
 template <class T>
 void MatrixState<T>::extract(const Device& user, IndexWriter offsets, std::int32_t* columns,
                              T* csr_values) const {
-  sparse::pattern_backend(user).extract(user, layout, offsets, columns);
-  sparse::value_backend<T>(user).extract(user, layout, values, sparse::ValueOrder::of_csr(layout),
-                                         as_numbers(csr_values));
+  extract_csr(user, layout, values, offsets, columns, csr_values);
 }
 
 #define WINDROW_INSTANTIATE(T) template class MatrixState<T>;

@@ -24,7 +24,7 @@ std::string describe_kernels(const Device& device, const Layout& layout) {
   const std::int64_t wide = layout.wide_slices.size();
   add(layout.slice_count() - wide,
       device.state().is_gpu() ? "narrow slices, a lane per row: " : "slices, a lane per row: ");
-  add(wide, "wide slices, a block each: ");
+  add(wide, "wide slices: ");
   add(layout.pieces.size(), "pieces of long rows, a lane per run: ");
   if (layout.shares_offsets()) text += "; a column for each block";
   add(layout.ranked_columns.size(), "x copied in order of use: ");
