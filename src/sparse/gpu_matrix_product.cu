@@ -31,6 +31,9 @@ struct MatrixProduct : gpu::KernelDefaults {
   static constexpr int levels = std::countr_zero(unsigned{widest_narrow_slice / run_length});
   static_assert(groups * widest_narrow_slice >= widest_possible_slice);
 
+  /// The widest numbers take more shuffles than a team saves.
+  using PieceLoop = Loop<batch, true, sizeof(N) == 16 ? 0 : lanes>;
+
   struct Shared {
     N sums[groups][lanes];
   };
@@ -70,8 +73,7 @@ struct MatrixProduct : gpu::KernelDefaults {
     if (takes_pieces()) {
       if constexpr (!decodes) {
         const auto cursor = parts.template plain_cursor<Columns>(part, start, part.runs());
-        if (needs_sums)
-          sum = accumulate<Loop<batch, true, lanes>>(cursor, run_length, parts.operands.x);
+        if (needs_sums) sum = accumulate<PieceLoop>(cursor, run_length, parts.operands.x);
       }
       return parts.join_pieces(piece_index(), part.runs(), sum);
     }
