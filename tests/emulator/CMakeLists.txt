@@ -4,10 +4,13 @@ find_package(Boost CONFIG REQUIRED COMPONENTS context)
 get_target_property(portable_sources windrow_settings WINDROW_PORTABLE_SOURCES)
 set_source_files_properties(${portable_sources} PROPERTIES LANGUAGE CXX)
 
-# Unrolled and sanitized, the CPU's kernels would take minutes to compile.
+# Unrolled and sanitized, the kernels would take minutes to compile.
 set(cpu_kernels ${portable_sources})
-list(FILTER cpu_kernels INCLUDE REGEX "/cpu_[a-z_]*(product|operations)[.]cpp$")
-set_source_files_properties(${cpu_kernels} PROPERTIES COMPILE_OPTIONS -O1)
+list(FILTER cpu_kernels INCLUDE REGEX "/cpu_[a-z_]*[.]cpp$")
+set_source_files_properties(${cpu_kernels} PROPERTIES COMPILE_OPTIONS -Og)
+set(gpu_kernels ${portable_sources})
+list(FILTER gpu_kernels INCLUDE REGEX "/sparse/.*[.]cu$")
+set_source_files_properties(${gpu_kernels} PROPERTIES COMPILE_OPTIONS -O1)
 
 add_library(windrow_emulated STATIC
   ${portable_sources} driver.cpp gpu_api.cpp primitives.cpp scheduler.cpp)
