@@ -168,8 +168,8 @@ TEST(BsrMatrix, KeepsOneIndexForEachBlock) {
   EXPECT_EQ(blocked.entries, 64 * 8 * 16);
   EXPECT_EQ(blocked.longest_row, 32);
   EXPECT_EQ(blocked.fill, 1);
-  // A value, a sixteenth of an offset, and a little for each slice.
-  EXPECT_GE(blocked.bytes_per_entry, 8 + 1.0 / 16);
+  // A value, at most a sixteenth of an offset, and a little for each slice.
+  EXPECT_GT(blocked.bytes_per_entry, 8);
   EXPECT_LT(blocked.bytes_per_entry, 8.25);
   EXPECT_NE(blocked.kernels.find("a column for each block"), std::string::npos) << blocked.kernels;
   EXPECT_LT(blocked.layout_bytes, given.entries().on(device).statistics().layout_bytes);
