@@ -108,7 +108,7 @@ Array<Differences> compare_with_mirrors(const Executor& exec, const DiagonalsVie
         const int step = lane % width;
         if (lane >= rows_at_a_time * width || !has_step(steps, step)) return;
         const std::int32_t offset = diagonals.offsets[diagonals.index(tile, step)];
-        const int partner = diagonals.partners[diagonals.index(tile, step)];
+        const std::int8_t partner = diagonals.partners[diagonals.index(tile, step)];
         for (int place = lane / width; place < tile_rows && !has_step(found.either_way(), step);
              place += rows_at_a_time) {
           const auto row = static_cast<std::int32_t>(tile * tile_rows + place);
