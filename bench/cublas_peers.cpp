@@ -60,7 +60,7 @@ std::vector<Contender> cublas_peers(VectorSet<double>& on, VectorOperation opera
   switch (operation) {
     case linear_combination:
       return calls(1, [&](auto& blas, int) { blas.combine(list_size, on.X.data(), 1, on.Z[0]); });
-    case linear_combination_array:
+    case linear_combination_each:
       return calls(list_size, [&](auto& blas, int j) {
         blas.combine(grid_rows, &on.Y[j], list_size, on.Z[j]);
       });
@@ -68,15 +68,15 @@ std::vector<Contender> cublas_peers(VectorSet<double>& on, VectorOperation opera
       return calls(list_size, [&](auto& blas, int j) {
         blas.sum(on.c[j], on.Y[on.single], 1, on.Y[j], on.Z[j]);
       });
-    case scale_add_multi_array:
+    case scale_add_multi_each:
       return calls(on.grid_size, [&](auto& blas, int j) {
         blas.sum(on.c[j / list_size], on.X[j % list_size], 1, on.Y[j], on.Z[j]);
       });
-    case scale_array:
+    case scale_each:
       return calls(list_size,
                    [&](auto& blas, int j) { blas.sum(on.c[j], on.X[j], 0, on.Z[j], on.Z[j]); });
     case linear_sum:
-    case linear_sum_array:
+    case linear_sum_each:
       return calls(operation == linear_sum ? 1 : list_size, [&](auto& blas, int j) {
         blas.sum(on.c[0], on.X[j], on.c[1], on.Y[j], on.Z[j]);
       });

@@ -50,8 +50,9 @@ void describe(CLI::App& app, Options& options) {
 }
 
 void run_suites(const Options& options) {
-  Device device = options.device.empty() ? Device::best() : Device::named(options.device);
-  if (device.kind() == DeviceKind::cpu) device = Device::cpu(options.threads);
+  const DeviceOptions chosen{.threads = options.threads};
+  const Device device =
+      options.device.empty() ? Device::best(chosen) : Device::named(options.device, chosen);
   std::ofstream json;
   if (!options.json.empty()) json.open(options.json);
   const auto require_written = [&] {

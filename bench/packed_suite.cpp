@@ -57,7 +57,7 @@ void time_case(const Run& run, Result blank, int n, bool is_batch) {
     });
     for (std::size_t i = 0; i < results.size(); ++i) {
       results[i].extras["scratch_percent"] =
-          100 * static_cast<double>(devices[i].memory_usage().scratch) /
+          100 * static_cast<double>(devices[i].memory_usage().scratch_bytes) /
           static_cast<double>(on.count * bytes_each);
       run.report(results[i]);
     }

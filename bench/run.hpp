@@ -27,10 +27,8 @@ struct Run {
 
   /// A fresh Device in the same place and on the same stream.
   Device sibling(const std::string& tuning) const {
-    const DeviceOptions options{.tuning = tuning};
-    if (device.kind() == DeviceKind::cpu) return Device::cpu(device.threads(), options);
-    const auto open = device.kind() == DeviceKind::cuda ? Device::cuda : Device::hip;
-    return open(device.index(), device.stream(), options);
+    return Device::named(
+        device.name(), {.threads = device.threads(), .stream = device.stream(), .tuning = tuning});
   }
 };
 

@@ -46,13 +46,13 @@ class OpenMpVectors {
       case VectorOperation::dot_multi:
         N_VDotProdMulti(list_size, single, X_.data(), results);
         break;
-      case VectorOperation::linear_sum_array:
+      case VectorOperation::linear_sum_each:
         N_VLinearSumVectorArray(list_size, c[0], X_.data(), c[1], Y_.data(), Z_.data());
         break;
-      case VectorOperation::scale_array:
+      case VectorOperation::scale_each:
         N_VScaleVectorArray(list_size, c, X_.data(), Z_.data());
         break;
-      case VectorOperation::fill_array:
+      case VectorOperation::fill_each:
         N_VConstVectorArray(list_size, c[0], Z_.data());
         break;
       case VectorOperation::wrms_norms:
@@ -61,11 +61,11 @@ class OpenMpVectors {
       case VectorOperation::masked_wrms_norms:
         N_VWrmsNormMaskVectorArray(list_size, X_.data(), Y_.data(), single, results);
         break;
-      case VectorOperation::scale_add_multi_array:
+      case VectorOperation::scale_add_multi_each:
         N_VScaleAddMultiVectorArray(list_size, grid_rows, c, X_.data(), y_rows_.data(),
                                     z_rows_.data());
         break;
-      case VectorOperation::linear_combination_array:
+      case VectorOperation::linear_combination_each:
         N_VLinearCombinationVectorArray(list_size, grid_rows, c, y_rows_.data(), Z_.data());
         break;
       case VectorOperation::linear_sum:

@@ -21,12 +21,14 @@ std::shared_ptr<Matrix<T>> build(const Device& device, const Resident<T>& on, Re
   const std::chrono::duration<double, std::micro> time = std::chrono::steady_clock::now() - start;
 
   const MatrixStatistics statistics = A->statistics();
-  result.layout = fmt::format("window {}, {}", statistics.sorting_window, statistics.kernels);
-  result.extras = {{"setup_us", time.count()},
-                   {"fill", statistics.fill},
-                   {"bytes_per_entry", statistics.bytes_per_entry},
-                   {"memory_over_csr", static_cast<double>(device.memory_usage().held) / csr_bytes},
-                   {"peak_over_csr", static_cast<double>(device.memory_usage().peak) / csr_bytes}};
+  result.layout =
+      fmt::format("window {}, {}", statistics.layout.sorting_window, statistics.kernels);
+  result.extras = {
+      {"setup_us", time.count()},
+      {"fill", statistics.fill},
+      {"bytes_per_entry", statistics.bytes_per_entry},
+      {"memory_over_csr", static_cast<double>(device.memory_usage().held_bytes) / csr_bytes},
+      {"peak_over_csr", static_cast<double>(device.memory_usage().peak_bytes) / csr_bytes}};
   result.remark = fmt::format("{:.2f} bytes an entry", statistics.bytes_per_entry);
   for (const EncodingShare& share : encodings(device, *A).shares) {
     if (share.entries == 0) continue;
@@ -52,7 +54,7 @@ void time_other_uses(const Run& run, Resident<T>& on, Matrix<T>& A, Result& resu
   const Device uploading = run.sibling(result.tuning);
   const Matrix<T> from_host(uploading, on.problem.view());
   result.extras["peak_from_host_over_csr"] =
-      static_cast<double>(uploading.memory_usage().peak) / csr_bytes;
+      static_cast<double>(uploading.memory_usage().peak_bytes) / csr_bytes;
 }
 
 }  // namespace

@@ -29,7 +29,7 @@ Built<T> build(const Run& run, const std::string& tuning, const Resident<T>& on,
     built.matrix.reset();
     time = cli::seconds_of(device, [&] { built.matrix.emplace(device, on.view(), options); });
   }
-  built.peak_bytes = static_cast<double>(device.memory_usage().peak);
+  built.peak_bytes = static_cast<double>(device.memory_usage().peak_bytes);
   std::sort(seconds.begin(), seconds.end());
   built.us = 1e6 * seconds[1];
   return built;

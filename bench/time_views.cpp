@@ -32,7 +32,7 @@ void time_sell(const Run& run, Result blank, Resident<T>& on, int height) {
   const SellView<T> plain = arrays.view();
   SellView<T> inspected = plain;
   const SellStatistics statistics = inspect(on.device, inspected);
-  blank.layout = statistics.kernel;
+  blank.layout = statistics.kernels;
   blank.extras["fill"] = statistics.fill;
   // The floor of these arrays, since a view must read their padding.
   const std::int64_t padding_bytes =

@@ -28,7 +28,7 @@ class VectorReference {
 
   void spoil_outputs() const {
     fill(on_.device, 1e30F, on_.results);
-    windrow::fill_array(on_.device, 1e30F, std::span(on_.Z).first(recipe_.outputs()));
+    windrow::fill_each(on_.device, 1e30F, std::span(on_.Z).first(recipe_.outputs()));
   }
 
   void check(const std::string& contender) const {
@@ -62,16 +62,16 @@ class VectorReference {
       case linear_combination:
         for (int k = 0; k < list_size; ++k) total += c(k) * x(k, i);
         return total;
-      case linear_combination_array:
+      case linear_combination_each:
         for (int k = 0; k < grid_rows; ++k) total += c(k) * y(k * list_size + out, i);
         return total;
       case scale_add_multi:
         return c(out) * y(on_.single, i) + y(out, i);
-      case scale_add_multi_array:
+      case scale_add_multi_each:
         return c(out / list_size) * x(out % list_size, i) + y(out, i);
-      case scale_array:
+      case scale_each:
         return c(out) * x(out, i);
-      case fill_array:
+      case fill_each:
         return c(0);
       default:
         return c(0) * x(out, i) + c(1) * y(out, i);

@@ -32,21 +32,21 @@ void run_ours(const Device& device, VectorSet<T>& on, VectorOperation operation,
       return scale_add_multi(device, on.c, on.Y[on.single], Y, Z);
     case VectorOperation::dot_multi:
       return dot_multi(device, on.Y[on.single], on.X, results);
-    case VectorOperation::linear_sum_array:
-      return linear_sum_array(device, on.c[0], on.X, on.c[1], Y, Z);
-    case VectorOperation::scale_array:
-      return scale_array(device, on.c, on.X, Z);
-    case VectorOperation::fill_array:
-      return fill_array(device, on.c[0], Z);
+    case VectorOperation::linear_sum_each:
+      return linear_sum_each(device, on.c[0], on.X, on.c[1], Y, Z);
+    case VectorOperation::scale_each:
+      return scale_each(device, on.c, on.X, Z);
+    case VectorOperation::fill_each:
+      return fill_each(device, on.c[0], Z);
     case VectorOperation::wrms_norms:
       return wrms_norms(device, on.X, {list_size, real}, norms(list_size));
     case VectorOperation::masked_wrms_norms:
       return wrms_norms(device, on.X, {list_size, real}, real(on.single), norms(list_size));
-    case VectorOperation::scale_add_multi_array:
-      return scale_add_multi_array(device, row_c, on.X, {grid_rows, list_size, y},
-                                   {grid_rows, list_size, z});
-    case VectorOperation::linear_combination_array:
-      return linear_combination_array(device, row_c, {grid_rows, list_size, y}, Z);
+    case VectorOperation::scale_add_multi_each:
+      return scale_add_multi_each(device, row_c, on.X, {grid_rows, list_size, y},
+                                  {grid_rows, list_size, z});
+    case VectorOperation::linear_combination_each:
+      return linear_combination_each(device, row_c, {grid_rows, list_size, y}, Z);
     case VectorOperation::linear_sum:
       return linear_sum(device, on.c[0], on.X[0], on.c[1], Y[0], Z[0]);
     case VectorOperation::dot:

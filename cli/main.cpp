@@ -60,7 +60,7 @@ std::string refuse_empty(const std::string& text) { return text.empty() ? "it is
 class CommandLine {
  public:
   CommandLine() {
-    app_.set_version_flag("--version", "windrow " WINDROW_VERSION);
+    app_.set_version_flag("--version", std::string("windrow ") + version());
     app_.require_subcommand(0, 1);
     app_.footer(
         help_footer("  windrow multiply bcsstk28.mtx.xz -o y.mtx\n"

@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <filesystem>
+
 #include "progress_line.hpp"
 #include "windrow/error.hpp"
 
@@ -15,6 +18,18 @@ io::ReadOptions shown_on(ProgressLine& line, const char* role) {
         total > 0 ? fmt::format("{}% of {}", 100 * read / total, total) : std::to_string(read);
     line.show(fmt::format("Reading {}: {} entries", role, amount));
   }};
+}
+
+/// No file has that name, and it is a family's name or has the form "word:size", perhaps misspelt.
+bool names_problem(const std::string& text) {
+  std::error_code ignored;
+  if (std::filesystem::exists(text, ignored)) return false;
+  const std::string name = text.substr(0, text.find(':'));
+  const auto has_name = [&](const io::ProblemFamily& family) {
+    return family.usage.starts_with(name + ":");
+  };
+  return std::ranges::any_of(io::problem_families(), has_name) ||
+         (name != text && text.find_first_of("./\\") == std::string::npos);
 }
 
 }  // namespace
@@ -33,7 +48,7 @@ void check_standard_input(std::initializer_list<Input> inputs) {
 }
 
 HostMatrix load_matrix(const std::string& name) {
-  if (io::names_problem(name)) return io::generate(name);
+  if (names_problem(name)) return io::generate(name);
   ProgressLine progress;
   return std::visit([](auto A) -> HostMatrix { return A; },
                     io::read_matrix(name, shown_on(progress, "A")));

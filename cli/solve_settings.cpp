@@ -12,8 +12,6 @@
 namespace windrow::cli {
 namespace {
 
-constexpr std::int64_t longest_restart = 1000;
-
 [[noreturn]] void refuse(const char* option, std::string_view given, std::string_view rule) {
   throw Error(ErrorCode::invalid_argument,
               fmt::format("{} is '{}', but must be {}", option, given, rule));
@@ -87,9 +85,9 @@ void check_ranges(const SolveSettings& settings) {
   if (settings.max_iterations < 0) {
     refuse("--max-iterations", std::to_string(settings.max_iterations), "0 or more");
   }
-  if (settings.gmres.restart < 1 || settings.gmres.restart > longest_restart) {
+  if (settings.gmres.restart < 1 || settings.gmres.restart > GmresOptions::longest_restart) {
     refuse("--restart", std::to_string(settings.gmres.restart),
-           fmt::format("from 1 to {}", longest_restart));
+           fmt::format("from 1 to {}", GmresOptions::longest_restart));
   }
 }
 

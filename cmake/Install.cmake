@@ -83,8 +83,9 @@ endfunction()
 
 configure_package_config_file(${CMAKE_CURRENT_LIST_DIR}/windrow-config.cmake.in
   ${windrow_generated_dir}/windrow-config.cmake INSTALL_DESTINATION ${windrow_package_dir})
+# A program that is written against one release builds with every later one.
 write_basic_package_version_file(${windrow_generated_dir}/windrow-config-version.cmake
-  COMPATIBILITY SameMinorVersion)
+  COMPATIBILITY AnyNewerVersion)
 install(FILES
   ${windrow_generated_dir}/windrow-config.cmake ${windrow_generated_dir}/windrow-config-version.cmake
   DESTINATION ${windrow_package_dir} COMPONENT windrow_development)

@@ -9,6 +9,7 @@ set(host_sources
   core/device.cpp
   core/device_state.cpp
   core/tuning.cpp
+  core/version.cpp
   cpu/device.cpp
   cpu/executor.cpp
   packed/cpu_numerics.cpp
@@ -72,7 +73,8 @@ list(TRANSFORM portable_sources PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
 set_target_properties(windrow_settings PROPERTIES WINDROW_PORTABLE_SOURCES "${portable_sources}")
 target_include_directories(windrow_settings INTERFACE
   ${PROJECT_SOURCE_DIR}/include ${CMAKE_CURRENT_SOURCE_DIR})
-target_compile_definitions(windrow_settings INTERFACE WINDROW_HIGHWAY=$<BOOL:${WINDROW_HIGHWAY}>)
+target_compile_definitions(windrow_settings INTERFACE
+  WINDROW_HIGHWAY=$<BOOL:${WINDROW_HIGHWAY}> WINDROW_VERSION="${PROJECT_VERSION}")
 target_link_libraries(windrow_settings INTERFACE Threads::Threads)
 if(WINDROW_OPENMP)
   target_link_libraries(windrow_settings INTERFACE OpenMP::OpenMP_CXX)

@@ -4,7 +4,7 @@
 #include <cstdio>
 #include <cstring>
 
-#include "windrow/export.hpp"
+#include "windrow/export.h"
 
 extern "C" {
 WINDROW_API __attribute__((weak)) void xerbla_(const char* name, const int* position,

@@ -15,7 +15,6 @@ windrow_target(windrow_c)
 set_property(TARGET windrow_c PROPERTY INTERFACE_COMPILE_FEATURES)
 # The library does the work, and this compiles much faster so.
 target_compile_options(windrow_c PRIVATE -O1)
-target_compile_definitions(windrow_c PRIVATE WINDROW_VERSION="${PROJECT_VERSION}")
 target_include_directories(windrow_c PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_link_libraries(windrow_c PRIVATE windrow)
 # Some C++ runtimes catch an Error only if both libraries share its type information.

@@ -29,17 +29,13 @@ Device open_device(const char* name, const windrow_device_options& given) {
     refuse("the options have only one of allocate and deallocate");
   }
   const DeviceOptions options{
+      .threads = given.threads,
+      .stream = given.use_stream != 0 ? Stream(given.stream) : Stream(),
       .allocator = given.allocate != nullptr ? std::make_shared<HookedAllocator>(given) : nullptr,
       .tuning = given.tuning != nullptr ? given.tuning : "",
       .counters = given.counters != 0,
       .check_numerics = given.check_numerics != 0};
-  const Stream stream = given.use_stream != 0 ? Stream(given.stream) : Stream();
-
-  // A Device that is found by name takes neither threads nor a stream.
-  const Device place = name != nullptr ? Device::named(name) : Device::best();
-  if (place.kind() == DeviceKind::cuda) return Device::cuda(place.index(), stream, options);
-  if (place.kind() == DeviceKind::hip) return Device::hip(place.index(), stream, options);
-  return Device::cpu(given.threads, options);
+  return name != nullptr ? Device::named(name, options) : Device::best(options);
 }
 
 }  // namespace
@@ -73,9 +69,9 @@ windrow_status windrow_device_get_info(windrow_device* device, windrow_device_in
                               .threads = on.threads(),
                               .memory = static_cast<int>(on.memory()),
                               .stream = on.stream(),
-                              .held_bytes = usage.held,
-                              .scratch_bytes = usage.scratch,
-                              .peak_bytes = usage.peak,
+                              .held_bytes = usage.held_bytes,
+                              .scratch_bytes = usage.scratch_bytes,
+                              .peak_bytes = usage.peak_bytes,
                               .description = {}};
     copy_text(on.description(), found.description);
     result.set(found);

@@ -5,6 +5,7 @@
 #include <new>
 
 #include "windrow/error.hpp"
+#include "windrow/version.hpp"
 
 namespace windrow::c {
 namespace {
@@ -64,4 +65,4 @@ windrow_status record_failure(const char* function) noexcept {
 
 const char* windrow_last_error() { return windrow::c::last_error.data(); }
 
-const char* windrow_version() { return WINDROW_VERSION; }
+const char* windrow_version() { return windrow::version(); }

@@ -133,47 +133,47 @@ windrow_status windrow_dot_multi(windrow_device* device, int64_t count, windrow_
   });
 }
 
-windrow_status windrow_fill_array(windrow_device* device, int64_t count, windrow_scalar c,
-                                  const windrow_vector* Z) {
+windrow_status windrow_fill_each(windrow_device* device, int64_t count, windrow_scalar c,
+                                 const windrow_vector* Z) {
   return operate(__func__, device, {first_of(count, Z)}, [&]<class T>(const Device& on, T) {
-    fill_array(on, scalar_from<T>(c, "c"), Vectors<T>{count, Z, "Z"}.outputs());
+    fill_each(on, scalar_from<T>(c, "c"), Vectors<T>{count, Z, "Z"}.outputs());
   });
 }
 
-windrow_status windrow_scale_array(windrow_device* device, int64_t count, windrow_vector c,
-                                   const windrow_vector* X, const windrow_vector* Z) {
+windrow_status windrow_scale_each(windrow_device* device, int64_t count, windrow_vector c,
+                                  const windrow_vector* X, const windrow_vector* Z) {
   return operate(__func__, device, {first_of(count, Z), c}, [&]<class T>(const Device& on, T) {
-    scale_array(on, view_from<T>(c, "c"), Vectors<T>{count, X, "X"}.inputs(),
-                Vectors<T>{count, Z, "Z"}.outputs());
+    scale_each(on, view_from<T>(c, "c"), Vectors<T>{count, X, "X"}.inputs(),
+               Vectors<T>{count, Z, "Z"}.outputs());
   });
 }
 
-windrow_status windrow_linear_sum_array(windrow_device* device, int64_t count, windrow_scalar a,
-                                        const windrow_vector* X, windrow_scalar b,
-                                        const windrow_vector* Y, const windrow_vector* Z) {
+windrow_status windrow_linear_sum_each(windrow_device* device, int64_t count, windrow_scalar a,
+                                       const windrow_vector* X, windrow_scalar b,
+                                       const windrow_vector* Y, const windrow_vector* Z) {
   return operate(__func__, device, {first_of(count, Z)}, [&]<class T>(const Device& on, T) {
-    linear_sum_array(on, scalar_from<T>(a, "a"), Vectors<T>{count, X, "X"}.inputs(),
-                     scalar_from<T>(b, "b"), Vectors<T>{count, Y, "Y"}.inputs(),
-                     Vectors<T>{count, Z, "Z"}.outputs());
+    linear_sum_each(on, scalar_from<T>(a, "a"), Vectors<T>{count, X, "X"}.inputs(),
+                    scalar_from<T>(b, "b"), Vectors<T>{count, Y, "Y"}.inputs(),
+                    Vectors<T>{count, Z, "Z"}.outputs());
   });
 }
 
-windrow_status windrow_linear_combination_array(windrow_device* device, int64_t count,
-                                                windrow_vector c, const windrow_vector* X,
-                                                const windrow_vector* Z) {
+windrow_status windrow_linear_combination_each(windrow_device* device, int64_t count,
+                                               windrow_vector c, const windrow_vector* X,
+                                               const windrow_vector* Z) {
   return operate(__func__, device, {first_of(count, Z), c}, [&]<class T>(const Device& on, T) {
-    linear_combination_array(on, view_from<T>(c, "c"), Vectors<T>{count, X, "X"}.input_grid(c.size),
-                             Vectors<T>{count, Z, "Z"}.outputs());
+    linear_combination_each(on, view_from<T>(c, "c"), Vectors<T>{count, X, "X"}.input_grid(c.size),
+                            Vectors<T>{count, Z, "Z"}.outputs());
   });
 }
 
-windrow_status windrow_scale_add_multi_array(windrow_device* device, int64_t count,
-                                             windrow_vector c, const windrow_vector* X,
-                                             const windrow_vector* Y, const windrow_vector* Z) {
+windrow_status windrow_scale_add_multi_each(windrow_device* device, int64_t count, windrow_vector c,
+                                            const windrow_vector* X, const windrow_vector* Y,
+                                            const windrow_vector* Z) {
   return operate(__func__, device, {first_of(count, X), c}, [&]<class T>(const Device& on, T) {
-    scale_add_multi_array(on, view_from<T>(c, "c"), Vectors<T>{count, X, "X"}.inputs(),
-                          Vectors<T>{count, Y, "Y"}.input_grid(c.size),
-                          Vectors<T>{count, Z, "Z"}.output_grid(c.size));
+    scale_add_multi_each(on, view_from<T>(c, "c"), Vectors<T>{count, X, "X"}.inputs(),
+                         Vectors<T>{count, Y, "Y"}.input_grid(c.size),
+                         Vectors<T>{count, Z, "Z"}.output_grid(c.size));
   });
 }
 

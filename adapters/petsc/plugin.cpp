@@ -6,7 +6,7 @@
 #include "placement.hpp"
 #include "same_build.hpp"
 #include "seqaij.hpp"
-#include "windrow/export.hpp"
+#include "windrow/export.h"
 
 /// What -dll_append calls, on every rank. PETSc derives the name from that of the library's file.
 extern "C" WINDROW_API PetscErrorCode PetscDLLibraryRegister_windrow_petsc() {

@@ -60,15 +60,15 @@ std::vector<std::string> describe_layout(Mat A) {
   if (!can_multiply(A)) return {};
   const Device& device = placement().device;
   const Matrix<PetscScalar>& matrix = Mirror::of(A).matrix();
-  const MatrixStatistics layout = matrix.statistics();
+  const MatrixStatistics found = matrix.statistics();
   return {
       line_of("Windrow on ", device.name(), " (", device.description(), ")"),
-      line_of("  entries: ", layout.entries, ", longest row: ", layout.longest_row,
-              ", slices: ", layout.slices, ", fill: ", layout.fill),
-      line_of("  bytes an entry: ", layout.bytes_per_entry, ", bytes held: ", layout.layout_bytes,
-              ", and for the transpose: ", layout.transposed_bytes),
+      line_of("  entries: ", found.entries, ", longest row: ", found.longest_row,
+              ", slices: ", found.layout.slices, ", fill: ", found.fill),
+      line_of("  bytes an entry: ", found.bytes_per_entry, ", bytes held: ", found.layout_bytes,
+              ", and for the transpose: ", found.transposed_bytes),
       line_of("  rows: ", rows_by_encoding(matrix)),
-      line_of("  kernels: ", layout.kernels),
+      line_of("  kernels: ", found.kernels),
   };
 }
 

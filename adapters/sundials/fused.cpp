@@ -69,7 +69,7 @@ void add_scaled_arrays(Operands& of, int count, Real a, N_Vector* X, Real b, N_V
   const List x(of, X, count);
   const List y(of, Y, count);
   const List z(of, Z, count);
-  if (!shares_factor(a, b)) return linear_sum_array(of.device(), a, x.in(), b, y.in(), z.out());
+  if (!shares_factor(a, b)) return linear_sum_each(of.device(), a, x.in(), b, y.in(), z.out());
   for (int j = 0; j < count; ++j) add_scaled(of, a, X[j], b, Y[j], Z[j]);
 }
 
@@ -90,7 +90,7 @@ int combine_arrays(int count, int terms, Real* c, N_Vector** X, N_Vector* Z) {
     // With one or two terms, SUNDIALS lets an output be any input.
     if (terms == 1) return add_scaled_arrays(of, count, c[0], X[0], 0, X[0], Z);
     if (terms == 2) return add_scaled_arrays(of, count, c[0], X[0], c[1], X[1], Z);
-    linear_combination_array(of.device(), coefficients, x.in(), List(of, Z, count).out());
+    linear_combination_each(of.device(), coefficients, x.in(), List(of, Z, count).out());
   });
 }
 
@@ -103,8 +103,8 @@ int scale_add(int count, Real* c, N_Vector x, N_Vector* Y, N_Vector* Z) {
 
 int scale_add_arrays(int count, int terms, Real* c, N_Vector* X, N_Vector** Y, N_Vector** Z) {
   return run("N_VScaleAddMultiVectorArray", first_of(X, count), [&](Operands& of) {
-    scale_add_multi_array(of.device(), numbers(c, terms), List(of, X, count).in(),
-                          Grid(of, Y, terms, count).in(), Grid(of, Z, terms, count).out());
+    scale_add_multi_each(of.device(), numbers(c, terms), List(of, X, count).in(),
+                         Grid(of, Y, terms, count).in(), Grid(of, Z, terms, count).out());
   });
 }
 
@@ -121,13 +121,13 @@ int sum_arrays(int count, Real a, N_Vector* X, Real b, N_Vector* Y, N_Vector* Z)
 
 int scale_each(int count, Real* c, N_Vector* X, N_Vector* Z) {
   return run("N_VScaleVectorArray", first_of(Z, count), [&](Operands& of) {
-    scale_array(of.device(), numbers(c, count), List(of, X, count).in(), List(of, Z, count).out());
+    scale_each(of.device(), numbers(c, count), List(of, X, count).in(), List(of, Z, count).out());
   });
 }
 
 int fill_each(int count, Real c, N_Vector* Z) {
   return run("N_VConstVectorArray", first_of(Z, count),
-             [&](Operands& of) { fill_array(of.device(), c, List(of, Z, count).out()); });
+             [&](Operands& of) { fill_each(of.device(), c, List(of, Z, count).out()); });
 }
 
 int norms_of(int count, N_Vector* X, N_Vector* W, Real* norms) {

@@ -106,11 +106,9 @@ Device open_device(const char* name, const N_VOptions_Windrow* given) {
     fail(ErrorCode::invalid_argument, "options.size is ", given->size, ", but must be ",
          sizeof(N_VOptions_Windrow));
   }
-  const N_VOptions_Windrow options = given != nullptr ? *given : N_VOptions_Windrow{};
-  const Device place = name != nullptr ? Device::named(name) : Device::best();
-  if (place.kind() == DeviceKind::cuda) return Device::cuda(place.index(), options.stream);
-  if (place.kind() == DeviceKind::hip) return Device::hip(place.index(), options.stream);
-  return Device::cpu(options.threads);
+  const N_VOptions_Windrow chosen = given != nullptr ? *given : N_VOptions_Windrow{};
+  const DeviceOptions options{.threads = chosen.threads, .stream = chosen.stream};
+  return name != nullptr ? Device::named(name, options) : Device::best(options);
 }
 
 }  // namespace

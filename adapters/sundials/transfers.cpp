@@ -20,9 +20,9 @@ void transfer(Operands& of, N_Vector v, Direction direction, void* host) {
   const std::size_t bytes = data.size() * sizeof(Real);
   const detail::Current current(of.device());
   if (direction == Direction::to_host) {
-    of.device().state().copy(host, Memory::host, data.data(), data.memory(), bytes);
+    state_of(of.device()).copy(host, Memory::host, data.data(), data.memory(), bytes);
   } else {
-    of.device().state().copy(data.data(), data.memory(), host, Memory::host, bytes);
+    state_of(of.device()).copy(data.data(), data.memory(), host, Memory::host, bytes);
   }
 }
 

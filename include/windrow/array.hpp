@@ -2,13 +2,15 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <initializer_list>
+#include <new>
 #include <optional>
 #include <type_traits>
 #include <utility>
 #include <vector>
 
 #include "windrow/device.hpp"
-#include "windrow/export.hpp"
+#include "windrow/export.h"
 #include "windrow/view.hpp"
 
 namespace windrow {
@@ -49,6 +51,24 @@ class WINDROW_API Buffer {
 
 [[noreturn]] WINDROW_API void throw_out_of_host_memory(std::size_t bytes);
 
+/// As `vector.reserve`, but a lack of memory is an Error.
+template <class T>
+void reserve(std::vector<T>& vector, std::int64_t count) {
+  try {
+    vector.reserve(static_cast<std::size_t>(count));
+  } catch (const std::bad_alloc&) {
+    throw_out_of_host_memory(static_cast<std::size_t>(count) * sizeof(T));
+  }
+}
+
+template <class T>
+std::vector<T> host_zeros(std::int64_t count) {
+  std::vector<T> vector;
+  detail::reserve(vector, count);
+  vector.resize(static_cast<std::size_t>(count));
+  return vector;
+}
+
 }  // namespace detail
 
 /// Asks for an Array whose elements the caller will write before reading them.
@@ -75,11 +95,20 @@ class Array {
       : Array(device, source.size(), uninitialized) {
     copy_from(source);
   }
+  Array(const Device& device, std::initializer_list<T> elements)
+      : Array(device, host_view(elements.begin(), std::ssize(elements))) {}
 
   T* data() { return static_cast<T*>(buffer_.data()); }
   const T* data() const { return static_cast<const T*>(buffer_.data()); }
   std::int64_t size() const { return static_cast<std::int64_t>(buffer_.bytes() / sizeof(T)); }
   Memory memory() const { return buffer_.memory(); }
+
+  VectorView<T> subview(std::int64_t first, std::int64_t count) {
+    return VectorView<T>(*this).subview(first, count);
+  }
+  VectorView<const T> subview(std::int64_t first, std::int64_t count) const {
+    return VectorView<const T>(*this).subview(first, count);
+  }
 
   /// Copies are ordered on the Device's stream, and wait only if the other side is on the host.
   void copy_from(VectorView<const T> source) {
@@ -89,12 +118,7 @@ class Array {
     buffer_.copy_to(target.data(), target.size(), sizeof(T), target.memory());
   }
   std::vector<T> to_host() const {
-    std::vector<T> host;
-    try {
-      host.resize(static_cast<std::size_t>(size()));
-    } catch (const std::bad_alloc&) {
-      detail::throw_out_of_host_memory(buffer_.bytes());
-    }
+    std::vector<T> host = detail::host_zeros<T>(size());
     copy_to(host);
     return host;
   }

@@ -4,7 +4,7 @@
 
 #include "windrow/array.hpp"
 #include "windrow/device.hpp"
-#include "windrow/export.hpp"
+#include "windrow/export.h"
 #include "windrow/sparse_views.hpp"
 #include "windrow/view.hpp"
 

@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "windrow/export.hpp"
+#include "windrow/export.h"
 #include "windrow/view.hpp"
 
 namespace windrow {
@@ -25,7 +25,15 @@ class WINDROW_API Allocator {
   virtual void deallocate(void* block, std::size_t bytes, void* stream) noexcept = 0;
 };
 
+/// A cudaStream_t or hipStream_t of the caller's; null is the default stream. Without one, the
+/// Device makes its own.
+using Stream = std::optional<void*>;
+
 struct DeviceOptions {
+  /// A GPU ignores it. With 0, as many as the affinity mask and OMP_NUM_THREADS allow.
+  int threads = 0;
+  /// A CPU ignores it.
+  Stream stream = {};
   std::shared_ptr<Allocator> allocator = nullptr;
   /// Forces kernels, as in "window=256,isa=avx2". Its keys may change from release to release.
   std::string tuning = {};
@@ -35,11 +43,11 @@ struct DeviceOptions {
   bool check_numerics = false;
 };
 
-/// What a Device has allocated, in bytes.
+/// What a Device has allocated.
 struct MemoryUsage {
-  std::int64_t held = 0;     ///< Now: its matrices, arrays and scratch memory.
-  std::int64_t scratch = 0;  ///< The part of `held` that the Device keeps for its operations.
-  std::int64_t peak = 0;     ///< The most that `held` has been.
+  std::int64_t held_bytes = 0;     ///< Now: its matrices, arrays and scratch memory.
+  std::int64_t scratch_bytes = 0;  ///< The part of that which it keeps for its operations.
+  std::int64_t peak_bytes = 0;     ///< The most that it has held.
 };
 
 /// What a Device has done, apart from calls recorded in a graph. A failed call adds only its time.
@@ -52,10 +60,6 @@ struct Counters {
   double seconds = 0;  ///< That the calls took on the device.
 };
 
-/// A cudaStream_t or hipStream_t of the caller's; null is the default stream. Without one, the
-/// Device makes its own.
-using Stream = std::optional<void*>;
-
 namespace detail {
 class DeviceState;
 }
@@ -63,7 +67,7 @@ class DeviceState;
 /// Where work runs, and in what order. Copies share one device, which one thread at a time may use.
 class WINDROW_API Device {
  public:
-  /// With 0 threads, as many as the affinity mask and OMP_NUM_THREADS allow.
+  /// Threads or a stream that are given here take the place of those in the options.
   static Device cpu(int threads = 0, const DeviceOptions& options = {});
   static Device cuda(int index = 0, Stream stream = {}, const DeviceOptions& options = {});
   static Device hip(int index = 0, Stream stream = {}, const DeviceOptions& options = {});
@@ -102,8 +106,8 @@ class WINDROW_API Device {
   /// Measures how many bytes a second this device reads from its main memory.
   double measure_read_bandwidth() const;
 
-  /// For Windrow's own use.
-  detail::DeviceState& state() const { return *state_; }
+  /// Whether one is a copy of the other.
+  bool operator==(const Device&) const = default;
 
   // Moves copy, so that no Device is ever empty.
   Device(const Device&) = default;
@@ -111,6 +115,8 @@ class WINDROW_API Device {
   ~Device() = default;
 
  private:
+  friend class detail::DeviceState;
+
   explicit Device(std::shared_ptr<detail::DeviceState> state) : state_(std::move(state)) {}
 
   std::shared_ptr<detail::DeviceState> state_;

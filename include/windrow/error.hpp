@@ -3,7 +3,7 @@
 #include <stdexcept>
 #include <string>
 
-#include "windrow/export.hpp"
+#include "windrow/export.h"
 
 namespace windrow {
 

@@ -11,7 +11,7 @@
 #include <variant>
 #include <vector>
 
-#include "windrow/export.hpp"
+#include "windrow/export.h"
 #include "windrow/sparse_views.hpp"
 
 namespace windrow::io {
@@ -56,6 +56,15 @@ WINDROW_API AnyCoo read_matrix(const std::filesystem::path& path, const ReadOpti
 WINDROW_API AnyVector read_vector(const std::filesystem::path& path,
                                   const ReadOptions& options = {});
 
+/// The same two for one value type, as in `read_matrix<double>(path)`. A complex file needs a
+/// complex T, and a finite value must fit in T.
+template <Value T>
+WINDROW_API HostCoo<T> read_matrix(const std::filesystem::path& path,
+                                   const ReadOptions& options = {});
+template <Value T>
+WINDROW_API std::vector<T> read_vector(const std::filesystem::path& path,
+                                       const ReadOptions& options = {});
+
 /// Writes a host vector as an n x 1 Matrix Market array, with the fewest digits that read back
 /// exactly. A name that ends in .gz, .bz2, .xz or .zst compresses it, and "-" is standard output.
 /// A file appears whole or not at all; a pipe or a device is written as it goes.
@@ -90,9 +99,5 @@ struct ProblemFamily {
 };
 
 WINDROW_API std::vector<ProblemFamily> problem_families();
-
-/// Whether `text` is meant for `generate` and not for `read_matrix`: no file has that name, and it
-/// is a family's name or has the form "word:size". It may still be misspelt.
-WINDROW_API bool names_problem(std::string_view text);
 
 }  // namespace windrow::io

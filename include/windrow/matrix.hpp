@@ -7,7 +7,7 @@
 
 #include "windrow/block_view.hpp"
 #include "windrow/device.hpp"
-#include "windrow/export.hpp"
+#include "windrow/export.h"
 #include "windrow/sparse_views.hpp"
 #include "windrow/view.hpp"
 
@@ -19,21 +19,26 @@ struct MatrixOptions {
   bool values_change_often = false;
 };
 
-struct MatrixStatistics {
-  std::int64_t entries = 0;  ///< With repeats merged.
-  std::int64_t longest_row = 0;
+/// The shape of today's layout. What these figures count may change from release to release.
+struct LayoutStatistics {
   std::int64_t slices = 0;
   std::int64_t slice_height = 0;
   std::int64_t widest_slice = 0;
   double mean_slice_width = 0;
   std::int64_t sorting_window = 0;  ///< In rows; 0 if the rows are in their natural order.
   std::int64_t long_rows = 0;       ///< Rows that are cut into pieces, outside the slices.
-  double fill = 1;                  ///< Entries over stored slots: 1 means no padding.
-  double bytes_per_entry = 0;       ///< What a product reads of the matrix, over `entries`.
+};
+
+struct MatrixStatistics {
+  std::int64_t entries = 0;  ///< With repeats merged.
+  std::int64_t longest_row = 0;
+  double fill = 1;             ///< Entries over stored slots: 1 means no padding.
+  double bytes_per_entry = 0;  ///< What a product reads of the matrix, over `entries`.
   std::int64_t layout_bytes = 0;
   std::int64_t input_map_bytes = 0;   ///< Extra: lets unsorted input be updated in its own order.
   std::int64_t transposed_bytes = 0;  ///< Extra: the second layout, once it is built.
   std::string kernels;                ///< For people; it may change from release to release.
+  LayoutStatistics layout;
 };
 
 struct EncodingShare {
@@ -85,10 +90,9 @@ class WINDROW_API Matrix {
   const Device& device() const;
   MatrixStatistics statistics() const;
 
-  /// For Windrow's own use.
-  detail::MatrixState<T>& state() const;
-
  private:
+  friend class detail::MatrixState<T>;
+
   std::unique_ptr<detail::MatrixState<T>> state_;
 };
 
@@ -101,6 +105,10 @@ WINDROW_API void update_values(const Device& device, Matrix<T>& A, In<T> values)
 /// Sets every value to zero, and keeps the pattern.
 template <Value T>
 WINDROW_API void zero_values(const Device& device, Matrix<T>& A);
+
+/// d[i] = A(i, i), for as many i as A has rows or columns, whichever are fewer.
+template <Value T>
+WINDROW_API void diagonal(const Device& device, const Matrix<T>& A, Out<T> d);
 
 template <Value T>
 WINDROW_API MatrixEncodings encodings(const Device& device, const Matrix<T>& A);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "windrow/device.hpp"
-#include "windrow/export.hpp"
+#include "windrow/export.h"
 #include "windrow/matrix.hpp"
 #include "windrow/packed_view.hpp"
 #include "windrow/view.hpp"

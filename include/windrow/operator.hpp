@@ -6,7 +6,7 @@
 #include <type_traits>
 #include <utility>
 
-#include "windrow/export.hpp"
+#include "windrow/export.h"
 #include "windrow/multiply.hpp"
 
 namespace windrow {

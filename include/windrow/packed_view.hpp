@@ -6,7 +6,7 @@
 #include <type_traits>
 
 #include "windrow/device.hpp"
-#include "windrow/export.hpp"
+#include "windrow/export.h"
 #include "windrow/view.hpp"
 
 namespace windrow {
@@ -83,6 +83,8 @@ BatchView<std::remove_pointer_t<detail::Element<Pointers>>> pointer_batch(
 /// `count` matrices that are packed alike.
 template <Value T>
 struct PackedBatch {
+  using value_type = T;
+
   std::int64_t count = 0;
   std::int64_t n = 0;
   Triangle triangle = Triangle::upper;

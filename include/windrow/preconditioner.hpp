@@ -4,7 +4,7 @@
 #include <memory>
 #include <optional>
 
-#include "windrow/export.hpp"
+#include "windrow/export.h"
 #include "windrow/operator.hpp"
 
 namespace windrow {
@@ -47,10 +47,6 @@ class WINDROW_API Preconditioner {
 
   std::shared_ptr<detail::PreconditionerState<T>> state_;
 };
-
-/// d[i] = A(i, i), for as many i as A has rows or columns, whichever are fewer.
-template <Value T>
-WINDROW_API void diagonal(const Device& device, const Matrix<T>& A, Out<T> d);
 
 /// `jacobi` and `block_jacobi` for vectors of the matrix's own type.
 template <Multipliable Kind, class T = typename Kind::value_type>

@@ -7,7 +7,7 @@
 #include <type_traits>
 #include <vector>
 
-#include "windrow/export.hpp"
+#include "windrow/export.h"
 #include "windrow/operator.hpp"
 #include "windrow/preconditioner.hpp"
 
@@ -20,7 +20,9 @@ enum class Method {
 };
 
 struct GmresOptions {
-  /// The iterations between restarts, up to 1,000. Each needs a vector.
+  static constexpr std::int64_t longest_restart = 1000;
+
+  /// The iterations between restarts. Each needs a vector.
   std::int64_t restart = 30;
   /// Lets the preconditioner change between iterations, for twice the vectors.
   bool flexible = false;
@@ -88,7 +90,7 @@ template <Value T>
 class WINDROW_API Solver {
  public:
   Solver(const Device& device, Method method, const Operator<T>& A, const Preconditioner<T>& M = {},
-         const GmresOptions& gmres = {});
+         const GmresOptions& gmres_options = {});
   Solver(Solver&& other) noexcept;
   Solver& operator=(Solver&& other) noexcept;
   ~Solver();
@@ -134,14 +136,15 @@ SolveReport bicgstab(const Device& device, const std::type_identity_t<Operator<T
 template <class Output, class T = detail::Element<Output>>
 SolveReport gmres(const Device& device, const std::type_identity_t<Operator<T>>& A,
                   const std::type_identity_t<Preconditioner<T>>& M, In<T> b, Output&& x,
-                  const SolveOptions& options = {}, const GmresOptions& basis = {}) {
-  return Solver<T>(device, Method::gmres, A, M, basis).solve(b, x, options);
+                  const SolveOptions& options = {}, const GmresOptions& gmres_options = {}) {
+  return Solver<T>(device, Method::gmres, A, M, gmres_options).solve(b, x, options);
 }
 
 template <class Output, class T = detail::Element<Output>>
 SolveReport gmres(const Device& device, const std::type_identity_t<Operator<T>>& A, In<T> b,
-                  Output&& x, const SolveOptions& options = {}, const GmresOptions& basis = {}) {
-  return Solver<T>(device, Method::gmres, A, {}, basis).solve(b, x, options);
+                  Output&& x, const SolveOptions& options = {},
+                  const GmresOptions& gmres_options = {}) {
+  return Solver<T>(device, Method::gmres, A, {}, gmres_options).solve(b, x, options);
 }
 
 }  // namespace windrow

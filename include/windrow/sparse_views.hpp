@@ -6,7 +6,7 @@
 
 #include "windrow/array.hpp"
 #include "windrow/device.hpp"
-#include "windrow/export.hpp"
+#include "windrow/export.h"
 #include "windrow/view.hpp"
 
 // Views of sparse matrices. They borrow their arrays, which must outlive them. Offsets start at
@@ -34,6 +34,8 @@ CsrView(std::int64_t, std::int64_t, Offsets&&, Columns&&, Values&&, int = 0)
 /// Coordinates, in any order. Repeats count as their sum.
 template <Value T>
 struct CooView {
+  using value_type = T;
+
   std::int64_t rows = 0;
   std::int64_t cols = 0;
   IndexView row_indices = {};
@@ -85,8 +87,8 @@ struct SellStatistics {
   std::int64_t entries = 0;
   std::int64_t widest_slice = 0;
   double mean_slice_width = 0;
-  double fill = 1;          ///< Entries over slots.
-  std::string kernel = {};  ///< For people; it may change from release to release.
+  double fill = 1;           ///< Entries over slots.
+  std::string kernels = {};  ///< For people; it may change from release to release.
 };
 
 /// Validates a view, and notes in it what lets products pick a faster kernel.

@@ -7,7 +7,7 @@
 #include <stddef.h>
 #include <sundials/sundials_nvector.h>
 
-#include "windrow/export.hpp"
+#include "windrow/export.h"
 
 #ifdef __cplusplus
 extern "C" {

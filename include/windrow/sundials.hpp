@@ -4,7 +4,7 @@
 
 #include "windrow/device.hpp"
 #include "windrow/error.hpp"
-#include "windrow/export.hpp"
+#include "windrow/export.h"
 #include "windrow/sundials.h"
 #include "windrow/view.hpp"
 

@@ -15,7 +15,7 @@
 #include <type_traits>
 
 #include "windrow/device.hpp"
-#include "windrow/export.hpp"
+#include "windrow/export.h"
 #include "windrow/lists.hpp"
 #include "windrow/view.hpp"
 
@@ -31,7 +31,7 @@ template <class List>
 using ListElement = typename std::remove_cvref_t<List>::value_type::value_type;
 
 /// Every operation has j counting over lists, but in some forms each list is just one vector.
-enum class Form { one, array };
+enum class Form { one, list };
 
 template <Value T>
 struct WINDROW_API VectorOperations {
@@ -137,41 +137,41 @@ void scale_add_multi(const Device& device, Coefficients<T> c, const X& x, Inputs
 /// results[j] = dot(x, Y[j]).
 template <class X, class T = detail::Element<X>>
 void dot_multi(const Device& device, const X& x, Inputs<T> Y, Out<T> results) {
-  detail::VectorOperations<T>::dot(device, detail::Form::array, x, Y, results);
+  detail::VectorOperations<T>::dot(device, detail::Form::list, x, Y, results);
 }
 
-// Arrays of vectors.
+// Lists of vectors.
 
 /// Z[j] = c.
 template <class List = Outputs<double>, class T = detail::ListElement<List>>
-void fill_array(const Device& device, Coefficient<T> c, List&& Z) {
-  detail::VectorOperations<T>::fill(device, detail::Form::array, c, Z);
+void fill_each(const Device& device, Coefficient<T> c, List&& Z) {
+  detail::VectorOperations<T>::fill(device, detail::Form::list, c, Z);
 }
 
 /// Z[j] = c[j] X[j].
 template <class List = Outputs<double>, class T = detail::ListElement<List>>
-void scale_array(const Device& device, Coefficients<T> c, Inputs<T> X, List&& Z) {
-  detail::VectorOperations<T>::scale(device, detail::Form::array, c, X, Z);
+void scale_each(const Device& device, Coefficients<T> c, Inputs<T> X, List&& Z) {
+  detail::VectorOperations<T>::scale(device, detail::Form::list, c, X, Z);
 }
 
 /// Z[j] = a X[j] + b Y[j].
 template <class List = Outputs<double>, class T = detail::ListElement<List>>
-void linear_sum_array(const Device& device, Coefficient<T> a, Inputs<T> X, Coefficient<T> b,
-                      Inputs<T> Y, List&& Z) {
-  detail::VectorOperations<T>::linear_sum(device, detail::Form::array, a, X, b, Y, Z);
+void linear_sum_each(const Device& device, Coefficient<T> a, Inputs<T> X, Coefficient<T> b,
+                     Inputs<T> Y, List&& Z) {
+  detail::VectorOperations<T>::linear_sum(device, detail::Form::list, a, X, b, Y, Z);
 }
 
 /// Z[j] = the sum of c[k] X[k][j]. Z[j] may be X[0][j], but no other term.
 template <class List = Outputs<double>, class T = detail::ListElement<List>>
-void linear_combination_array(const Device& device, Coefficients<T> c, InputGrid<T> X, List&& Z) {
-  detail::VectorOperations<T>::combine(device, detail::Form::array, c, X, Z);
+void linear_combination_each(const Device& device, Coefficients<T> c, InputGrid<T> X, List&& Z) {
+  detail::VectorOperations<T>::combine(device, detail::Form::list, c, X, Z);
 }
 
 /// Z[k][j] = c[k] X[j] + Y[k][j].
 template <class List = Inputs<double>, class T = detail::ListElement<List>>
-void scale_add_multi_array(const Device& device, Coefficients<T> c, const List& X, InputGrid<T> Y,
-                           OutputGrid<T> Z) {
-  detail::VectorOperations<T>::scale_add(device, detail::Form::array, c, X, Y, Z);
+void scale_add_multi_each(const Device& device, Coefficients<T> c, const List& X, InputGrid<T> Y,
+                          OutputGrid<T> Z) {
+  detail::VectorOperations<T>::scale_add(device, detail::Form::list, c, X, Y, Z);
 }
 
 /// results[j] = the sum of |X[j][i] W[j][i]|², over every i or over those where mask[i] > 0.

@@ -7,6 +7,8 @@
 #include <ranges>
 #include <type_traits>
 
+#include "windrow/export.h"
+
 namespace windrow {
 
 /// The types that matrices and vectors hold.
@@ -47,6 +49,9 @@ concept NumberFor = std::is_arithmetic_v<Number> || std::convertible_to<Number, 
 template <class Vector>
 using Element = std::remove_cvref_t<decltype(*std::data(std::declval<Vector&>()))>;
 
+[[noreturn]] WINDROW_API void throw_outside(std::int64_t first, std::int64_t count,
+                                            std::int64_t size);
+
 }  // namespace detail
 
 /// A borrowed, contiguous vector. It converts from an Array and from any contiguous host range.
@@ -70,6 +75,14 @@ class VectorView {
   T* data() const { return data_; }
   std::int64_t size() const { return size_; }
   Memory memory() const { return memory_; }
+
+  /// The `count` elements from `first` on, which must all be there.
+  VectorView subview(std::int64_t first, std::int64_t count) const {
+    if (first < 0 || count < 0 || first > size_ || count > size_ - first) {
+      detail::throw_outside(first, count, size_);
+    }
+    return {data_ + first, count, memory_};
+  }
 
  private:
   T* data_ = nullptr;
@@ -143,6 +156,13 @@ class Scalar {
 template <class T>
 Scalar<T> device_scalar(const T* address) {
   return {address, Memory::device};
+}
+
+/// The coefficient that `vector[index]` holds, on any device: a result of `dot`, for example.
+template <class Vector, class T = detail::Element<Vector>>
+Scalar<T> scalar_at(const Vector& vector, std::int64_t index = 0) {
+  const VectorView<const T> element = VectorView<const T>(vector).subview(index, 1);
+  return {element.data(), element.memory()};
 }
 
 /// Parameters that take their value type from the matrix, and so accept what converts to them.

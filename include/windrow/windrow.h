@@ -11,7 +11,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "windrow/export.hpp"
+#include "windrow/export.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -336,27 +336,27 @@ WINDROW_API windrow_status windrow_dot_multi(windrow_device* device, int64_t cou
                                              windrow_vector x, const windrow_vector* Y,
                                              windrow_vector results);
 /// Z[j] = c.
-WINDROW_API windrow_status windrow_fill_array(windrow_device* device, int64_t count,
-                                              windrow_scalar c, const windrow_vector* Z);
+WINDROW_API windrow_status windrow_fill_each(windrow_device* device, int64_t count,
+                                             windrow_scalar c, const windrow_vector* Z);
 /// Z[j] = c[j] X[j].
-WINDROW_API windrow_status windrow_scale_array(windrow_device* device, int64_t count,
-                                               windrow_vector c, const windrow_vector* X,
-                                               const windrow_vector* Z);
+WINDROW_API windrow_status windrow_scale_each(windrow_device* device, int64_t count,
+                                              windrow_vector c, const windrow_vector* X,
+                                              const windrow_vector* Z);
 /// Z[j] = a X[j] + b Y[j].
-WINDROW_API windrow_status windrow_linear_sum_array(windrow_device* device, int64_t count,
-                                                    windrow_scalar a, const windrow_vector* X,
-                                                    windrow_scalar b, const windrow_vector* Y,
-                                                    const windrow_vector* Z);
+WINDROW_API windrow_status windrow_linear_sum_each(windrow_device* device, int64_t count,
+                                                   windrow_scalar a, const windrow_vector* X,
+                                                   windrow_scalar b, const windrow_vector* Y,
+                                                   const windrow_vector* Z);
 /// Z[j] = the sum of c[k] X[k count + j]. X is a grid.
-WINDROW_API windrow_status windrow_linear_combination_array(windrow_device* device, int64_t count,
-                                                            windrow_vector c,
-                                                            const windrow_vector* X,
-                                                            const windrow_vector* Z);
+WINDROW_API windrow_status windrow_linear_combination_each(windrow_device* device, int64_t count,
+                                                           windrow_vector c,
+                                                           const windrow_vector* X,
+                                                           const windrow_vector* Z);
 /// Z[k count + j] = c[k] X[j] + Y[k count + j]. Y and Z are grids.
-WINDROW_API windrow_status windrow_scale_add_multi_array(windrow_device* device, int64_t count,
-                                                         windrow_vector c, const windrow_vector* X,
-                                                         const windrow_vector* Y,
-                                                         const windrow_vector* Z);
+WINDROW_API windrow_status windrow_scale_add_multi_each(windrow_device* device, int64_t count,
+                                                        windrow_vector c, const windrow_vector* X,
+                                                        const windrow_vector* Y,
+                                                        const windrow_vector* Z);
 /// results[j] = the sum of |X[j][i] W[j][i]|^2, over every i if `mask` is null, or else over those
 /// where it is positive.
 WINDROW_API windrow_status windrow_weighted_squares(windrow_device* device, int64_t count,

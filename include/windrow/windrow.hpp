@@ -1,6 +1,8 @@
 #pragma once
 
 // The whole core library. Files and generated problems are in windrow/io.hpp, a separate library.
+//
+// Later releases keep all that this declares, outside `detail`, but may move it between headers.
 
 #include "windrow/array.hpp"
 #include "windrow/block_view.hpp"
@@ -15,4 +17,5 @@
 #include "windrow/solve.hpp"
 #include "windrow/sparse_views.hpp"
 #include "windrow/vector.hpp"
+#include "windrow/version.hpp"
 #include "windrow/view.hpp"

@@ -12,7 +12,7 @@ namespace windrow {
 namespace {
 
 void check_indices(const Device& device, const sparse::GivenPattern& pattern) {
-  device.state().require_not_capturing("convert a view");
+  state_of(device).require_not_capturing("convert a view");
   sparse::pattern_backend(device).check(device, pattern);
 }
 

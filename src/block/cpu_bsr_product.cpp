@@ -26,7 +26,7 @@ class BsrProduct {
         span_(larger<std::int64_t>(span_values / blocks.size(), 1)),
         // A line apart, since threads write them at every row.
         slot_(blocks.height + cpu::cache_line / sizeof(N)),
-        slots_(device.state().scratch<N>(2 * spans() * slot_)) {}
+        slots_(state_of(device).scratch<N>(2 * spans() * slot_)) {}
 
   std::int64_t spans() const { return divide_up(blocks_.count, span_); }
 

@@ -253,8 +253,8 @@ void ProductOnGpu::multiply(const Device& device, const Blocks& blocks, const N*
                             const Operands<N>& operands) {
   const GpuPlan plan = plan_product(device, blocks, sizeof(N));
 
-  N* const partial_sums = device.state().scratch<N>(2LL * plan.scouts * blocks.height);
-  unsigned* const arrivals = device.state().arrival_counters(2LL * plan.scouts);
+  N* const partial_sums = state_of(device).scratch<N>(2LL * plan.scouts * blocks.height);
+  unsigned* const arrivals = state_of(device).arrival_counters(2LL * plan.scouts);
   const std::int64_t jobs = std::int64_t{blocks.block_rows} * plan.bands;
   const auto launch = [&]<Path path>(std::integral_constant<Path, path> /*tag*/) {
     gpu::launch(device, plan.scouts + divide_up(jobs, plan.teams * plan.rounds),

@@ -14,7 +14,7 @@ constexpr int usual_steps = 32;
 class Planner {
  public:
   Planner(const Device& device, const Blocks& blocks, int value_bytes)
-      : tuning_(device.state().tuning),
+      : tuning_(state_of(device).tuning),
         blocks_(blocks),
         value_bytes_(value_bytes),
         resident_threads_(gpu::properties_of(device).resident_threads),

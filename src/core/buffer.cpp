@@ -11,6 +11,11 @@ void throw_out_of_host_memory(std::size_t bytes) {
   fail(ErrorCode::out_of_memory, "out of host memory: asked for ", bytes, " bytes");
 }
 
+void throw_outside(std::int64_t first, std::int64_t count, std::int64_t size) {
+  fail(ErrorCode::invalid_argument, "a vector of ", size, " elements does not have ", count,
+       " from index ", first);
+}
+
 Buffer::Buffer(const Device& device, std::int64_t count, std::size_t element_bytes)
     : device_(device) {
   if (count < 0) fail(ErrorCode::invalid_argument, "Array: size is ", count);
@@ -19,17 +24,17 @@ Buffer::Buffer(const Device& device, std::int64_t count, std::size_t element_byt
          " elements of ", element_bytes, " bytes");
   }
   bytes_ = static_cast<std::size_t>(count) * element_bytes;
-  if (bytes_ > 0) data_ = device.state().allocate(bytes_);
+  if (bytes_ > 0) data_ = state_of(device).allocate(bytes_);
 }
 
 Buffer::~Buffer() {
-  if (data_ != nullptr) device_->state().deallocate(data_, bytes_);
+  if (data_ != nullptr) state_of(*device_).deallocate(data_, bytes_);
 }
 
 void Buffer::zero() {
   if (bytes_ == 0) return;
   const Current current(*device_);
-  device_->state().zero(data_, bytes_);
+  state_of(*device_).zero(data_, bytes_);
 }
 
 void Buffer::copy_from(const void* source, std::int64_t count, std::size_t element_bytes,
@@ -39,7 +44,7 @@ void Buffer::copy_from(const void* source, std::int64_t count, std::size_t eleme
   if (bytes_ == 0) return;
   argument.require_on_host_or(*device_);
   const Current current(*device_);
-  device_->state().copy(data_, device_->memory(), source, memory, bytes_);
+  state_of(*device_).copy(data_, device_->memory(), source, memory, bytes_);
 }
 
 void Buffer::copy_to(void* target, std::int64_t count, std::size_t element_bytes,
@@ -49,7 +54,7 @@ void Buffer::copy_to(void* target, std::int64_t count, std::size_t element_bytes
   if (bytes_ == 0) return;
   argument.require_on_host_or(*device_);
   const Current current(*device_);
-  device_->state().copy(target, memory, data_, device_->memory(), bytes_);
+  state_of(*device_).copy(target, memory, data_, device_->memory(), bytes_);
 }
 
 }  // namespace windrow::detail

@@ -13,7 +13,7 @@ namespace windrow {
 class Call {
  public:
   Call(const Device& device, const char* name)
-      : state_(device.state()), current_(state_), outer_(state_.open_call) {
+      : state_(state_of(device)), current_(state_), outer_(state_.open_call) {
     counted_ = state_.counting && outer_ == nullptr && !state_.capturing();
     if (counted_) state_.start_timer();
     state_.open_range(name);

@@ -32,7 +32,7 @@ void Argument::require_size(std::int64_t expected, const char* source) const {
 }
 
 void Argument::require_on(const Device& device) const {
-  if (require_present(*this) && !device.state().can_read(memory)) {
+  if (require_present(*this) && !state_of(device).can_read(memory)) {
     fail(ErrorCode::wrong_memory, operation, ": ", name, " is in ",
          memory == Memory::host ? "host" : "GPU", " memory, but the device is ", device.name());
   }

@@ -15,7 +15,7 @@ PendingEpilogue<N> resolve_coefficients(const Device& device, const char* operat
                                         const Scalar<T>& alpha, const Scalar<T>& beta) {
   const auto resolve = [&](const char* name, VectorView<const T> number, N& value) -> const N* {
     argument(operation, name, number).require_on_host_or(device);
-    if (device.state().is_gpu() && number.memory() != Memory::host)
+    if (state_of(device).is_gpu() && number.memory() != Memory::host)
       return as_numbers(number.data());
     value = *as_numbers(number.data());
     return nullptr;

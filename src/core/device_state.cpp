@@ -48,11 +48,11 @@ void* DeviceState::allocate(std::size_t bytes) {
   }
   if (block == nullptr) {
     fail(ErrorCode::out_of_memory, "out of memory on ", name(), ": asked for ", bytes,
-         " bytes while holding ", memory_usage().held, cause);
+         " bytes while holding ", memory_usage().held_bytes, cause);
   }
   const std::lock_guard lock(usage_mutex_);
-  usage_.held += static_cast<std::int64_t>(bytes);
-  usage_.peak = std::max(usage_.peak, usage_.held);
+  usage_.held_bytes += static_cast<std::int64_t>(bytes);
+  usage_.peak_bytes = std::max(usage_.peak_bytes, usage_.held_bytes);
   return block;
 }
 
@@ -64,7 +64,7 @@ void DeviceState::deallocate(void* block, std::size_t bytes) noexcept {
     deallocate_own(block, bytes);
   }
   const std::lock_guard lock(usage_mutex_);
-  usage_.held -= static_cast<std::int64_t>(bytes);
+  usage_.held_bytes -= static_cast<std::int64_t>(bytes);
 }
 
 MemoryUsage DeviceState::memory_usage() const {
@@ -84,7 +84,7 @@ void* DeviceState::reserve(Block& block, std::size_t bytes) {
     block = {allocate(bytes), bytes};
     {
       const std::lock_guard lock(usage_mutex_);
-      usage_.scratch += static_cast<std::int64_t>(bytes);
+      usage_.scratch_bytes += static_cast<std::int64_t>(bytes);
     }
     if (&block == &arrival_counters_) zero(block.data, bytes);
   }
@@ -97,7 +97,7 @@ void DeviceState::free_scratch(Block& block) noexcept {
   deallocate(block.data, block.bytes);
   ++scratch_changes_;
   const std::lock_guard lock(usage_mutex_);
-  usage_.scratch -= static_cast<std::int64_t>(block.bytes);
+  usage_.scratch_bytes -= static_cast<std::int64_t>(block.bytes);
   block = {};
 }
 

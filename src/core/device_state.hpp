@@ -23,6 +23,8 @@ namespace windrow::detail {
 /// Like the little else that is exported from src/, it is there for the SUNDIALS vector.
 class WINDROW_API DeviceState {
  public:
+  static DeviceState& of(const Device& device) { return *device.state_; }
+
   DeviceState(DeviceKind device_kind, int device_index, const DeviceOptions& options);
   DeviceState(const DeviceState&) = delete;
   DeviceState& operator=(const DeviceState&) = delete;
@@ -139,7 +141,7 @@ class WINDROW_API DeviceState {
 class Current {
  public:
   explicit Current(const DeviceState& state) : state_(state), previous_(state.enter()) {}
-  explicit Current(const Device& device) : Current(device.state()) {}
+  explicit Current(const Device& device) : Current(DeviceState::of(device)) {}
   Current(const Current&) = delete;
   Current& operator=(const Current&) = delete;
   ~Current() { state_.leave(previous_); }
@@ -152,3 +154,11 @@ class Current {
 const char* kind_name(DeviceKind kind);
 
 }  // namespace windrow::detail
+
+namespace windrow {
+
+inline detail::DeviceState& state_of(const Device& device) {
+  return detail::DeviceState::of(device);
+}
+
+}  // namespace windrow

@@ -9,7 +9,7 @@ namespace windrow {
 template <class OnCpu, class OnGpu, class Job>
 decltype(auto) dispatch([[maybe_unused]] const Device& device, const Job& job) {
 #if WINDROW_GPU
-  if (device.state().is_gpu()) return job(OnGpu{});
+  if (state_of(device).is_gpu()) return job(OnGpu{});
 #endif
   return job(OnCpu{});
 }

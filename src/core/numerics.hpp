@@ -9,14 +9,15 @@
 #include "core/arithmetic.hpp"
 #include "core/device_state.hpp"
 #include "core/fail.hpp"
+#include "windrow/array.hpp"
 
 namespace windrow {
 
 template <class N>
 std::vector<N> fetch_numbers(const Device& device, const N* first, std::int64_t count) {
-  std::vector<N> values(count);
+  std::vector<N> values = detail::host_zeros<N>(count);
   if (count > 0) {
-    device.state().copy(values.data(), Memory::host, first, device.memory(), count * sizeof(N));
+    state_of(device).copy(values.data(), Memory::host, first, device.memory(), count * sizeof(N));
   }
   return values;
 }
@@ -48,7 +49,7 @@ template <class N>
 std::int64_t first_not_finite(const Device& device, const N* numbers, std::int64_t count) {
   constexpr int parts = is_complex<N> ? 2 : 1;
   const auto* reals = reinterpret_cast<const RealOf<N>*>(numbers);
-  return device.state().first_not_finite(device, reals, count * parts) / parts;
+  return state_of(device).first_not_finite(device, reals, count * parts) / parts;
 }
 
 template <class N>
@@ -61,8 +62,8 @@ void require_finite(const Device& device, const char* operation, const char* nam
 
 /// Whether the Device was asked to check, which it cannot do during a capture.
 inline bool checks_numerics(const Device& device) {
-  if (!device.state().checks_numerics) return false;
-  if (device.state().capturing()) {
+  if (!state_of(device).checks_numerics) return false;
+  if (state_of(device).capturing()) {
     fail(ErrorCode::not_prepared,
          "check_numerics waits for the GPU, so use a Device without it to capture a graph");
   }

@@ -159,15 +159,16 @@ class CpuState final : public detail::DeviceState {
 
 }  // namespace
 
-Isa isa_of(const Device& device) { return static_cast<const CpuState&>(device.state()).isa(); }
+Isa isa_of(const Device& device) { return static_cast<const CpuState&>(state_of(device)).isa(); }
 
 }  // namespace windrow::cpu
 
 windrow::Device windrow::Device::cpu(int threads, const DeviceOptions& options) {
   constexpr int most_threads = 4096;  // OpenMP aborts when it cannot start a thread.
+  if (threads == 0) threads = options.threads;
   if (threads < 0 || threads > most_threads) {
-    fail(ErrorCode::invalid_argument, "Device::cpu: threads is ", threads,
-         ", but must be from 1 to ", most_threads, ", or 0 for the default");
+    fail(ErrorCode::invalid_argument, "Device: threads is ", threads, ", but must be from 1 to ",
+         most_threads, ", or 0 for the default");
   }
 #ifndef _OPENMP
   threads = 1;

@@ -59,7 +59,7 @@ inline constexpr std::int64_t default_grain = 4096;
 
 /// As many of the Device's threads as `work`, counted in entries, keeps busy.
 inline int threads_for(const Device& device, std::int64_t work) {
-  const std::int64_t grain = device.state().tuning.grain.value_or(default_grain);
+  const std::int64_t grain = state_of(device).tuning.grain.value_or(default_grain);
   return static_cast<int>(std::clamp<std::int64_t>(work / grain, 1, device.threads()));
 }
 

@@ -160,13 +160,13 @@ std::shared_ptr<detail::DeviceState> open(DeviceKind kind, int index, Stream str
     fail(ErrorCode::device_unavailable, "cannot use ", name, ": ",
          found.count == 0 ? found.why_none : join("the indices are 0 to ", found.count - 1));
   }
-  return std::make_shared<GpuState>(index, stream, options);
+  return std::make_shared<GpuState>(index, stream ? stream : options.stream, options);
 }
 
 }  // namespace
 
 const driver::Properties& properties_of(const Device& device) {
-  return static_cast<const GpuState&>(device.state()).properties();
+  return static_cast<const GpuState&>(state_of(device)).properties();
 }
 
 }  // namespace windrow::gpu

@@ -10,7 +10,7 @@
 #define WINDROW_VENDOR(name) cuda##name
 #endif
 
-#include "windrow/export.hpp"
+#include "windrow/export.h"
 
 namespace windrow::gpu {
 

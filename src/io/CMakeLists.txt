@@ -10,6 +10,7 @@ add_library(windrow_io SHARED
   read/line_reader.cpp
   read/mirror_check.cpp
   read/read.cpp
+  read/read_as.cpp
   read/unpacker.cpp
   write/destination.cpp
   write/text_writer.cpp

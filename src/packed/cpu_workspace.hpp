@@ -17,7 +17,7 @@ class Workspace {
   /// Panels count their rows from the shortest column, so that end of each vector is aligned.
   Workspace(const Device& device, const Problems<N>& problems, int vectors)
       : stride_(divide_up<std::int64_t>(problems.n, per_line) * per_line),
-        first_(device.state().scratch<N>(vectors * stride_) +
+        first_(state_of(device).scratch<N>(vectors * stride_) +
                (problems.upper ? 0 : stride_ - problems.n)) {}
 
   N* x() const { return first_; }

@@ -98,11 +98,11 @@ template <class N>
 void launch_tiles(const Device& device, const Problems<N>& problems, int band, int bands) {
   const std::int64_t tiles_each = triangular<std::int64_t>(bands);
   PartialSums<N> partial{nullptr, problems.count * problems.n, bands};
-  if (bands > 1) partial.sums = device.state().scratch<N>(bands * partial.rows);
+  if (bands > 1) partial.sums = state_of(device).scratch<N>(bands * partial.rows);
   gpu::with_lanes(device, [&](auto lanes) {
     using Kernel = TileProduct<N, lanes>;
     // A block lasts as long as its fullest tile, so small ones waste less.
-    const int threads = smaller(device.state().tuning.block.value_or(64), Kernel::most_threads);
+    const int threads = smaller(state_of(device).tuning.block.value_or(64), Kernel::most_threads);
     gpu::launch(device, divide_up(problems.count * tiles_each, threads / lanes),
                 Kernel{{}, problems, partial, band, tiles_each}, threads);
   });
@@ -114,7 +114,7 @@ void launch_tiles(const Device& device, const Problems<N>& problems, int band, i
 template <class N>
 void multiply_tiles(const Device& device, const Problems<N>& problems) {
   constexpr int usual_scratch = 16 << 20;  // Enough for a round to read about a gigabyte.
-  const Tuning& tuning = device.state().tuning;
+  const Tuning& tuning = state_of(device).tuning;
   const int band = tuning.band.value_or(choose_band(device, problems.count, problems.n));
   const std::int64_t bands = divide_up(std::int64_t{problems.n}, band);
   const std::int64_t bytes_each = bands * problems.n * std::int64_t{sizeof(N)};
@@ -134,7 +134,7 @@ void OnGpu::multiply(const Device& device, const Problems<N>& problems) {
     return add_bands(device, problems, {nullptr, problems.count * problems.n, 0});
   }
   using Staged = StagedProduct<N>;
-  const bool stages = problems.n <= device.state().tuning.staged.value_or(widest_band) &&
+  const bool stages = problems.n <= state_of(device).tuning.staged.value_or(widest_band) &&
                       Staged::room_for(problems.n) <= Staged::capacity;
   const Problems<N> upper = problems.as_upper();
   return stages ? multiply_staged(device, upper) : multiply_tiles(device, upper);

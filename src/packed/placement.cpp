@@ -101,7 +101,7 @@ void Placement::require_on(const Device& device) const {
          " pointers, but there are ", count_, " problems");
   }
   pointers_.require_on(device);
-  if (device.state().is_gpu()) return;
+  if (state_of(device).is_gpu()) return;
   for (std::int64_t problem = 0; problem < count_; ++problem) {
     if (static_cast<const void* const*>(pointers_.data)[problem] == nullptr) {
       fail(ErrorCode::invalid_argument, array_.operation, ": ", array_.name,
@@ -157,7 +157,7 @@ void Placement::require_apart_from(const Placement& other, const Device& device)
     return require_apart(all_problems(), other.all_problems(), other.array_.name);
   }
   require_apart_from(other.pointers_);
-  if (device.state().is_gpu()) return;
+  if (state_of(device).is_gpu()) return;
   for (std::int64_t problem = 0; problem < count_; ++problem) {
     require_apart(one_problem(problem), other.one_problem(problem), other.array_.name);
   }

@@ -67,11 +67,12 @@ class Bicgstab final : public Recurrence<T> {
   void scatter(Out<T> shadow) const {
     std::mt19937_64 engine;
     const double unit = 0x1p-62 / std::sqrt(static_cast<double>(system_.size));
-    std::vector<T> numbers(system_.size);
+    std::vector<T> numbers = detail::host_zeros<T>(system_.size);
     for (T& number : numbers)
       number = static_cast<Real>(unit * static_cast<double>(static_cast<std::int64_t>(engine())));
-    system_.device.state().copy(shadow.data(), shadow.memory(), numbers.data(), Memory::host,
-                                numbers.size() * sizeof(T));
+    state_of(system_.device)
+        .copy(shadow.data(), shadow.memory(), numbers.data(), Memory::host,
+              numbers.size() * sizeof(T));
   }
 
   System<T>& system_;

@@ -28,13 +28,13 @@ struct Outline {
 
 template <class V>
 Outline outline_of(const Matrix<V>& A) {
-  return {A.rows(), A.cols(), A.entries(), A.state().layout.block.rows, A.state().revision};
+  return {A.rows(), A.cols(), A.entries(), state_of(A).layout.block.rows, state_of(A).revision};
 }
 
 template <class V>
 Outline outline_of(const Transposed<V>& A) {
   const Outline plain = outline_of(A.matrix);
-  return {plain.cols, plain.rows, plain.stored_values, A.matrix.state().layout.block.cols,
+  return {plain.cols, plain.rows, plain.stored_values, state_of(A.matrix).layout.block.cols,
           plain.revision};
 }
 
@@ -56,8 +56,8 @@ Outline outline_of(const CsrOrSell& A) {
 template <class V>
 void gather(const Device& device, const char* operation, const Matrix<V>& A,
             const DiagonalBlocks<Number<V>>& out) {
-  A.state().require_usable_by(device, operation);
-  jacobi_backend<V>(device).gather(device, A.state().layout, A.state().values, out);
+  state_of(A).require_usable_by(device, operation);
+  jacobi_backend<V>(device).gather(device, state_of(A).layout, state_of(A).values, out);
 }
 
 template <class V>
@@ -123,7 +123,7 @@ class Borrowed final : public OperatorState<T> {
                             Array<T>& blocks) const override {
     const auto rows = static_cast<std::int32_t>(size());
     if constexpr (std::is_same_v<V, T>) {
-      if (rows > 0) device.state().zero(blocks.data(), bytes_of(blocks));
+      if (rows > 0) state_of(device).zero(blocks.data(), bytes_of(blocks));
       gather(device, operation, A_, {as_numbers(blocks.data()), rows, height});
     } else {
       Array<V> narrow(device, blocks.size());
@@ -210,10 +210,10 @@ void diagonal(const Device& device, const Matrix<T>& A, Out<T> d) {
   out.require_size(smaller(A.rows(), A.cols()),
                    "the rows or the columns of A, whichever are fewer");
   out.require_on(device);
-  A.state().require_usable_by(device, out.operation);
+  state_of(A).require_usable_by(device, out.operation);
   const Call call(device, out.operation);
   if (out.size == 0) return;
-  device.state().zero(d.data(), out.bytes());
+  state_of(device).zero(d.data(), out.bytes());
   gather(device, out.operation, A, {as_numbers(d.data()), static_cast<std::int32_t>(out.size), 1});
 }
 

@@ -28,12 +28,12 @@ double iterations_to_reach(const std::vector<double>& history, double target) {
 Pacer::Pacer(const Device& device, Iterations iterations)
     : device_(device),
       iterations_(std::move(iterations)),
-      replays_(device.state().is_gpu() && iterations_.are_capturable &&
-               !device.state().checks_numerics),
-      stretch_length_(device.state().tuning.replay.value_or(usual_stretch_length)) {}
+      replays_(state_of(device).is_gpu() && iterations_.are_capturable &&
+               !state_of(device).checks_numerics),
+      stretch_length_(state_of(device).tuning.replay.value_or(usual_stretch_length)) {}
 
 std::int64_t Pacer::until_next_look(const std::vector<double>& history, double target) const {
-  if (const auto& forced = device_.state().tuning.look)
+  if (const auto& forced = state_of(device_).tuning.look)
     return iterations_.are_capturable ? *forced : 1;
   if (!replays_) return 1;
   // Products that are queued after the last iteration still run, so it stays short of the end.
@@ -75,12 +75,13 @@ void Pacer::queue_stretch(std::int64_t first, std::int64_t count) {
     stretch_at(first).is_warm = true;
     return;
   }
-  if (!stretch.graph) stretch.graph = device_.state().record([&] { queue_directly(first, count); });
+  if (!stretch.graph)
+    stretch.graph = state_of(device_).record([&] { queue_directly(first, count); });
   stretch.graph->replay();
 }
 
 Pacer::Stretch& Pacer::stretch_at(std::int64_t first) {
-  const std::int64_t changes = device_.state().scratch_changes();
+  const std::int64_t changes = state_of(device_).scratch_changes();
   if (std::exchange(scratch_changes_, changes) != changes) forget_graphs();
   const auto index = static_cast<std::size_t>(iterations_.restart ? first / stretch_length_ : 0);
   if (index >= stretches_.size()) stretches_.resize(index + 1);

@@ -19,7 +19,7 @@ template <class T>
 Matrix<T> block_diagonal(const Device& device, std::int64_t rows, int height,
                          const Array<T>& blocks) {
   const std::int64_t count = divide_up(rows, height);
-  std::vector<std::int32_t> counting(count + 1);
+  std::vector<std::int32_t> counting = detail::host_zeros<std::int32_t>(count + 1);
   std::iota(counting.begin(), counting.end(), 0);
   const BsrView<T> view{rows,  rows, {height, height}, counting, host_view(counting.data(), count),
                         blocks};
@@ -51,7 +51,7 @@ void PreconditionerState<T>::refresh(const char* operation, const Operator<T>& A
   auto& [device, rows, height, blocks, pivots] = *source_;
   require_suits(device, operation, A.size());
   const Call call(device, operation);
-  device.state().require_not_capturing("invert a diagonal");
+  state_of(device).require_not_capturing("invert a diagonal");
 
   OperatorState<T>::of(A).copy_diagonal_blocks(device, operation, height, blocks);
   const std::int64_t singular = solve::jacobi_backend<T>(device).invert(

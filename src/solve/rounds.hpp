@@ -136,6 +136,8 @@ class Rounds {
     for (; round.iterations < progress.iterations; ++round.iterations) {
       const double residual =
           double{progress.residuals[round.iterations % remembered_residuals]} / round.scale;
+      if (report_.history.size() == report_.history.capacity())
+        detail::reserve(report_.history, 2 * std::ssize(report_.history));
       report_.history.push_back(residual);
       products_ += recurrence_.products_per_iteration();
       if (++report_.iterations % options_.monitor_interval == 0 && options_.monitor)

@@ -12,8 +12,7 @@
 namespace windrow {
 namespace {
 
-constexpr int longest_restart = 1000;
-static_assert(longest_restart <= vector::most_updating_items);
+static_assert(GmresOptions::longest_restart <= vector::most_updating_items);
 
 const char* name_of(Method method) {
   constexpr std::array names{"cg", "bicgstab", "gmres"};
@@ -60,9 +59,9 @@ std::unique_ptr<solve::Recurrence<T>> make_recurrence(solve::System<T>& system, 
                                                       const GmresOptions& gmres) {
   if (method == Method::cg) return std::make_unique<solve::cg::Cg<T>>(system);
   if (method == Method::bicgstab) return std::make_unique<solve::bicgstab::Bicgstab<T>>(system);
-  if (gmres.restart < 1 || gmres.restart > longest_restart) {
+  if (gmres.restart < 1 || gmres.restart > GmresOptions::longest_restart) {
     fail(ErrorCode::invalid_argument, "gmres: restart is ", gmres.restart,
-         ", but must be from 1 to ", longest_restart);
+         ", but must be from 1 to ", GmresOptions::longest_restart);
   }
   return std::make_unique<solve::gmres::Gmres<T>>(system, gmres);
 }
@@ -89,7 +88,7 @@ class detail::SolverState {
     const Occupation occupation(operation_, is_solving_);
 
     Call call(device, operation_);
-    device.state().require_not_capturing("solve");
+    state_of(device).require_not_capturing("solve");
     if (checks_numerics(device)) {
       require_finite(device, operation_, "b", as_numbers(b.data()), b.size());
       if (!options.start_from_zero)

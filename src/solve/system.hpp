@@ -40,7 +40,7 @@ class System {
 
   template <class Value>
   void set(Value* target, const Value& value) const {
-    device.state().upload(target, &value, sizeof(Value));
+    state_of(device).upload(target, &value, sizeof(Value));
   }
 
   /// Each runs a step that reads or writes so many vectors, for each of its items.

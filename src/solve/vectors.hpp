@@ -16,7 +16,7 @@ class Vectors {
   Vectors(const Device& device, std::int64_t length, std::int64_t count)
       : stride_(stride_for(length)), numbers_(device, total(device, count), uninitialized) {
     // One by one, so that each thread first touches the share that it will work on.
-    for (int i = 0; i < count; ++i) device.state().zero((*this)[i], stride_ * sizeof(N));
+    for (int i = 0; i < count; ++i) state_of(device).zero((*this)[i], stride_ * sizeof(N));
   }
 
   N* operator[](int i) { return numbers_.data() + i * stride_; }

@@ -76,7 +76,7 @@ template <class Executor>
 std::vector<LongRowChoice> price_long_rows(const Executor& exec, const SortedPattern& pattern,
                                            const Layout& layout, LayoutTarget target) {
   const std::int64_t longest_row = layout.longest_row;
-  const std::optional<int> forced = exec.device().state().tuning.long_row;
+  const std::optional<int> forced = state_of(exec.device()).tuning.long_row;
   const int widest = choose_widest_slice(layout, pattern.entries, target.resident_threads);
   const int height = target.height;
   std::vector<LongRowChoice> choices;
@@ -115,7 +115,7 @@ Arrangement arrange_rows(const Executor& exec, const SortedPattern& pattern, con
                          LayoutTarget target) {
   if (pattern.rows == 0) return {};
   const int height = target.height;
-  const std::optional<int> forced = exec.device().state().tuning.window;
+  const std::optional<int> forced = state_of(exec.device()).tuning.window;
   const Array<std::uint16_t> lengths = capped_lengths(exec, pattern);
   const std::vector<LongRowChoice> limits = price_long_rows(exec, pattern, layout, target);
   const std::int64_t longest_row = layout.longest_row;

@@ -93,10 +93,10 @@ struct ProductScratch {
   unsigned* arrivals;
 
   ProductScratch(const Device& device, const Layout& layout)
-      : ranked_x(device.state().scratch<N>(layout.ranked_columns.size() + layout.pieces.size())),
+      : ranked_x(state_of(device).scratch<N>(layout.ranked_columns.size() + layout.pieces.size())),
         sums(ranked_x + layout.ranked_columns.size()),
-        arrivals(device.state().is_gpu() ? device.state().arrival_counters(layout.pieces.size())
-                                         : nullptr) {}
+        arrivals(state_of(device).is_gpu() ? state_of(device).arrival_counters(layout.pieces.size())
+                                           : nullptr) {}
 };
 
 /// The CPU's entry points. The GPU's have the same names, so callers are written once. A product

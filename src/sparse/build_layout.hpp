@@ -74,8 +74,9 @@ void list_wide_slices(const Executor& exec, Layout& layout, int resident_threads
   layout.widest_slice = static_cast<int>(exec.maximum(slices, width_of));
   layout.narrow_width = widest_possible_slice;
   if (resident_threads > 0) {
-    layout.narrow_width = exec.device().state().tuning.narrow.value_or(
-        choose_narrow_width(layout.slots, resident_threads));
+    layout.narrow_width =
+        state_of(exec.device())
+            .tuning.narrow.value_or(choose_narrow_width(layout.slots, resident_threads));
   }
   if (layout.widest_slice <= layout.narrow_width) return;
 
@@ -139,8 +140,9 @@ Layout build_layout(const Executor& exec, SortedPattern pattern, LayoutTarget ta
     layout.ranked_columns = rank_columns(exec, pattern, layout.scattered);
     layout.keeps_x_on_chip =
         target.is_gpu() && layout.ranked_columns.size() > 0 &&
-        exec.device().state().tuning.uses(Encoding::ranked,
-                                          x_on_chip_pays(pattern.entries, target.resident_threads));
+        state_of(exec.device())
+            .tuning.uses(Encoding::ranked,
+                         x_on_chip_pays(pattern.entries, target.resident_threads));
   }
   const SortedPattern& sliced = has_diagonals ? rest : pattern;
   layout.sliced_rows = sliced.rows;

@@ -197,7 +197,7 @@ Diagonals pack_diagonals(const Executor& exec, const TileTotals& totals,
 template <class Executor>
 Diagonals find_diagonals(const Executor& exec, const SortedPattern& pattern, LayoutTarget target) {
   const Device& device = exec.device();
-  const Tuning& tuning = device.state().tuning;
+  const Tuning& tuning = state_of(device).tuning;
   if (pattern.entries == 0 ||
       !tuning.uses(Encoding::diagonals, pattern.rows >= fewest_rows_for_diagonals)) {
     return {};

@@ -193,7 +193,7 @@ Launcher<N> choose_kernel(const Device& device, const Layout& layout, const Stor
       if constexpr (sizeof(N) < 16) {
         if (layout.keeps_x_on_chip) return multiply_with_x_on_chip<N>;
       }
-      const int batch = device.state().tuning.batch.value_or(
+      const int batch = state_of(device).tuning.batch.value_or(
           choose_batch(layout, sizeof(N), gpu::properties_of(device).resident_threads));
       if (batch == 4) return launch_parts<N, V, SlotColumns, false, 4>;
       if (batch == 8) return launch_parts<N, V, SlotColumns, false, 8>;

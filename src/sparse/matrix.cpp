@@ -21,7 +21,7 @@ std::unique_ptr<MatrixState<T>> build(const Device& device, const View& A,
 /// Every encoding can hold zeros.
 void zero(const Device& device, sparse::StoredValues& values) {
   for (Array<std::byte>* array : {&values.slots, &values.strips}) {
-    if (array->size() > 0) device.state().zero(array->data(), array->size());
+    if (array->size() > 0) state_of(device).zero(array->data(), array->size());
   }
 }
 
@@ -38,7 +38,7 @@ std::unique_ptr<MatrixState<T>> build_copy(const Device& device, const Matrix<T>
   const Device& source = other.device();
   const Device host = Device::cpu();
   const bool same_place = source.kind() == device.kind() && source.index() == device.index();
-  const bool through_host = !same_place && source.state().is_gpu();
+  const bool through_host = !same_place && state_of(source).is_gpu();
 
   source.synchronize();
   auto csr = to_csr<std::int64_t>(same_place ? device : source, other);
@@ -47,14 +47,15 @@ std::unique_ptr<MatrixState<T>> build_copy(const Device& device, const Matrix<T>
            on_host(host, csr.values)};
   }
   sparse::GivenPattern pattern = sparse::pattern_of("Matrix", csr.view());
-  pattern.block = {other.state().layout.block.rows, other.state().layout.block.cols};
-  auto state = std::make_unique<MatrixState<T>>(device, pattern, csr.values, other.state().options);
+  pattern.block = {state_of(other).layout.block.rows, state_of(other).layout.block.cols};
+  auto state =
+      std::make_unique<MatrixState<T>>(device, pattern, csr.values, state_of(other).options);
 
   const auto copy_of = [&](const IndexArray& indices) {
     return through_host ? IndexArray(device, indices.copy_to_host(host).view())
                         : IndexArray(device, indices.view());
   };
-  const sparse::InputMap& map = other.state().map;
+  const sparse::InputMap& map = state_of(other).map;
   state->map = {map.given, copy_of(map.source), copy_of(map.first), copy_of(map.block_offsets),
                 map.order};
   device.synchronize();
@@ -90,34 +91,29 @@ template <Value T>
 Matrix<T>& Matrix<T>::operator=(Matrix&& other) noexcept = default;
 
 template <Value T>
-MatrixState<T>& Matrix<T>::state() const {
-  if (!state_) fail(ErrorCode::invalid_argument, "the Matrix has been moved from");
-  return *state_;
-}
-
-template <Value T>
 std::int64_t Matrix<T>::rows() const {
-  return state().layout.rows;
+  return state_of(*this).layout.rows;
 }
 template <Value T>
 std::int64_t Matrix<T>::cols() const {
-  return state().layout.cols;
+  return state_of(*this).layout.cols;
 }
 template <Value T>
 std::int64_t Matrix<T>::entries() const {
-  return state().layout.entries;
+  return state_of(*this).layout.entries;
 }
 template <Value T>
 const Device& Matrix<T>::device() const {
-  return state().device;
+  return state_of(*this).device;
 }
 
 template <Value T>
 MatrixStatistics Matrix<T>::statistics() const {
+  const MatrixState<T>& state = state_of(*this);
   MatrixStatistics statistics =
-      sparse::statistics_of(device(), state().layout, state().values, sizeof(T));
-  statistics.input_map_bytes = state().map.bytes();
-  if (const auto* transpose = state().transposed_if_built()) {
+      sparse::statistics_of(state.device, state.layout, state.values, sizeof(T));
+  statistics.input_map_bytes = state.map.bytes();
+  if (const auto* transpose = state.transposed_if_built()) {
     statistics.transposed_bytes = transpose->pattern.layout.bytes() +
                                   transpose->pattern.places.bytes() + transpose->values.bytes();
   }
@@ -126,7 +122,7 @@ MatrixStatistics Matrix<T>::statistics() const {
 
 template <Value T>
 void update_values(const Device& device, Matrix<T>& A, In<T> values) {
-  MatrixState<T>& state = A.state();
+  MatrixState<T>& state = state_of(A);
   state.require_usable_by(device, "update_values");
   const Argument given = argument("update_values", "values", values);
   given.require_size(state.map.given, "as many as were first given");
@@ -136,38 +132,38 @@ void update_values(const Device& device, Matrix<T>& A, In<T> values) {
   call.bytes_moved = values.size() * static_cast<std::int64_t>(sizeof(T)) +
                      state.values.bytes_read_by_product(sizeof(T));
   const T* readable = values.data();
-  if (values.size() > 0 && !device.state().can_read(values.memory())) {
-    device.state().require_not_capturing("copy values from the host");
-    T* copy = device.state().scratch<T>(values.size());
-    device.state().copy(copy, Memory::device, readable, Memory::host, values.size() * sizeof(T));
+  if (values.size() > 0 && !state_of(device).can_read(values.memory())) {
+    state_of(device).require_not_capturing("copy values from the host");
+    T* copy = state_of(device).scratch<T>(values.size());
+    state_of(device).copy(copy, Memory::device, readable, Memory::host, values.size() * sizeof(T));
     readable = copy;
   }
   state.update(device, "update_values", readable);
-  if (device.state().capturing()) state.update_was_captured = true;
+  if (state_of(device).capturing()) state.update_was_captured = true;
 }
 
 template <Value T>
 void zero_values(const Device& device, Matrix<T>& A) {
-  MatrixState<T>& state = A.state();
+  MatrixState<T>& state = state_of(A);
   state.require_usable_by(device, "zero_values");
   Call call(device, "zero_values");
   call.bytes_moved = state.values.bytes_read_by_product(sizeof(T));
-  if (device.state().capturing()) state.update_was_captured = true;
+  if (state_of(device).capturing()) state.update_was_captured = true;
   zero(device, state.values);
   if (auto* transpose = state.transposed_if_built()) zero(device, transpose->values);
 }
 
 template <Value T>
 MatrixEncodings encodings(const Device& device, const Matrix<T>& A) {
-  A.state().require_usable_by(device, "encodings");
+  state_of(A).require_usable_by(device, "encodings");
   const Call call(device, "encodings");
-  device.state().require_not_capturing("list the encodings");
-  return sparse::encodings_of(device, A.state().layout, A.state().values);
+  state_of(device).require_not_capturing("list the encodings");
+  return sparse::encodings_of(device, state_of(A).layout, state_of(A).values);
 }
 
 template <OffsetType Offset, Value T>
 CsrArrays<T, Offset> to_csr(const Device& device, const Matrix<T>& A) {
-  const MatrixState<T>& state = A.state();
+  const MatrixState<T>& state = state_of(A);
   state.require_usable_by(device, "to_csr");
   const Call call(device, "to_csr");
   auto csr = sparse::allocate_csr<T, Offset>(device, A.rows(), A.cols(), A.entries());

@@ -28,7 +28,7 @@ void run_layout(const Device& device, const detail::MatrixState<V>& state,
 
 template <Value T, Value V>
 void detail::run(const Device& device, const Matrix<V>& A, const Product<T>& product) {
-  const MatrixState<V>& state = A.state();
+  const MatrixState<V>& state = state_of(A);
   state.require_usable_by(device, product.operation);
   const CheckedProduct<T> checked(device, state.layout.rows, state.layout.cols, product);
   run_layout(device, state, checked, {state.layout, state.values, false});
@@ -36,7 +36,7 @@ void detail::run(const Device& device, const Matrix<V>& A, const Product<T>& pro
 
 template <Value T, Value V>
 void detail::run(const Device& device, const Transposed<V>& A, const Product<T>& product) {
-  MatrixState<V>& state = A.matrix.state();
+  MatrixState<V>& state = state_of(A.matrix);
   state.require_usable_by(device, product.operation);
   const CheckedProduct<T> checked(device, state.layout.cols, state.layout.rows, product);
   if (state.update_was_captured && !state.knows_transpose()) {
@@ -52,8 +52,8 @@ void detail::run(const Device& device, const Transposed<V>& A, const Product<T>&
 template <Value T>
 bool sparse::multiply_with_dots(const Device& device, const Matrix<T>& A, In<T> x, Out<T> y,
                                 const vector::TileDots<Number<T>>& dots) {
-  const detail::MatrixState<T>& state = A.state();
-  if (state.layout.sliced_rows > 0 || !device.state().tuning.fuses_dots.value_or(true))
+  const detail::MatrixState<T>& state = state_of(A);
+  if (state.layout.sliced_rows > 0 || !state_of(device).tuning.fuses_dots.value_or(true))
     return false;
   const detail::Product<T> product{"multiply", 1, x, 0, y, y, "y"};
   state.require_usable_by(device, product.operation);
@@ -64,16 +64,16 @@ bool sparse::multiply_with_dots(const Device& device, const Matrix<T>& A, In<T> 
 
 template <Value T>
 void prepare(const Device& device, const Matrix<T>& A) {
-  A.state().require_usable_by(device, "prepare");
+  state_of(A).require_usable_by(device, "prepare");
   const detail::Current current(device);
-  sparse::ProductScratch<Number<T>>(device, A.state().layout);
+  sparse::ProductScratch<Number<T>>(device, state_of(A).layout);
 }
 
 template <Value T>
 void prepare(const Device& device, const Transposed<T>& A) {
-  A.matrix.state().require_usable_by(device, "prepare");
+  state_of(A.matrix).require_usable_by(device, "prepare");
   const detail::Current current(device);
-  sparse::ProductScratch<Number<T>>(device, A.matrix.state().transposed(device).layout);
+  sparse::ProductScratch<Number<T>>(device, state_of(A.matrix).transposed(device).layout);
 }
 
 #define WINDROW_INSTANTIATE_PRODUCT(T, V)                                                \

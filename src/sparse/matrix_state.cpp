@@ -75,7 +75,7 @@ MatrixState<T>::MatrixState(const Device& on, const sparse::GivenPattern& given,
                             VectorView<const T> given_values, const MatrixOptions& chosen)
     : device(on), options(chosen), revision(new_revision()) {
   const Call call(device, "Matrix");
-  device.state().require_not_capturing("build a Matrix");
+  state_of(device).require_not_capturing("build a Matrix");
   // Indices and values from the host are on the GPU one after the other, never together.
   {
     const sparse::StagedPattern staged(device, given);
@@ -83,7 +83,7 @@ MatrixState<T>::MatrixState(const Device& on, const sparse::GivenPattern& given,
     layout = sparse::pattern_backend(device).analyse(device, *staged, map);
   }
   Array<T> copy;
-  if (!device.state().can_read(given_values.memory())) {
+  if (!state_of(device).can_read(given_values.memory())) {
     copy = {device, given_values};
     given_values = copy;
   }
@@ -96,7 +96,8 @@ MatrixState<T>::MatrixState(const Device& on, const sparse::GivenPattern& given,
 
 template <class T>
 void MatrixState<T>::require_usable_by(const Device& user, const char* operation) const {
-  if (user.state().kind != device.state().kind || user.state().index != device.state().index) {
+  if (state_of(user).kind != state_of(device).kind ||
+      state_of(user).index != state_of(device).index) {
     fail(ErrorCode::wrong_memory, operation, ": the Matrix is on ", device.name(),
          ", but the device is ", user.name(), "; copy it there with Matrix(device, A)");
   }
@@ -106,7 +107,7 @@ template <class T>
 auto MatrixState<T>::transposed(const Device& user) -> Operand {
   if (!knows_transpose()) {
     const Call call(user, "transpose");
-    user.state().require_not_capturing("build the transposed layout");
+    state_of(user).require_not_capturing("build the transposed layout");
     const std::lock_guard lock(building_);
     if (!knows_transpose()) {
       const Symmetry found = find_symmetry(user);
@@ -163,7 +164,7 @@ void MatrixState<T>::require_finite_input(const Device& user, const char* operat
 template <class T>
 void MatrixState<T>::update(const Device& user, const char* operation, const T* given_values) {
   const bool is_own_transpose = knows_transpose() && !transpose_;
-  if (user.state().capturing() &&
+  if (state_of(user).capturing() &&
       (is_own_transpose || values.fitted || (transpose_ && transpose_->values.fitted))) {
     fail(ErrorCode::not_prepared, operation,
          ": this Matrix relies on its values being symmetric or few, which a graph could not check "

@@ -4,6 +4,7 @@
 #include <memory>
 #include <mutex>
 
+#include "core/fail.hpp"
 #include "sparse/backend.hpp"
 #include "windrow/matrix.hpp"
 
@@ -25,6 +26,11 @@ class MatrixState {
     const sparse::StoredValues& values;
     bool conjugate;
   };
+
+  static MatrixState& of(const Matrix<T>& A) {
+    if (!A.state_) fail(ErrorCode::invalid_argument, "the Matrix has been moved from");
+    return *A.state_;
+  }
 
   /// For a view whose shapes are checked.
   MatrixState(const Device& on, const sparse::GivenPattern& given, VectorView<const T> given_values,
@@ -82,3 +88,12 @@ class MatrixState {
 };
 
 }  // namespace windrow::detail
+
+namespace windrow {
+
+template <class T>
+detail::MatrixState<T>& state_of(const Matrix<T>& A) {
+  return detail::MatrixState<T>::of(A);
+}
+
+}  // namespace windrow

@@ -38,7 +38,7 @@ bool is_scattered(const Executor& exec, const SortedPattern& pattern, LayoutTarg
 template <class Executor>
 Array<std::int32_t> rank_columns(const Executor& exec, SortedPattern& pattern, bool scattered) {
   const Device& device = exec.device();
-  const Tuning& tuning = device.state().tuning;
+  const Tuning& tuning = state_of(device).tuning;
   const std::int64_t cols = pattern.cols;
   if (pattern.entries == 0 ||
       !tuning.uses(Encoding::ranked,

@@ -60,7 +60,7 @@ template <class Executor, class V>
 Misfits choose_codings(const Executor& exec, const Layout& layout, const GivenValues<V>& given,
                        LayoutTarget target, StoredValues& values) {
   const Device& device = exec.device();
-  const Tuning& tuning = device.state().tuning;
+  const Tuning& tuning = state_of(device).tuning;
   const bool is_large = layout.slots >= fewest_coded_slots(target);
   if (layout.slots == 0 ||
       !(tuning.uses(Encoding::single, is_large) || tuning.uses(Encoding::dictionary, is_large))) {
@@ -118,7 +118,7 @@ void fit_slots(const Executor& exec, const Layout& layout, const GivenValues<V>&
         return divide_up(bytes, PartValues::alignment) * PartValues::alignment;
       });
   const std::int64_t bytes = fetch(device, firsts, parts) + spare_slots * sizeof(V);
-  if (!device.state().tuning.encodings && !fitting_pays(bytes, plan.slot_bytes)) return;
+  if (!state_of(device).tuning.encodings && !fitting_pays(bytes, plan.slot_bytes)) return;
 
   chosen.parts = {device, parts, uninitialized};
   exec.for_each(parts, [=, first = firsts.data(),
@@ -147,7 +147,7 @@ void store_slots(const Executor& exec, const Layout& layout, const GivenValues<V
                  StoredValues& values) {
   std::byte* const slots = values.slots.data();
   constexpr std::int64_t spare_bytes = spare_slots * sizeof(V);
-  exec.device().state().zero(slots + values.slots.size() - spare_bytes, spare_bytes);
+  state_of(exec.device()).zero(slots + values.slots.size() - spare_bytes, spare_bytes);
 
   const auto store = [=, view = values.view<V>(),
                       finder = code_finder<V>(values)] WINDROW_LAMBDA(const Lane& lane) {

@@ -19,7 +19,7 @@ class StagedPattern {
 
  private:
   static void stage(const Device& device, IndexView& view, IndexArray& copy) {
-    if (device.state().can_read(view.memory())) return;
+    if (state_of(device).can_read(view.memory())) return;
     copy = IndexArray(device, view);
     view = copy.view();
   }

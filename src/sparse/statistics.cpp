@@ -23,12 +23,12 @@ std::string describe_kernels(const Device& device, const Layout& layout) {
   add(layout.diagonals.tiles(), "tiles of diagonals: ");
   const std::int64_t wide = layout.wide_slices.size();
   add(layout.slice_count() - wide,
-      device.state().is_gpu() ? "narrow slices, a lane per row: " : "slices, a lane per row: ");
+      state_of(device).is_gpu() ? "narrow slices, a lane per row: " : "slices, a lane per row: ");
   add(wide, "wide slices: ");
   add(layout.pieces.size(), "pieces of long rows, a lane per run: ");
   if (layout.shares_offsets()) text += "; a column for each block";
   add(layout.ranked_columns.size(), "x copied in order of use: ");
-  if (layout.scattered && !device.state().is_gpu()) text += "; x prefetched";
+  if (layout.scattered && !state_of(device).is_gpu()) text += "; x prefetched";
   return text.empty() ? "none" : text;
 }
 
@@ -50,16 +50,17 @@ MatrixStatistics statistics_of(const Device& device, const Layout& layout,
   return {
       .entries = layout.entries,
       .longest_row = layout.longest_row,
-      .slices = layout.slice_count(),
-      .slice_height = layout.height,
-      .widest_slice = layout.widest_slice,
-      .mean_slice_width = ratio(layout.slice_slots, layout.slice_count() * layout.height, 0),
-      .sorting_window = layout.window,
-      .long_rows = layout.long_rows,
       .fill = ratio(layout.entries, layout.slots + layout.diagonals.slots, 1),
       .bytes_per_entry = ratio(read, layout.entries, 0),
       .layout_bytes = layout.bytes() + values.bytes(),
       .kernels = describe_kernels(device, layout),
+      .layout = {.slices = layout.slice_count(),
+                 .slice_height = layout.height,
+                 .widest_slice = layout.widest_slice,
+                 .mean_slice_width =
+                     ratio(layout.slice_slots, layout.slice_count() * layout.height, 0),
+                 .sorting_window = layout.window,
+                 .long_rows = layout.long_rows},
   };
 }
 
@@ -78,7 +79,7 @@ MatrixEncodings encodings_of(const Device& device, const Layout& layout,
     number = static_cast<std::uint8_t>(found.shares.size());
     found.shares.push_back({name_of({key.first, key.second})});
   }
-  found.of_row.reserve(labels.size());
+  detail::reserve(found.of_row, layout.rows);
   for (std::int64_t row = 0; row < layout.rows; ++row) {
     EncodingShare& share = found.shares[found.of_row.emplace_back(numbers.at(key_of(labels[row])))];
     share.rows += 1;

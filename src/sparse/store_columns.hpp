@@ -126,7 +126,7 @@ struct ColumnChooser {
 template <class Executor>
 void place_columns(const Executor& exec, Layout& layout, Indices columns, LayoutTarget target) {
   const Device& device = exec.device();
-  const Tuning& tuning = device.state().tuning;
+  const Tuning& tuning = state_of(device).tuning;
   const std::int64_t parts = layout.part_count();
   const Array<ColumnSurvey> surveys = survey_columns(exec, layout, columns);
   const ColumnChooser chooser{

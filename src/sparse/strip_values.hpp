@@ -237,7 +237,7 @@ template <class Executor, class V>
 void plan_strips(const Executor& exec, const Diagonals& pattern, const GivenValues<V>& given,
                  bool fits, LayoutTarget target, ValuePlan& plan) {
   if (pattern.tiles() == 0) return;
-  const Tuning& tuning = exec.device().state().tuning;
+  const Tuning& tuning = state_of(exec.device()).tuning;
   const DiagonalsView diagonals = pattern.view();
   StoredValues& values = plan.values;
   values.tiles = {exec.device(), pattern.tiles(), uninitialized};

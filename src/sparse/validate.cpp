@@ -8,7 +8,7 @@ namespace {
 
 void validate_pattern(const Device& device, const sparse::GivenPattern& given) {
   const Call call(device, "validate");
-  device.state().require_not_capturing("validate a matrix");
+  state_of(device).require_not_capturing("validate a matrix");
   sparse::pattern_backend(device).check(device, *sparse::StagedPattern(device, given));
 }
 

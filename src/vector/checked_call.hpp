@@ -38,7 +38,7 @@ class CheckedCall {
   }
 
   Name name(const char* list, int j, int k = -1) const {
-    return {list, k, form_ == detail::Form::array ? j : -1};
+    return {list, k, form_ == detail::Form::list ? j : -1};
   }
 
   void require_count(Name list, std::int64_t count, std::int64_t expected,
@@ -82,7 +82,7 @@ class CheckedCall {
     array.require_size(count, "one for each term");
     array.require_on_host_or(device_);
     const N* first = as_numbers(numbers.data());
-    const bool read_later = device_.state().is_gpu() && numbers.memory() != Memory::host;
+    const bool read_later = state_of(device_).is_gpu() && numbers.memory() != Memory::host;
     if (read_later) {
       uses_.require_apart_from(array, true);
       table.elsewhere = first;
@@ -122,7 +122,7 @@ class CheckedCall {
   void run_into(VectorView<Result> results, int count, std::int64_t flops_each,
                 const Function& reduce_into, const Real* mask = nullptr) {
     const Argument array =
-        argument(operation_, form_ == detail::Form::array ? "results" : "result", results);
+        argument(operation_, form_ == detail::Form::list ? "results" : "result", results);
     array.require_size(count, "one for each sum");
     array.require_on_host_or(device_);
     uses_.require_apart_from(array, false);

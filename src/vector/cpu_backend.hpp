@@ -21,7 +21,7 @@ inline int threads_for(const Device& device, const Work& work) {
 
 inline bool outgrows_caches(const Device& device, const Work& work) {
   constexpr int default_cached = 4 << 20;
-  return elements_moved(work) > device.state().tuning.cached.value_or(default_cached);
+  return elements_moved(work) > state_of(device).tuning.cached.value_or(default_cached);
 }
 
 /// The elements of a CpuTile in a map.
@@ -90,7 +90,7 @@ void OnCpu::reduce(const Device& device, const Work& work, const Operation& oper
   const Traffic traffic{.prefetches = outgrows_caches(device, work)};
   // Items that share nothing still go in fours, since a core reads more streams faster.
   const int together = work.together > 1 ? work.together : 4;
-  Sum* const sums = device.state().scratch<Sum>(parts * work.items);
+  Sum* const sums = state_of(device).scratch<Sum>(parts * work.items);
   const cpu::Isa isa = cpu::isa_of(device);
   cpu::run_team(parts > 1 ? threads_for(device, work) : 1, [&](cpu::Worker worker) {
     const cpu::Range own = worker.share(parts);

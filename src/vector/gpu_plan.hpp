@@ -38,7 +38,7 @@ inline std::int64_t tiles_to_fill(const Device& device) {
 /// Items that share an input part ways only if their vectors are too short to fill the GPU, and so
 /// are in its cache.
 inline void spread_items(const Device& device, GpuPlan& plan) {
-  if (const auto& forced = device.state().tuning.items) {
+  if (const auto& forced = state_of(device).tuning.items) {
     plan.items_per_block = smaller(plan.items, *forced);
     return;
   }
@@ -69,7 +69,7 @@ inline GpuPlan plan_reduce(const Device& device, const Work& work) {
 
   // A block that reads little would spend much of its life on arriving.
   constexpr int worthwhile_loads = 32;
-  const auto& forced = device.state().tuning.tiles;
+  const auto& forced = state_of(device).tuning.tiles;
   const auto wants_more = [&] {
     if (forced) return plan.tiles_per_block < *forced;
     return plan.tiles_per_block * plan.items_per_block * work.vectors_per_item < worthwhile_loads &&
@@ -86,7 +86,7 @@ inline GpuPlan plan_reduce(const Device& device, const Work& work) {
 inline GpuPlan plan_update_and_reduce(const Device& device, const Work& work) {
   constexpr int usual_tiles = 8;
   GpuPlan plan{work.length, work.items, work.items, 1};
-  const auto& forced = device.state().tuning.tiles;
+  const auto& forced = state_of(device).tuning.tiles;
   const auto wants_more = [&] {
     if (forced) return plan.tiles_per_block < *forced;
     return plan.tiles_per_block < usual_tiles && plan.parts() > 2 * tiles_to_fill(device);

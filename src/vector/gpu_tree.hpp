@@ -32,7 +32,7 @@ class SumTree {
  public:
   SumTree(const Device& device, std::int64_t parts, int groups, int items)
       : groups_(groups), items_(items) {
-    detail::DeviceState& state = device.state();
+    detail::DeviceState& state = state_of(device);
     const int family_size = state.tuning.fan_in.value_or(largest_family);
     std::int64_t families = 0;
     for (std::int64_t nodes = parts; nodes > 1; families += nodes) {

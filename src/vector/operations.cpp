@@ -43,7 +43,7 @@ void VectorOperations<T>::copy(const Device& device, In<T> x, Out<T> z) {
   call.run(0, [&] {
     if (work.length == 0 || work.in_place) return;
     const Memory memory = device.memory();
-    device.state().copy(z.data(), memory, x.data(), memory, work.length * sizeof(T));
+    state_of(device).copy(z.data(), memory, x.data(), memory, work.length * sizeof(T));
   });
 }
 
@@ -58,7 +58,7 @@ void VectorOperations<T>::multiply_elements(const Device& device, In<T> x, In<T>
 
 template <Value T>
 void VectorOperations<T>::fill(const Device& device, Form form, Scalar<T> c, Outputs<T> Z) {
-  CheckedCall<T> call(device, named(form, "fill", "fill_array"), form, Z.size(), 1);
+  CheckedCall<T> call(device, named(form, "fill", "fill_each"), form, Z.size(), 1);
   vector::Fill<Number<T>> operation;
   call.take(operation.Z, "Z", Z);
   call.take(operation.c, "c", c.view(), 1);
@@ -69,7 +69,7 @@ void VectorOperations<T>::fill(const Device& device, Form form, Scalar<T> c, Out
 template <Value T>
 void VectorOperations<T>::scale(const Device& device, Form form, ScalarList<T> c, Inputs<T> X,
                                 Outputs<T> Z) {
-  CheckedCall<T> call(device, named(form, "scale", "scale_array"), form, Z.size(), 3);
+  CheckedCall<T> call(device, named(form, "scale", "scale_each"), form, Z.size(), 3);
   const auto count = static_cast<int>(Z.size());
   call.require_count({"X"}, X.size(), count, "Z");
   vector::Scale<Number<T>> operation;
@@ -83,7 +83,7 @@ void VectorOperations<T>::scale(const Device& device, Form form, ScalarList<T> c
 template <Value T>
 void VectorOperations<T>::linear_sum(const Device& device, Form form, Scalar<T> a, Inputs<T> X,
                                      Scalar<T> b, Inputs<T> Y, Outputs<T> Z) {
-  CheckedCall<T> call(device, named(form, "linear_sum", "linear_sum_array"), form, Z.size(), 3);
+  CheckedCall<T> call(device, named(form, "linear_sum", "linear_sum_each"), form, Z.size(), 3);
   const auto count = static_cast<int>(Z.size());
   call.require_count({"X"}, X.size(), count, "Z");
   call.require_count({"Y"}, Y.size(), count, "Z");
@@ -100,7 +100,7 @@ void VectorOperations<T>::linear_sum(const Device& device, Form form, Scalar<T> 
 template <Value T>
 void VectorOperations<T>::combine(const Device& device, Form form, ScalarList<T> c, InputGrid<T> X,
                                   Outputs<T> Z) {
-  CheckedCall<T> call(device, named(form, "linear_combination", "linear_combination_array"), form,
+  CheckedCall<T> call(device, named(form, "linear_combination", "linear_combination_each"), form,
                       Z.size(), 2 * X.rows() + 1);
   const auto count = static_cast<int>(Z.size());
   vector::Combination<Number<T>> operation;
@@ -116,7 +116,7 @@ void VectorOperations<T>::combine(const Device& device, Form form, ScalarList<T>
 template <Value T>
 void VectorOperations<T>::scale_add(const Device& device, Form form, ScalarList<T> c, Inputs<T> X,
                                     InputGrid<T> Y, OutputGrid<T> Z) {
-  CheckedCall<T> call(device, named(form, "scale_add_multi", "scale_add_multi_array"), form,
+  CheckedCall<T> call(device, named(form, "scale_add_multi", "scale_add_multi_each"), form,
                       X.size(), 3 * Z.rows() + 1);
   const auto count = static_cast<int>(X.size());
   vector::ScaleAdd<Number<T>> operation;
@@ -164,7 +164,7 @@ void VectorOperations<T>::norm(const Device& device, In<T> x, Out<Real> result) 
 template <Value T>
 void VectorOperations<T>::weigh(const Device& device, bool root_mean, Inputs<T> X, Inputs<Real> W,
                                 std::optional<In<Real>> mask, Out<Real> results) {
-  CheckedCall<T> call(device, root_mean ? "wrms_norms" : "weighted_squares", Form::array, X.size(),
+  CheckedCall<T> call(device, root_mean ? "wrms_norms" : "weighted_squares", Form::list, X.size(),
                       2);
   const auto count = static_cast<int>(X.size());
   call.require_count({"W"}, W.size(), count, "X");

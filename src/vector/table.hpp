@@ -31,7 +31,7 @@ class TableWriter {
  public:
   /// The tables have at most `entries` in all.
   TableWriter(const Device& device, std::int64_t entries)
-      : state_(device.state()), entries_(static_cast<std::size_t>(entries)) {}
+      : state_(state_of(device)), entries_(static_cast<std::size_t>(entries)) {}
 
   template <class Entry, int capacity, class Function>
   void fill(Table<Entry, capacity>& table, int count, const Function& entry_at) {

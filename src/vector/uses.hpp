@@ -57,7 +57,7 @@ class Uses {
   void add(const Use& use, std::int64_t size, Memory memory) {
     if (uses_.empty()) length_ = size;
     uses_.push_back(use);
-    const bool usable = size > 0 && use.data != nullptr && device_.state().can_read(memory);
+    const bool usable = size > 0 && use.data != nullptr && state_of(device_).can_read(memory);
     if (size != length_ || !usable) check_closely(use, size, memory);
   }
 

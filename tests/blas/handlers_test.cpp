@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "blas/routines.hpp"
-#include "windrow/export.hpp"
+#include "windrow/export.h"
 
 namespace {
 

@@ -25,7 +25,7 @@ TEST_F(CErrors, NullPointersAreNamed) {
   EXPECT_TRUE(
       failed(multiply(A.matrix, windrow_host_vector(nullptr, 3, WINDROW_DOUBLE)), "x is null"));
   EXPECT_TRUE(failed(windrow_fill(nullptr, number(1), host(y)), "device is null"));
-  EXPECT_TRUE(failed(windrow_fill_array(device, 2, number(1), nullptr), "Z is null"));
+  EXPECT_TRUE(failed(windrow_fill_each(device, 2, number(1), nullptr), "Z is null"));
   EXPECT_TRUE(failed(windrow_device_create("cpu", nullptr, nullptr), "created is null"));
   EXPECT_TRUE(failed(windrow_device_count(WINDROW_DEVICE_CPU, nullptr), "count is null"));
   EXPECT_TRUE(failed(windrow_device_get_info(device, nullptr), "info is null"));
@@ -74,7 +74,7 @@ TEST_F(CErrors, ThoseOfTheLibraryKeepTheirCodes) {
   EXPECT_TRUE(failed(multiply(A.matrix, on_gpu), "x is in GPU memory", WINDROW_WRONG_MEMORY));
   EXPECT_TRUE(failed(multiply(A.matrix, host(x), {0, 0, x.data()}), "alpha", WINDROW_WRONG_MEMORY));
   EXPECT_TRUE(failed(multiply(A.matrix, host(A.values)), "x has 4 elements"));
-  EXPECT_TRUE(failed(windrow_fill_array(device, -1, number(1), nullptr), "-1"));
+  EXPECT_TRUE(failed(windrow_fill_each(device, -1, number(1), nullptr), "-1"));
   A.columns[3] = 3;
   EXPECT_TRUE(failed(windrow_validate(device, A.view), "[3]", WINDROW_INVALID_MATRIX));
 }

@@ -58,11 +58,11 @@ TEST(CVectors, Lists) {
     EXPECT_EQ(z, (Two{V{-4, -92}, V{430, 25}}));
     EXPECT_OK(windrow_scale_add_multi(device, 2, host(c), host(x), Y, Z));
     EXPECT_EQ(z, (Two{V{16, 108}, V{0, 0}}));
-    EXPECT_OK(windrow_fill_array(device, 2, number(5), Z));
+    EXPECT_OK(windrow_fill_each(device, 2, number(5), Z));
     EXPECT_EQ(z, Two(2, V{5, 5}));
-    EXPECT_OK(windrow_scale_array(device, 2, host(c), X, Z));
+    EXPECT_OK(windrow_scale_each(device, 2, host(c), X, Z));
     EXPECT_EQ(z, (Two{V{6, 8}, V{-10, -100}}));
-    EXPECT_OK(windrow_linear_sum_array(device, 2, number(2), X, number(1), Y, Z));
+    EXPECT_OK(windrow_linear_sum_each(device, 2, number(2), X, number(1), Y, Z));
     EXPECT_EQ(z, (Two{V{16, 108}, V{23, 204}}));
   });
 }
@@ -81,9 +81,9 @@ TEST(CVectors, GridsAreOneListAfterAnother) {
   };
   const auto G = singles(grid);
   const auto L = singles(list);
-  EXPECT_OK(windrow_linear_combination_array(device, 3, host(c), G.data(), L.data()));
+  EXPECT_OK(windrow_linear_combination_each(device, 3, host(c), G.data(), L.data()));
   EXPECT_EQ(list, (std::vector<double>{41, 52, 63}));
-  EXPECT_OK(windrow_scale_add_multi_array(device, 3, host(c), L.data(), G.data(), G.data()));
+  EXPECT_OK(windrow_scale_add_multi_each(device, 3, host(c), L.data(), G.data(), G.data()));
   EXPECT_EQ(grid, (std::vector<double>{42, 54, 66, 414, 525, 636}));
 }
 

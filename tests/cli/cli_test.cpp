@@ -208,6 +208,15 @@ TEST_F(Command, BenchReportsFiguresThatAgree) {
   EXPECT_TRUE(contains(table, "can pass 100%"));
 }
 
+TEST_F(Command, TakesANameForAProblemUnlessItIsOrLooksLikeAFile) {
+  for (const std::string name : {"mesh", "mesh:1.5", "misspelt:4"})
+    EXPECT_FALSE(contains(run("windrow info " + name).err, "No such file")) << name;
+  for (const std::string name : {"mesh.mtx", "run:4.mtx", "data/mesh:4", "matrix"})
+    EXPECT_TRUE(contains(run("windrow info " + name).err, "No such file")) << name;
+  save("rmat:4", contents("R"));
+  EXPECT_EQ(output_of("windrow multiply rmat:4 -o -"), column("real", {"3", "3"}));
+}
+
 TEST_F(Command, HelpHasExamplesAndProblems) {
   for (const std::string command : {"", "multiply", "solve", "info", "bench"}) {
     const std::string help = output_of("windrow " + command + " --help");

@@ -98,7 +98,7 @@ TEST_P(Conformance, BadArgumentsAreNamedAndLeaveTheOutputAlone) {
 
 TEST_P(Conformance, AWarmCallAllocatesNothing) {
   const auto allocator = std::make_shared<CountingAllocator>();
-  const Device counted = test_device({allocator, GetParam().tuning});
+  const Device counted = test_device({.allocator = allocator, .tuning = GetParam().tuning});
   Random random(13);
   const auto A = mixed_matrix<double>(random, 9000);
   const Subject<double> matrix = make_subject(counted, GetParam(), A);

@@ -13,7 +13,7 @@ using Vector = std::vector<double>;
 
 TEST_P(GpuConformance, AGraphOutlivesTheGrowthAndReleaseOfScratch) {
   const auto stream = make_stream();
-  const Device own = test_device({.tuning = GetParam().tuning}, stream.get());
+  const Device own = test_device({.stream = stream.get(), .tuning = GetParam().tuning});
   EXPECT_EQ(own.stream(), stream.get());
   Random random(20);
   const auto A = mixed_matrix<double>(random, 5000);
@@ -184,7 +184,7 @@ TEST(GpuMatrix, ThatReliesOnItsValuesIsCapturedButItsUpdateIsNot) {
 TEST(GpuDevice, CountersIgnoreACaptureAndTheCheckOfNumericsRefusesOne) {
   if (!on_gpu()) GTEST_SKIP() << "the device is not a GPU";
   const Device counting = test_device({.counters = true});
-  const Device strict = test_device({.check_numerics = true}, counting.stream());
+  const Device strict = test_device({.stream = counting.stream(), .check_numerics = true});
   const Matrix<double> A = TestMatrix<double>{1, 1, {{0, 0, 2}}}.on(counting);
   const Array<double> x(counting, Vector{3});
   Array<double> y(counting, 1);
@@ -199,7 +199,7 @@ TEST(GpuDevice, CountersIgnoreACaptureAndTheCheckOfNumericsRefusesOne) {
 
 TEST(GpuMatrix, RunsOnTheDefaultStream) {
   if (!on_gpu()) GTEST_SKIP() << "the device is not a GPU";
-  const Device device = test_device({}, nullptr);
+  const Device device = test_device({.stream = nullptr});
   EXPECT_EQ(device.stream(), nullptr);
   Random random(23);
   const auto given = mixed_matrix<double>(random);

@@ -168,7 +168,7 @@ struct RangeSpy : Allocator {
 
 TEST(Ranges, NameEachOperationAndCloseEvenIfItThrows) {
   const auto spy = std::make_shared<RangeSpy>();
-  const Device device = Device::hip(0, {}, {spy});
+  const Device device = Device::hip(0, {}, {.allocator = spy});
   const std::vector<int> zero{0};
   const std::vector<double> one{1};
   const Matrix<double> A(device, CooView{1, 1, zero, zero, one});

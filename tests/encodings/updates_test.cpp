@@ -51,7 +51,7 @@ TEST(EncodedMatrix, TakesValuesThatAreNoLongerSymmetricOrFewAndBack) {
 
 TEST(EncodedMatrix, IsFittedAgainUntilItsValuesArePlainAndThenUpdatesInPlace) {
   const auto allocator = std::make_shared<CountingAllocator>();
-  const Device device = test_device({allocator});
+  const Device device = test_device({.allocator = allocator});
   Matrix A = from_csr(device, as_type<double>(grid(Values::constant)));
   const auto allocations_to_update = [&](Values values) {
     const Array<double> on_device(device, as_type<double>(grid(values)).values());
@@ -87,7 +87,7 @@ TEST(EncodedMatrix, TakesRepeatedEntriesInAnyOrder) {
 
 TEST(EncodedMatrix, WhoseValuesChangeOftenNeverAllocatesToUpdate) {
   const auto allocator = std::make_shared<CountingAllocator>();
-  const Device device = test_device({allocator, all_encodings});
+  const Device device = test_device({.allocator = allocator, .tuning = all_encodings});
   const Matrix original =
       from_csr(device, as_type<double>(grid(Values::symmetric)), {.values_change_often = true});
   Matrix A = original;  // A copy keeps the option.
@@ -105,7 +105,7 @@ TEST(EncodedMatrix, WhoseValuesChangeOftenNeverAllocatesToUpdate) {
 
 TEST(EncodedMatrix, KeepsItsOldValuesIfAnUpdateRunsOutOfMemory) {
   const auto allocator = std::make_shared<CountingAllocator>();
-  const Device device = test_device({allocator, all_encodings});
+  const Device device = test_device({.allocator = allocator, .tuning = all_encodings});
   const Sample pattern = with_odd_rows(banded(300, 300, {-1, 0, 1}));
   const auto old = as_type<double>(with_values(pattern, Values::constant));
   const auto changed = as_type<double>(with_values(pattern, Values::symmetric));
@@ -158,7 +158,9 @@ TEST(EncodedMatrix, BuildsNoSecondLayoutForATransposeThatEqualsIt) {
       const Device device = test_device({.tuning = tuning});
       const Sample given = grid(values);
       const Matrix A = from_csr(device, given);
-      const auto kept = [&] { return device.memory_usage().held - device.memory_usage().scratch; };
+      const auto kept = [&] {
+        return device.memory_usage().held_bytes - device.memory_usage().scratch_bytes;
+      };
       const std::int64_t before = kept();
       expect_transposed_products(A, given);
       EXPECT_EQ(kept() - before, A.statistics().transposed_bytes);

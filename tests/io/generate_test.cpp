@@ -195,17 +195,5 @@ TEST(Generate, RefusesBadNamesAndSizes) {
   }
 }
 
-using NamesProblem = InScratchFolder;
-
-TEST_F(NamesProblem, UnlessItIsOrLooksLikeAFile) {
-  for (const char* text : {"mesh:4", "mesh", "mesh:1.5", "misspelt:4"}) {
-    EXPECT_TRUE(io::names_problem(text)) << text;
-  }
-  save("rmat:4", "");
-  for (const char* text : {"rmat:4", "mesh.mtx", "run:4.mtx", "data/mesh:4", "matrix", "-", ""}) {
-    EXPECT_FALSE(io::names_problem(text)) << text;
-  }
-}
-
 }  // namespace
 }  // namespace windrow::test

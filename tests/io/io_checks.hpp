@@ -30,11 +30,11 @@ inline Dense dense(const io::AnyCoo& matrix) {
 }
 
 inline io::HostCoo<double> read_real_matrix(const std::string& name) {
-  return std::get<io::HostCoo<double>>(io::read_matrix(name));
+  return io::read_matrix<double>(name);
 }
 
 inline std::vector<double> read_real_vector(const std::string& name) {
-  return std::get<std::vector<double>>(io::read_vector(name));
+  return io::read_vector<double>(name);
 }
 
 /// The message of the Error that `call` must throw, with `code`.

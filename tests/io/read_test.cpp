@@ -25,8 +25,13 @@ struct Refusal {
   std::string cause;
 };
 
-template <class Reader>
-void expect_refusals(const Reader& read, const std::vector<Refusal>& refusals) {
+template <class Result>
+using Reader = Result (*)(const std::filesystem::path&, const io::ReadOptions&);
+constexpr Reader<io::AnyCoo> any_matrix = io::read_matrix;
+constexpr Reader<io::AnyVector> any_vector = io::read_vector;
+
+template <class Result>
+void expect_refusals(Reader<Result> read, const std::vector<Refusal>& refusals) {
   for (const Refusal& refusal : refusals) {
     SCOPED_TRACE(refusal.text.substr(0, 200));
     const std::string message =
@@ -34,6 +39,22 @@ void expect_refusals(const Reader& read, const std::vector<Refusal>& refusals) {
     EXPECT_TRUE(message.starts_with("A.mtx:" + std::to_string(refusal.line) + ": ")) << message;
     EXPECT_TRUE(contains(message, refusal.cause));
   }
+}
+
+TEST_F(Read, AsTheTypeThatIsNamed) {
+  save("real", general("2 1 2\n1 1 0.5\n2 1 inf\n"));
+  save("complex", banner("array complex general") + "1 1\n1 2\n");
+  save("large", "1e300\n");
+  const io::HostCoo<float> A = io::read_matrix<float>("real");
+  EXPECT_EQ(A.rows, 2);
+  EXPECT_EQ(A.row_indices, (std::vector{0, 1}));
+  EXPECT_EQ(A.values, (std::vector{0.5F, std::numeric_limits<float>::infinity()}));
+  EXPECT_EQ(io::read_vector<Complex>("large"), std::vector{Complex(1e300)});
+  EXPECT_EQ(io::read_vector<std::complex<float>>("complex"), std::vector{1.0F + 2.0if});
+  EXPECT_TRUE(contains(error_of(ErrorCode::bad_file, [] { io::read_matrix<double>("complex"); }),
+                       "complex: its values are complex"));
+  EXPECT_TRUE(contains(error_of(ErrorCode::bad_file, [] { io::read_vector<float>("large"); }),
+                       "large: 1e+300 is too large for single precision"));
 }
 
 TEST_F(Read, EveryLayoutFieldAndSymmetry) {
@@ -129,7 +150,7 @@ TEST_F(Read, EverySpellingOfANumber) {
 
 TEST_F(Read, RefusesBadEntries) {
   expect_refusals(
-      io::read_matrix,
+      any_matrix,
       {{general("2 2 2\n1 1 1\n"), 3,
         "too few entries: the file ends after 1 of the 2 that line 2"},
        {general("2 2 1\n1 1 1\n\n2 2 1\n"), 5, "too many entries"},
@@ -158,7 +179,7 @@ TEST_F(Read, RefusesBadEntries) {
 
 TEST_F(Read, RefusesBadHeaders) {
   expect_refusals(
-      io::read_matrix,
+      any_matrix,
       {{"% only this\n", 1, "only blank lines and comments"},
        {"2 2 1\n1 1 1\n", 1, "not a Matrix Market file"},
        {"%%MatrixMarket\u00A0matrix array real general\n", 1, "outside ASCII"},
@@ -178,7 +199,7 @@ TEST_F(Read, RefusesBadHeaders) {
 }
 
 TEST_F(Read, NamesOtherFormats) {
-  expect_refusals(io::read_matrix,
+  expect_refusals(any_matrix,
                   {{"PK\x03\x04rest", 1, "zip"},
                    {"MATLAB 5.0 MAT-file, Platform", 1, "MATLAB"},
                    {"\x89HDF\r\n\x1A\n", 1, "HDF5"},
@@ -194,7 +215,7 @@ TEST_F(Read, LimitsALineToOneMebibyte) {
   const std::string longest(1 << 20, '%');
   EXPECT_EQ(dense(io::read_matrix(save("A.mtx", general(longest + "\n1 1 1\n1 1 2\n")))),
             Dense{{2}});
-  expect_refusals(io::read_matrix, {{general(longest + "%\n"), 2, "limit of 1048576 bytes"}});
+  expect_refusals(any_matrix, {{general(longest + "%\n"), 2, "limit of 1048576 bytes"}});
 }
 
 TEST_F(Read, MemoryFollowsTheFileAndNotItsHeader) {
@@ -243,13 +264,13 @@ TEST_F(Read, VectorsInEveryForm) {
   save("x", banner("array complex general") + "1 1\n1 2\n");
   EXPECT_EQ(io::read_vector("x"), io::AnyVector(std::vector{1.0 + 2i}));
 
-  expect_refusals(io::read_vector, {{general("2 3 0\n"), 2, "expected a vector"},
-                                    {"1\n2 3\n", 2, "only one number"},
-                                    {"1\n2,5\n", 2, "decimal comma"},
-                                    {"1\n\"2,5\"\n", 2, "decimal comma"},
-                                    {"1\n,\n", 2, "ends before the value"},
-                                    {"#N/A\n1\n", 1, "'#N/A' is not a number"},
-                                    {"x\n1\n", 1, "'x' is not a number"}});
+  expect_refusals(any_vector, {{general("2 3 0\n"), 2, "expected a vector"},
+                               {"1\n2 3\n", 2, "only one number"},
+                               {"1\n2,5\n", 2, "decimal comma"},
+                               {"1\n\"2,5\"\n", 2, "decimal comma"},
+                               {"1\n,\n", 2, "ends before the value"},
+                               {"#N/A\n1\n", 1, "'#N/A' is not a number"},
+                               {"x\n1\n", 1, "'x' is not a number"}});
 }
 
 }  // namespace

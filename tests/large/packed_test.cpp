@@ -64,7 +64,7 @@ void expect_exact(std::int64_t count, std::int64_t n, const char* tuning = "") {
       ASSERT_EQ(result[row], sum) << "row " << row << (upper ? ", upper" : ", lower");
     }
     if (count == 1) {
-      EXPECT_LT(device.memory_usage().scratch, 0.03 * sizeof(T) * each);
+      EXPECT_LT(device.memory_usage().scratch_bytes, 0.03 * sizeof(T) * each);
     }
   }
 }

@@ -110,7 +110,7 @@ TEST(PackedBatch, ThatSharesAMatrixTakesNoMoreScratchForBeingLarger) {
     multiply(device, PackedBatch{count, n, Triangle::lower, strided_batch(ones, 0)},
              strided_batch(ones, 0), strided_batch(y, n));
     EXPECT_EQ(y.to_host(), VectorOf<float>(count * n, n));
-    return device.memory_usage().scratch;
+    return device.memory_usage().scratch_bytes;
   };
   // Enough for every thread of a CPU.
   const int many = 20 * std::max(test_device().threads(), 1);

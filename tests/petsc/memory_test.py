@@ -20,7 +20,6 @@ class Leaks(Comparison):
         self.assertLess(self.windrow.numbers[name][0], max(self.aij.numbers[name][0], 0) + 100)
 
 
-@unittest.skipIf(RANKS > 1, "an error on one rank would leave the others waiting")
 class Exhaustion(Comparison):
     options = ["-exhaustion"]
 

@@ -67,7 +67,7 @@ TEST(SolverReuse, AWarmSolveAllocatesNothingAndKeepsNoScratch) {
     solver.solve(b, x, options);
     EXPECT_EQ(allocator->allocations, allocations);
     device.release_scratch();
-    EXPECT_EQ(device.memory_usage().scratch, 0);
+    EXPECT_EQ(device.memory_usage().scratch_bytes, 0);
     EXPECT_EQ(solver.solve(b, x, options).history, first.history);
   }
 }

@@ -9,7 +9,7 @@ namespace {
 TEST(GpuSolvers, ACapturableCallbackIsReplayedOnAnyStreamAndRecordedForEachSolve) {
   const auto own = make_stream();
   for (const Stream stream : {Stream(), Stream(own.get()), Stream(nullptr)}) {
-    const Device device = test_device({}, stream);
+    const Device device = test_device({.stream = stream});
     Matrix<double> A = banded<double>({}).on(device);
     const std::vector<double> b(A.rows(), 1);
     const SolveOptions options{.rtol = 0, .max_iterations = 40, .start_from_zero = true};

@@ -16,7 +16,7 @@ using GpuVector = NVectorTest;
 TEST_F(OnDevice, ClonesShareTheDeviceAndOutliveTheirOriginal) {
   N_Vector original = N_VNewOn_Windrow(3, device.name().c_str(), nullptr, context);
   N_Vector clone = keep(N_VClone(original));
-  EXPECT_EQ(&nvector::device_of(clone).state(), &nvector::device_of(original).state());
+  EXPECT_EQ(nvector::device_of(clone), nvector::device_of(original));
   N_VDestroy(original);
   N_VConst(2, clone);
   EXPECT_EQ(N_VL1Norm(clone), 6);

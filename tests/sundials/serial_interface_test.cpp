@@ -66,7 +66,7 @@ TEST_F(CpuDropIn, FusedOperationsStartOnAndClonesInheritTheSetting) {
 TEST_F(CpuDropIn, EachThreadHasItsOwnDevice) {
   N_Vector v = keep(N_VNew_Windrow(2, context));
   const Device here = nvector::device_of(v);
-  std::thread([&] { EXPECT_NE(&nvector::device_of(v).state(), &here.state()); }).join();
+  std::thread([&] { EXPECT_NE(nvector::device_of(v), here); }).join();
 }
 
 }  // namespace

@@ -21,12 +21,10 @@ std::map<std::string, std::string>& settings() {
 
 }  // namespace
 
-Device test_device(DeviceOptions options, Stream stream) {
-  static const Device place = Device::named(settings()["--device"]);
+Device test_device(DeviceOptions options) {
   options.tuning = settings()["--tuning"] + "," + options.tuning;
-  if (place.kind() == DeviceKind::cuda) return Device::cuda(place.index(), stream, options);
-  if (place.kind() == DeviceKind::hip) return Device::hip(place.index(), stream, options);
-  return Device::cpu(std::stoi(settings()["--threads"]), options);
+  if (options.threads == 0) options.threads = std::stoi(settings()["--threads"]);
+  return Device::named(settings()["--device"], options);
 }
 
 int seed_count() { return std::stoi(settings()["--seeds"]); }

@@ -13,7 +13,7 @@
 namespace windrow::test {
 
 /// A new Device of the kind that the command line names, with `options.tuning` added to its tuning.
-Device test_device(DeviceOptions options = {}, Stream stream = {});
+Device test_device(DeviceOptions options = {});
 
 inline bool on_gpu() { return test_device().kind() != DeviceKind::cpu; }
 

@@ -60,20 +60,20 @@ TEST(Device, RefusesATuningThatItDoesNotSupport) {
 TEST(Device, TakesAllItsMemoryFromTheCallerAndAccountsForIt) {
   const auto allocator = std::make_shared<CountingAllocator>();
   {
-    const Device device = test_device({allocator});
+    const Device device = test_device({.allocator = allocator});
     Random random(50);
     const auto given = mixed_matrix<double>(random);
     const auto x = random.vector<double>(given.cols);
     const Matrix<double> A = given.on(device);
     const MemoryUsage warm = device.memory_usage();
     EXPECT_EQ(allocator->last_stream, device.stream());
-    EXPECT_EQ(warm.held, allocator->bytes_in_use());
-    EXPECT_GT(warm.scratch, 0);
-    EXPECT_GT(warm.peak, warm.held - warm.scratch);
+    EXPECT_EQ(warm.held_bytes, allocator->bytes_in_use());
+    EXPECT_GT(warm.scratch_bytes, 0);
+    EXPECT_GT(warm.peak_bytes, warm.held_bytes - warm.scratch_bytes);
 
     device.release_scratch();
-    EXPECT_EQ(device.memory_usage().scratch, 0);
-    EXPECT_EQ(allocator->bytes_in_use(), warm.held - warm.scratch);
+    EXPECT_EQ(device.memory_usage().scratch_bytes, 0);
+    EXPECT_EQ(allocator->bytes_in_use(), warm.held_bytes - warm.scratch_bytes);
     EXPECT_TRUE(same_bits(product(device, A, x, given.rows), exact_product(given, x)));
   }
   EXPECT_EQ(allocator->bytes_in_use(), 0);
@@ -100,6 +100,30 @@ TEST(Array, StartsAsZerosAndCopiesEveryWay) {
   EXPECT_EQ(second.to_host(), host);
   EXPECT_EQ(moved.to_host(), host);
   EXPECT_TRUE(Array<double>().to_host().empty());
+}
+
+TEST(Array, IsMadeOfBracesAndLendsItsParts) {
+  const Device device = test_device();
+  EXPECT_EQ(Array<double>(device, {3}).to_host(), std::vector{3.0});
+  Array<double> all{device, {1, 2, 3, 4, 5}};
+  dot(device, all.subview(1, 2), std::as_const(all).subview(3, 2), all.subview(0, 1));
+  scale(device, scalar_at(all), all.subview(1, 2), all.subview(3, 2));
+  EXPECT_EQ(all.to_host(), (std::vector<double>{23, 2, 3, 46, 69}));
+
+  EXPECT_EQ(all.subview(5, 0).size(), 0);
+  expect_error([&] { all.subview(3, 3); }, invalid, {"5 elements does not have 3 from index 3"});
+  expect_error([&] { all.subview(-1, 1); }, invalid, {"index -1"});
+  expect_error([&] { all.subview(1, -1); }, invalid, {"have -1"});
+  expect_error([&] { all.subview(1, INT64_MAX); }, invalid, {"does not have"});
+  expect_error([&] { scalar_at(all, 5); }, invalid, {"index 5"});
+}
+
+TEST(Device, EqualsOnlyItsCopiesAndTakesThreadsAsAnOption) {
+  const Device device = Device::named("cpu", {.threads = 3});
+  EXPECT_EQ(device, Device(device));
+  EXPECT_NE(device, Device::cpu(3));
+  EXPECT_EQ(device.threads(), Device::cpu(3).threads());
+  EXPECT_EQ(Device::cpu(1, {.threads = 3}).threads(), 1);
 }
 
 TEST(Array, RefusesAWrongSize) {

@@ -81,16 +81,16 @@ TEST(Matrix, ReportsItsStatistics) {
   const Matrix<double> regular = random.matrix<double>(lengths).on(device);
   MatrixStatistics statistics = regular.statistics();
   EXPECT_EQ(statistics.entries, 1280);
-  EXPECT_EQ(statistics.slices * statistics.slice_height, 256);
-  EXPECT_EQ(statistics.widest_slice, 5);
-  EXPECT_EQ(statistics.mean_slice_width, 5);
+  EXPECT_EQ(statistics.layout.slices * statistics.layout.slice_height, 256);
+  EXPECT_EQ(statistics.layout.widest_slice, 5);
+  EXPECT_EQ(statistics.layout.mean_slice_width, 5);
   EXPECT_EQ(statistics.fill, 1);
   // A value, an 8-bit column, and a little for each slice.
   EXPECT_NEAR(statistics.bytes_per_entry, 9.35, 0.35);
-  EXPECT_EQ(statistics.sorting_window, 0);
+  EXPECT_EQ(statistics.layout.sorting_window, 0);
   EXPECT_EQ(statistics.input_map_bytes, 0);
   EXPECT_EQ(statistics.transposed_bytes, 0);
-  EXPECT_EQ(statistics.layout_bytes, device.memory_usage().held);
+  EXPECT_EQ(statistics.layout_bytes, device.memory_usage().held_bytes);
   EXPECT_EQ(statistics.kernels.find("pieces"), std::string::npos);
 
   lengths[3] = 5000;
@@ -100,14 +100,14 @@ TEST(Matrix, ReportsItsStatistics) {
   prepare(other, transposed(skewed));
   statistics = skewed.statistics();
   EXPECT_EQ(statistics.longest_row, 5000);
-  EXPECT_EQ(statistics.long_rows, 1);
-  EXPECT_EQ(statistics.widest_slice, 100);
+  EXPECT_EQ(statistics.layout.long_rows, 1);
+  EXPECT_EQ(statistics.layout.widest_slice, 100);
   EXPECT_NE(statistics.kernels.find("pieces"), std::string::npos);
   EXPECT_EQ(statistics.kernels.find("wide") != std::string::npos, on_gpu());
   EXPECT_GT(statistics.input_map_bytes, 0);
   EXPECT_GT(statistics.transposed_bytes, 0);
   EXPECT_EQ(statistics.layout_bytes + statistics.input_map_bytes + statistics.transposed_bytes,
-            other.memory_usage().held - other.memory_usage().scratch);
+            other.memory_usage().held_bytes - other.memory_usage().scratch_bytes);
 }
 
 // Each pattern is one that plain sliced ELLPACK pads several times over.
@@ -132,8 +132,8 @@ TEST(Matrix, PadsLittleAndBuildsInLittleMemoryWhateverTheRowLengths) {
     if (A.entries() > 5 * A.rows()) {
       const double csr_bytes = 12.0 * static_cast<double>(A.entries()) + 4.0 * given.rows;
       const MemoryUsage usage = device.memory_usage();
-      EXPECT_LT(usage.held, 1.2 * csr_bytes) << "pattern " << which;
-      EXPECT_LT(usage.peak - usage.held, csr_bytes) << "pattern " << which;
+      EXPECT_LT(usage.held_bytes, 1.2 * csr_bytes) << "pattern " << which;
+      EXPECT_LT(usage.peak_bytes - usage.held_bytes, csr_bytes) << "pattern " << which;
     }
   }
 }

@@ -56,7 +56,7 @@ TEST(Matrix, ASumThatUnderflowsToMinusZeroIsPlusZero) {
 
 TEST(Matrix, AFailedUpdateKeepsTheOldValues) {
   const auto allocator = std::make_shared<CountingAllocator>();
-  const Device device = test_device({allocator});
+  const Device device = test_device({.allocator = allocator});
   const TestMatrix<double> given{1, 2, {{0, 1, 1}, {0, 0, 2}, {0, 1, 3}}};
   Matrix<double> A = given.on(device);
   expect_error([&] { update_values(device, A, std::vector<double>(2)); },
@@ -144,7 +144,7 @@ TEST(Matrix, EachAllocationMayFailWithoutALeak) {
   Random random(33);
   const auto given = random.disordered(mixed_matrix<double>(random, 700));
   const auto allocator = std::make_shared<CountingAllocator>();
-  const Device device = test_device({allocator});
+  const Device device = test_device({.allocator = allocator});
   const auto work = [&] {
     const Matrix<double> A = given.on(device);
     prepare(device, transposed(A));

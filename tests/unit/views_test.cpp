@@ -109,7 +109,7 @@ TEST(GpuSellView, TheKernelFollowsTheStatisticsOrTheTuning) {
     const auto csr = to_csr(device, random.matrix<float>(lengths).on(device));
     const auto sell = to_sell(device, csr.view(), {.slice_height = height});
     SellView<float> A = sell.view();
-    return inspect(device, A).kernel;
+    return inspect(device, A).kernels;
   };
   Ints lengths(600, 5);
   EXPECT_TRUE(kernel(lengths, 32, "").starts_with("family=row"));

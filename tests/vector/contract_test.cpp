@@ -32,17 +32,17 @@ TEST_F(Vectors, ListsMayBeBracesOrRanges) {
   for (const double value : {1.0, 2.0, 3.0}) basis.push_back(make({value, -value}));
   linear_combination(device, {1, 10}, std::span(basis).first(2), z);
   EXPECT_EQ(z.to_host(), (Host{21, -21}));
-  linear_combination_array(device, {2, 1}, {{x, y}, {basis[0], basis[2]}}, {x, y});
+  linear_combination_each(device, {2, 1}, {{x, y}, {basis[0], basis[2]}}, {x, y});
   EXPECT_EQ(x.to_host(), (Host{3, 3}));
   EXPECT_EQ(y.to_host(), (Host{23, 37}));
 
   Array<float> narrow(device, 2);
-  fill_array(device, 0.5, Outputs<float>{narrow});
+  fill_each(device, 0.5, Outputs<float>{narrow});
   EXPECT_EQ(narrow.to_host(), (std::vector<float>{0.5, 0.5}));
 }
 
 TEST_F(Vectors, AChainedLinearSumIsARunningSum) {
-  linear_sum_array(device, 1, {y, z}, 1, {x, y}, {y, z});
+  linear_sum_each(device, 1, {y, z}, 1, {x, y}, {y, z});
   EXPECT_EQ(y.to_host(), (Host{11, 22}));
   EXPECT_EQ(z.to_host(), (Host{111, 222}));
 }
@@ -98,7 +98,7 @@ TEST_F(Vectors, BadArgumentsAreNamedAndChangeNothing) {
       invalid, {"linear_combination: X[1] is null"});
   expect_error(
       [&] {
-        linear_combination_array(device, {1, 2}, {{x}, {elsewhere}}, {z});
+        linear_combination_each(device, {1, 2}, {{x}, {elsewhere}}, {z});
       },
       ErrorCode::wrong_memory, {"X[1][0] is in"});
   expect_error(
@@ -108,9 +108,9 @@ TEST_F(Vectors, BadArgumentsAreNamedAndChangeNothing) {
       invalid, {"c has 3 elements, but needs 2"});
   expect_error(
       [&] {
-        scale_array(device, {1, 2}, {x}, {y, z});
+        scale_each(device, {1, 2}, {x}, {y, z});
       },
-      invalid, {"scale_array: X has 1 vectors, but needs 2"});
+      invalid, {"scale_each: X has 1 vectors, but needs 2"});
   expect_error(
       [&] {
         scale_add_multi(device, {1, 2}, x, {y}, {y, z});
@@ -118,7 +118,7 @@ TEST_F(Vectors, BadArgumentsAreNamedAndChangeNothing) {
       invalid, {"Y has 1 vectors, but needs 2"});
   expect_error(
       [&] {
-        linear_combination_array(device, {1, 2}, {{x}, {x, y}}, {z});
+        linear_combination_each(device, {1, 2}, {{x}, {x, y}}, {z});
       },
       invalid, {"X[1] has 2 vectors, but needs 1"});
   expect_error(
@@ -134,7 +134,7 @@ TEST_F(Vectors, BadArgumentsAreNamedAndChangeNothing) {
   expect_error([&] { scale(device, Scalar<double>(nullptr, Memory::host), x, z); }, invalid,
                {"scale: c is null"});
   const auto any = [&](std::int64_t /*j*/) { return VectorView<double>(z); };
-  expect_error([&] { fill_array(device, 1, {-1, any}); }, invalid, {"a size of -1"});
+  expect_error([&] { fill_each(device, 1, {-1, any}); }, invalid, {"a size of -1"});
 
   EXPECT_EQ(y.to_host(), (Host{10, 20}));
   EXPECT_EQ(z.to_host(), (Host{100, 200}));
@@ -150,7 +150,7 @@ TEST_F(Vectors, OverlapsThatHaveNoMeaningAreRefused) {
   expect_error([&] { copy(device, high, middle); }, invalid, {"z partly overlaps x"});
   expect_error(
       [&] {
-        fill_array(device, 0, {z, low, middle});
+        fill_each(device, 0, {z, low, middle});
       },
       invalid, {"Z[1] partly overlaps Z[2]"});
   expect_error(
@@ -160,7 +160,7 @@ TEST_F(Vectors, OverlapsThatHaveNoMeaningAreRefused) {
       invalid, {"z is also X[1]", "first term"});
   expect_error(
       [&] {
-        linear_combination_array(device, {1.0}, {{x, low}}, {low, z});
+        linear_combination_each(device, {1.0}, {{x, low}}, {low, z});
       },
       invalid, {"Z[0] is also X[0][1]"});
   expect_error([&] { dot(device, x, low, part(whole, 1, 1)); }, invalid, {"result overlaps y"});
@@ -193,7 +193,7 @@ TEST_F(Vectors, TheCheckOfNumericsLooksAtWhatReachesAResult) {
       not_finite, {"x[0] is NaN"});
   expect_error(
       [&] {
-        scale_array(checking, {1, inf<double>}, {x, y}, {x, y});
+        scale_each(checking, {1, inf<double>}, {x, y}, {x, y});
       },
       not_finite, {"c[1] is Inf"});
   expect_error(
@@ -209,7 +209,7 @@ TEST_F(Vectors, TheCheckOfNumericsLooksAtWhatReachesAResult) {
   weighted_squares(checking, {poison}, {x}, make({0, 0}), result);
   linear_sum(checking, 0, poison, 1, x, z);
   scale_add_multi(checking, {0.0}, poison, {x}, {z});
-  scale_array(checking, {2, 2}, {x, poison}, {poison, z});
+  scale_each(checking, {2, 2}, {x, poison}, {poison, z});
   EXPECT_EQ(z.to_host(), (Host{4, 8}));
 }
 

@@ -74,7 +74,7 @@ TEST(VectorMaps, Fill) {
   for_each_map_trial([]<class T>(Trial<T>& trial, Pool<T>& pool, auto& /*host*/, View<T> view) {
     const Indices Z = trial.pick(trial.count);
     const T c = trial.draw(1, view)[0];
-    fill_array(trial.device, as_scalar(view), pool.list(Z));
+    fill_each(trial.device, as_scalar(view), pool.list(Z));
     for (const int z : Z) pool.expect(z, [&](auto /*i*/) { return c; });
   });
 }
@@ -84,7 +84,7 @@ TEST(VectorMaps, Scale) {
     const Indices X = trial.pick(trial.count);
     const Indices Z = trial.pick(trial.count);
     const auto c = trial.draw(trial.count, view);
-    scale_array(trial.device, view, pool.list(X), pool.list(Z));
+    scale_each(trial.device, view, pool.list(X), pool.list(Z));
     for (int j = 0; j < trial.count; ++j) {
       pool.expect(Z[j], [&](auto i) { return fused(c[j], host[X[j]][i], T{}); });
     }
@@ -99,8 +99,8 @@ TEST(VectorMaps, LinearSum) {
     const T a = trial.draw(1, view)[0];
     const Scalar<T> given_a = as_scalar(view);
     const T b = trial.draw(1, view)[0];
-    linear_sum_array(trial.device, given_a, pool.list(X), as_scalar(view), pool.list(Y),
-                     pool.list(Z));
+    linear_sum_each(trial.device, given_a, pool.list(X), as_scalar(view), pool.list(Y),
+                    pool.list(Z));
     for (int j = 0; j < trial.count; ++j) {
       pool.expect(Z[j],
                   [&](auto i) { return fused(a, host[X[j]][i], fused(b, host[Y[j]][i], T{})); });
@@ -119,7 +119,7 @@ TEST(VectorMaps, ScaleAdd) {
       const auto z = [&](std::int64_t k) { return pool[Z[k][0]]; };
       scale_add_multi(trial.device, view, pool[X[0]], {trial.terms, y}, {trial.terms, z});
     } else {
-      scale_add_multi_array(trial.device, view, pool.list(X), pool.grid(Y), pool.grid(Z));
+      scale_add_multi_each(trial.device, view, pool.list(X), pool.grid(Y), pool.grid(Z));
     }
     for (int j = 0; j < trial.count; ++j) {
       for (int k = 0; k < trial.terms; ++k) {
@@ -144,7 +144,7 @@ TEST(VectorMaps, LinearCombination) {
       const auto x = [&](std::int64_t k) { return pool[X[k][0]]; };
       linear_combination(trial.device, view, {trial.terms, x}, pool[Z[0]]);
     } else {
-      linear_combination_array(trial.device, view, pool.grid(X), pool.list(Z));
+      linear_combination_each(trial.device, view, pool.grid(X), pool.list(Z));
     }
     for (int j = 0; j < trial.count; ++j) {
       pool.expect(Z[j], [&](auto i) {

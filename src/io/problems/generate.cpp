@@ -171,12 +171,4 @@ std::vector<ProblemFamily> problem_families() {
   return list;
 }
 
-bool names_problem(std::string_view text) {
-  std::error_code ignored;
-  if (std::filesystem::exists(text, ignored)) return false;
-  const std::string_view name = text.substr(0, text.find(':'));
-  if (find_family(name) != nullptr) return true;
-  return name != text && text.find_first_of("./\\") == std::string_view::npos;
-}
-
 }  // namespace windrow::io

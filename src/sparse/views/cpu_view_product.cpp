@@ -148,7 +148,7 @@ void ViewsOnCpu::multiply_sell(const Device& device, const Slices& slices,
   // Enough steps that a tile's parts, and its search, cost a hundredth of its slots.
   const std::int64_t tile_steps = larger(256, 8192 / slices.height);
   const std::int64_t tiles = divide_up(slices.slots / slices.height + slices.count, tile_steps);
-  N* const parts = device.state().scratch<N>(tiles > 1 ? 2 * tiles * slices.height : 0);
+  N* const parts = state_of(device).scratch<N>(tiles > 1 ? 2 * tiles * slices.height : 0);
   const auto kernel =
       WINDROW_CHOOSE(cpu::isa_of(device), view_kernel<N>)(slices.columns.words_each);
   const int threads = cpu::threads_for(device, slices.slots + slices.rows);

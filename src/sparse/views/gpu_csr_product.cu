@@ -168,7 +168,7 @@ template <class N>
 void ViewsOnGpu::multiply_csr(const Device& device, const Slices& csr, const N* values,
                               const Operands<N>& operands) {
   const std::int64_t count = divide_up(csr.rows + csr.slots, Tiles<N>::size);
-  N* const scratch = device.state().scratch<N>(3 * count + 1);
+  N* const scratch = state_of(device).scratch<N>(3 * count + 1);
   const Tiles<N> tiles{csr, count, scratch, scratch + count,
                        reinterpret_cast<std::int32_t*>(scratch + 2 * count)};
   gpu::Executor(device).for_each(count + 1, FindFirstRows<N>{tiles});

@@ -211,7 +211,7 @@ void launch_chunks(const Device& device, const SellPlan& plan, const SellSteps<N
   const std::int64_t slots_each = std::int64_t{plan.chunks} * plan.narrow * slices.height;
   const std::int64_t count = divide_up(slices.slots, slots_each);
   const std::int64_t sum_count = 2 * count * slices.height;
-  N* const sums = device.state().scratch<N>(sum_count + count);
+  N* const sums = state_of(device).scratch<N>(sum_count + count);
   const SpanSums<N> spans{slots_each, sums, reinterpret_cast<std::int32_t*>(sums + sum_count)};
 
   const std::int64_t blocks = row_blocks(slices, plan) + count;
@@ -261,7 +261,7 @@ void ViewsOnGpu::multiply_sell(const Device& device, const Slices& slices,
                                std::int64_t widest_slice, const N* values,
                                const Operands<N>& operands) {
   const SellPlan plan =
-      plan_sell_product(slices, widest_slice, gpu::properties_of(device), device.state().tuning);
+      plan_sell_product(slices, widest_slice, gpu::properties_of(device), state_of(device).tuning);
   const bool power_of_two = std::has_single_bit(static_cast<unsigned>(slices.height));
   const int height_bits = power_of_two ? bits_of(slices.height) : -1;
   gpu::with_lanes(device, [&](auto lanes) {
@@ -272,7 +272,7 @@ void ViewsOnGpu::multiply_sell(const Device& device, const Slices& slices,
 std::string ViewsOnGpu::describe_sell(const Device& device, const Slices& slices,
                                       std::int64_t widest_slice) {
   return describe(
-      plan_sell_product(slices, widest_slice, gpu::properties_of(device), device.state().tuning));
+      plan_sell_product(slices, widest_slice, gpu::properties_of(device), state_of(device).tuning));
 }
 
 #define WINDROW_INSTANTIATE(T)                                                        \

@@ -14,7 +14,7 @@ using sparse::Slices;
 template <class T>
 Slices validated(const char* operation, const Device& device, const SellView<T>& A) {
   const Slices slices = sparse::checked_slices(operation, device, A);
-  device.state().require_not_capturing("read a view's indices");
+  state_of(device).require_not_capturing("read a view's indices");
   sparse::view_pattern_backend(device).check(
       device, {operation, slices, A.cols, A.slice_offsets, A.columns, A.row_lengths});
   return slices;
@@ -40,14 +40,14 @@ SellStatistics inspect(const Device& device, SellView<T>& A) {
   const Slices slices = validated("inspect", device, A);
   const sparse::SellCounts counts = sparse::view_pattern_backend(device).count(device, slices);
   A.widest_slice = counts.widest_slice;
-  if (slices.slots == 0) return {.kernel = "none"};
+  if (slices.slots == 0) return {.kernels = "none"};
 
   const auto slots = static_cast<double>(slices.slots);
   return {.entries = counts.entries,
           .widest_slice = counts.widest_slice,
           .mean_slice_width = slots / slices.height / slices.count,
           .fill = static_cast<double>(counts.entries) / slots,
-          .kernel = sparse::dispatch_view(
+          .kernels = sparse::dispatch_view(
               device, [&](auto on) { return on.describe_sell(device, slices, A.widest_slice); })};
 }
 
@@ -57,7 +57,7 @@ SellArrays<T, Offset> to_sell(const Device& device, const CsrView<T>& A,
   const Call call(device, "to_sell");
   const Slices csr = sparse::checked_slices("to_sell", device, A);
   sparse::check_slice_height("to_sell", options.slice_height);
-  device.state().require_not_capturing("convert a view");
+  state_of(device).require_not_capturing("convert a view");
   sparse::pattern_backend(device).check(device, sparse::pattern_of("to_sell", A));
 
   const Array<std::int64_t> offsets = sparse::view_pattern_backend(device).place_slices(

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "windrow/export.h"
+
+namespace windrow {
+
+/// That of the library that is loaded, as in "0.1.0".
+WINDROW_API const char* version();
+
+}  // namespace windrow

@@ -1,0 +1,3 @@
+#include "windrow/version.hpp"
+
+const char* windrow::version() { return WINDROW_VERSION; }
