@@ -4,7 +4,6 @@ nanobind_add_module(windrow_python NOMINSIZE NB_SUPPRESS_WARNINGS
   native/matrices.cpp native/module.cpp native/solvers.cpp native/vectors.cpp)
 windrow_target(windrow_python)
 target_link_libraries(windrow_python PRIVATE windrow::windrow)
-target_compile_definitions(windrow_python PRIVATE WINDROW_VERSION="${PROJECT_VERSION}")
 
 # With build/python on its path, Python imports the package from the checkout.
 set(package ${PROJECT_BINARY_DIR}/python/windrow)

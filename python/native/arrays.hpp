@@ -5,6 +5,7 @@
 #include <nanobind/nanobind.h>
 #include <nanobind/ndarray.h>
 #include <nanobind/stl/complex.h>
+#include <nanobind/stl/variant.h>
 
 #include <complex>
 #include <variant>
@@ -19,8 +20,8 @@ namespace nb = nanobind;
 using Input = nb::ndarray<nb::ro>;
 using Output = nb::ndarray<>;
 using ValueType = nb::dlpack::dtype;
-/// A coefficient, whatever the value type.
-using AnyNumber = std::complex<double>;
+/// A coefficient: a number, whatever the value type, or an array of one that is on the GPU.
+using AnyNumber = std::variant<std::complex<double>, Input>;
 
 template <template <class> class Of>
 using OfAnyType =
@@ -36,15 +37,6 @@ decltype(auto) with_type(ValueType type, const Job& job) {
   throw nb::type_error("values must be float32, float64, complex64 or complex128");
 }
 
-template <class T>
-T number_as(AnyNumber number) {
-  if constexpr (std::is_floating_point_v<T>) {
-    return static_cast<T>(number.real());
-  } else {
-    return static_cast<T>(number);
-  }
-}
-
 template <class Array>
 Memory memory_of(const Array& array) {
   const int type = array.device_type();
@@ -58,6 +50,19 @@ VectorView<T> view_as(const Array& array) {
   if (array.dtype() != nb::dtype<std::remove_const_t<T>>())
     throw nb::type_error("the arrays of one call must have one type");
   return {static_cast<T*>(array.data()), static_cast<std::int64_t>(array.size()), memory_of(array)};
+}
+
+template <class T>
+Scalar<T> number_as(const AnyNumber& given) {
+  if (const Input* array = std::get_if<Input>(&given)) {
+    return {view_as<const T>(*array).data(), memory_of(*array)};
+  }
+  const auto number = std::get<std::complex<double>>(given);
+  if constexpr (std::is_floating_point_v<T>) {
+    return number.real();
+  } else {
+    return static_cast<T>(number);
+  }
 }
 
 template <class T, class Array>

@@ -15,12 +15,23 @@ class OperandOf final : public Operand {
  public:
   OperandOf(Held A, std::vector<Input> arrays) : A_(A), arrays_(std::move(arrays)) {}
 
-  void multiply(const Device& device, AnyNumber alpha, const Input& x, AnyNumber beta,
+  void multiply(const Device& device, const AnyNumber& alpha, const Input& x, const AnyNumber& beta,
                 const Output& y) const override {
     with_vector_type<void>(y.dtype(), [&]<class T>(T /*tag*/) {
       const Staged<const T> in(device, view_as<const T>(x));
       const Staged<T> out(device, view_as<T>(y));
       windrow::multiply(device, number_as<T>(alpha), A_, in.view(), number_as<T>(beta), out.view());
+      out.copy_back();
+    });
+  }
+
+  void multiply_add(const Device& device, const Input& x, const Input& y,
+                    const Output& z) const override {
+    with_vector_type<void>(z.dtype(), [&]<class T>(T /*tag*/) {
+      const Staged<const T> in(device, view_as<const T>(x));
+      const Staged<const T> addend(device, view_as<const T>(y));
+      const Staged<T> out(device, view_as<T>(z));
+      windrow::multiply_add(device, A_, in.view(), addend.view(), out.view());
       out.copy_back();
     });
   }
@@ -72,21 +83,52 @@ struct SparseArrays {
           BsrView<T>{rows, cols, {block_rows, block_cols}, csr.offsets, csr.columns, csr.values});
     });
   }
+
+  /// The same for COO too.
+  template <class Job>
+  auto with_view(const Job& job) const {
+    if (!is_coo) return with_compressed_view(job);
+    return with_type(values.dtype(), [&]<class T>(T /*tag*/) {
+      return job(CooView<T>{rows, cols, indices_of(of_rows), indices_of(columns),
+                            view_as<const T>(values)});
+    });
+  }
 };
+
+/// The arrays of sliced ELLPACK.
+struct SlicedArrays {
+  std::int64_t rows;
+  std::int64_t cols;
+  std::int64_t slice_height;
+  Input offsets;
+  Input columns;
+  Input values;
+  int base;
+  std::optional<Input> lengths;
+
+  /// Returns `job(view)`.
+  template <class Job>
+  auto with_view(const Job& job) const {
+    return with_type(values.dtype(), [&]<class T>(T /*tag*/) {
+      return job(SellView<T>{rows, cols, slice_height, indices_of(offsets), indices_of(columns),
+                             view_as<const T>(values), base,
+                             lengths ? indices_of(*lengths) : IndexView()});
+    });
+  }
+};
+
+template <class Arrays>
+void validate_arrays(const Arrays& A, const Device& device) {
+  A.with_view([&](const auto& view) { validate(device, view); });
+}
 
 struct AnyMatrix {
   OfAnyType<Matrix> typed;
 };
 
 AnyMatrix build_matrix(const Device& device, const SparseArrays& A, bool values_change_often) {
-  const auto build = [&](const auto& view) {
-    return AnyMatrix{Matrix(device, view, {values_change_often})};
-  };
-  if (!A.is_coo) return A.with_compressed_view(build);
-  return with_type(A.values.dtype(), [&]<class T>(T /*tag*/) {
-    return build(CooView<T>{A.rows, A.cols, indices_of(A.of_rows), indices_of(A.columns),
-                            view_as<const T>(A.values)});
-  });
+  return A.with_view(
+      [&](const auto& view) { return AnyMatrix{Matrix(device, view, {values_change_often})}; });
 }
 
 /// Binds `job(matrix, arguments...)`, for a Matrix of any type.
@@ -102,6 +144,8 @@ void bind_matrix(nb::module_& module) {
   module.def("build_matrix", build_matrix, without_gil);
   nb::class_<AnyMatrix>(module, "Matrix")
       .def("entries", on_matrix<>([](auto& A) { return A.entries(); }))
+      .def("was_given_as_sorted_csr",
+           on_matrix<>([](auto& A) { return A.statistics().input_map_bytes == 0; }))
       .def("operand",
            on_matrix<bool, bool>([]<class T>(Matrix<T>& A, bool transposes, bool conjugates) {
              return transposes ? operand_of(Transposed<T>{A, conjugates})
@@ -114,6 +158,19 @@ void bind_matrix(nb::module_& module) {
                  update_values(device, A, view_as<const T>(values));
                }),
            without_gil)
+      .def("zero_values",
+           on_matrix<const Device&>([](auto& A, const Device& device) { zero_values(device, A); }),
+           without_gil)
+      .def("to_csr",
+           on_matrix<const Device&, const Output&, const Output&, const Output&>(
+               []<class T>(Matrix<T>& A, const Device& device, const Output& offsets,
+                           const Output& columns, const Output& values) {
+                 const auto csr = to_csr<std::int64_t>(device, A);
+                 csr.offsets.copy_to(view_as<std::int64_t>(offsets));
+                 csr.columns.copy_to(view_as<std::int32_t>(columns));
+                 csr.values.copy_to(view_as<T>(values));
+               }),
+           without_gil)
       .def("diagonal",
            on_matrix<const Device&, const Output&>(
                []<class T>(Matrix<T>& A, const Device& device, const Output& d) {
@@ -124,31 +181,20 @@ void bind_matrix(nb::module_& module) {
            without_gil);
 }
 
-std::unique_ptr<Operand> sell_operand(std::int64_t rows, std::int64_t cols, std::int64_t height,
-                                      const Input& offsets, const Input& columns,
-                                      const Input& values, const std::optional<Input>& lengths) {
+std::unique_ptr<Operand> packed_operand(std::int64_t n, Triangle triangle, const Input& values,
+                                        StorageOrder order) {
   return with_type(values.dtype(), [&]<class T>(T /*tag*/) {
-    return operand_of(
-        SellView<T>{rows, cols, height, indices_of(offsets), indices_of(columns),
-                    view_as<const T>(values), 0, lengths ? indices_of(*lengths) : IndexView()},
-        {offsets, columns, values, lengths.value_or(Input())});
+    return operand_of(PackedView<T>{n, triangle, view_as<const T>(values), order}, {values});
   });
 }
 
-Triangle triangle_of(bool is_lower) { return is_lower ? Triangle::lower : Triangle::upper; }
-
-std::unique_ptr<Operand> packed_operand(std::int64_t n, bool is_lower, const Input& values) {
-  return with_type(values.dtype(), [&]<class T>(T /*tag*/) {
-    return operand_of(PackedView<T>{n, triangle_of(is_lower), view_as<const T>(values)}, {values});
-  });
-}
-
-void multiply_packed_batch(const Device& device, std::int64_t count, std::int64_t n, bool is_lower,
-                           const Input& values, AnyNumber alpha, const Input& x, AnyNumber beta,
+void multiply_packed_batch(const Device& device, std::int64_t count, std::int64_t n,
+                           Triangle triangle, const Input& values, StorageOrder order,
+                           const AnyNumber& alpha, const Input& x, const AnyNumber& beta,
                            const Output& y) {
   with_type(values.dtype(), [&]<class T>(T /*tag*/) {
-    const PackedBatch<T> A{count, n, triangle_of(is_lower),
-                           strided_batch(view_as<const T>(values), n * (n + 1) / 2)};
+    const PackedBatch<T> A{count, n, triangle,
+                           strided_batch(view_as<const T>(values), n * (n + 1) / 2), order};
     multiply(device, number_as<T>(alpha), A, strided_batch(view_as<const T>(x), n),
              number_as<T>(beta), strided_batch(view_as<T>(y), n));
   });
@@ -158,17 +204,34 @@ void multiply_packed_batch(const Device& device, std::int64_t count, std::int64_
 
 void bind_matrices(nb::module_& module) {
   const nb::call_guard<nb::gil_scoped_release> without_gil;
-  nb::class_<Operand>(module, "Operand").def("multiply", &Operand::multiply, without_gil);
+  nb::class_<Operand>(module, "Operand")
+      .def("multiply", &Operand::multiply, without_gil)
+      .def("multiply_add", &Operand::multiply_add, without_gil);
   nb::class_<SparseArrays>(module, "SparseArrays")
       .def(nb::init<std::int64_t, std::int64_t, Input, Input, Input, bool, std::int64_t,
                     std::int64_t>())
+      .def("validate", validate_arrays<SparseArrays>, without_gil)
       .def("operand", [](const SparseArrays& A) {
         return A.with_compressed_view([&](const auto& view) {
           return operand_of(view, {A.of_rows, A.columns, A.values});
         });
       });
+  nb::class_<SlicedArrays>(module, "SlicedArrays")
+      .def(nb::init<std::int64_t, std::int64_t, std::int64_t, Input, Input, Input, int,
+                    std::optional<Input>>())
+      .def("validate", validate_arrays<SlicedArrays>, without_gil)
+      .def("operand", [](const SlicedArrays& A) {
+        return A.with_view([&](const auto& view) {
+          return operand_of(view, {A.offsets, A.columns, A.values, A.lengths.value_or(Input())});
+        });
+      });
   bind_matrix(module);
-  module.def("sell_operand", sell_operand);
+  nb::enum_<Triangle>(module, "Triangle")
+      .value("upper", Triangle::upper)
+      .value("lower", Triangle::lower);
+  nb::enum_<StorageOrder>(module, "StorageOrder")
+      .value("by_rows", StorageOrder::by_rows)
+      .value("by_columns", StorageOrder::by_columns);
   module.def("packed_operand", packed_operand);
   module.def("multiply_packed_batch", multiply_packed_batch, without_gil);
 }

@@ -32,19 +32,14 @@ void translate(const std::exception_ptr& thrown, void* /*payload*/) {
   }
 }
 
-Device open_device(const std::string& name, int threads, void* stream, const std::string& tuning) {
-  const DeviceOptions options{.tuning = tuning};
-  if (name == "cpu") return Device::cpu(threads, options);
-  const Device place = Device::named(name);
-  return (place.kind() == DeviceKind::cuda ? Device::cuda : Device::hip)(place.index(), stream,
-                                                                         options);
-}
-
 void bind_device(nb::module_& module) {
   nb::class_<Device>(module, "Device")
       .def(nb::new_([](const std::string& name, int threads, std::uintptr_t stream,
-                       const std::string& tuning) {
-        return open_device(name, threads, std::bit_cast<void*>(stream), tuning);
+                       const std::string& tuning, bool check_numerics) {
+        return Device::named(name, {.threads = threads,
+                                    .stream = std::bit_cast<void*>(stream),
+                                    .tuning = tuning,
+                                    .check_numerics = check_numerics});
       }))
       .def("description", &Device::description)
       .def("synchronize", &Device::synchronize, nb::call_guard<nb::gil_scoped_release>());
@@ -61,7 +56,7 @@ NB_MODULE(_native, module) {  // NOLINT: nanobind's own code
   nb::register_exception_translator(translate);
   // Threads that outlive the interpreter still hold their Devices.
   nb::set_leak_warnings(false);
-  module.attr("version") = WINDROW_VERSION;
+  module.attr("version") = windrow::version();
   bind_device(module);
   bind_matrices(module);
   bind_vectors(module);

@@ -14,8 +14,10 @@ class Operand {
   Operand& operator=(const Operand&) = delete;
   virtual ~Operand() = default;
 
-  virtual void multiply(const Device& device, AnyNumber alpha, const Input& x, AnyNumber beta,
-                        const Output& y) const = 0;
+  virtual void multiply(const Device& device, const AnyNumber& alpha, const Input& x,
+                        const AnyNumber& beta, const Output& y) const = 0;
+  virtual void multiply_add(const Device& device, const Input& x, const Input& y,
+                            const Output& z) const = 0;
   virtual AnyOperator for_vectors_of(ValueType type) const = 0;
 };
 

@@ -1,4 +1,4 @@
-// The operations on arrays of vectors. Those on single ones are the same with lists of one.
+// The operations on lists of vectors. Most on single ones are the same with lists of one.
 
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/vector.h>
@@ -21,42 +21,51 @@ std::vector<std::vector<VectorView<T>>> grid_as(const std::vector<std::vector<Ar
   return grid;
 }
 
-// The coefficients, which may be on the host, give the value type.
+void copy_vector(const Device& device, const Input& x, const Output& z) {
+  with_type(z.dtype(),
+            [&]<class T>(T /*tag*/) { copy(device, view_as<const T>(x), view_as<T>(z)); });
+}
 
-void fill_each(const Device& device, const Input& c, const OutputList& Z) {
-  with_type(c.dtype(), [&]<class T>(T /*tag*/) {
-    const auto value = view_as<const T>(c);
-    fill_array(device, {value.data(), value.memory()}, views_as<T>(Z));
+void multiply_vectors(const Device& device, const Input& x, const Input& y, const Output& z) {
+  with_type(z.dtype(), [&]<class T>(T /*tag*/) {
+    multiply_elements(device, view_as<const T>(x), view_as<const T>(y), view_as<T>(z));
+  });
+}
+
+// Lists may be empty, so the value type is that of the coefficients, or of `like`.
+
+void fill_each(const Device& device, const Input& like, const AnyNumber& c, const OutputList& Z) {
+  with_type(like.dtype(), [&]<class T>(T /*tag*/) {
+    windrow::fill_each(device, number_as<T>(c), views_as<T>(Z));
   });
 }
 
 void scale_each(const Device& device, const Input& c, const InputList& X, const OutputList& Z) {
   with_type(c.dtype(), [&]<class T>(T /*tag*/) {
-    scale_array(device, view_as<const T>(c), views_as<const T>(X), views_as<T>(Z));
+    windrow::scale_each(device, view_as<const T>(c), views_as<const T>(X), views_as<T>(Z));
   });
 }
 
-void sum_each(const Device& device, const Input& a_and_b, const InputList& X, const InputList& Y,
-              const OutputList& Z) {
-  with_type(a_and_b.dtype(), [&]<class T>(T /*tag*/) {
-    const auto c = view_as<const T>(a_and_b);
-    linear_sum_array(device, {c.data(), c.memory()}, views_as<const T>(X),
-                     {c.data() + 1, c.memory()}, views_as<const T>(Y), views_as<T>(Z));
+void sum_each(const Device& device, const Input& like, const AnyNumber& a, const InputList& X,
+              const AnyNumber& b, const InputList& Y, const OutputList& Z) {
+  with_type(like.dtype(), [&]<class T>(T /*tag*/) {
+    linear_sum_each(device, number_as<T>(a), views_as<const T>(X), number_as<T>(b),
+                    views_as<const T>(Y), views_as<T>(Z));
   });
 }
 
 void combine_each(const Device& device, const Input& c, const std::vector<InputList>& X,
                   const OutputList& Z) {
   with_type(c.dtype(), [&]<class T>(T /*tag*/) {
-    linear_combination_array(device, view_as<const T>(c), grid_as<const T>(X), views_as<T>(Z));
+    linear_combination_each(device, view_as<const T>(c), grid_as<const T>(X), views_as<T>(Z));
   });
 }
 
 void scale_add_each(const Device& device, const Input& c, const InputList& X,
                     const std::vector<InputList>& Y, const std::vector<OutputList>& Z) {
   with_type(c.dtype(), [&]<class T>(T /*tag*/) {
-    scale_add_multi_array(device, view_as<const T>(c), views_as<const T>(X), grid_as<const T>(Y),
-                          grid_as<T>(Z));
+    scale_add_multi_each(device, view_as<const T>(c), views_as<const T>(X), grid_as<const T>(Y),
+                         grid_as<T>(Z));
   });
 }
 
@@ -90,6 +99,8 @@ void weigh_each(const Device& device, bool root_mean, const InputList& X, const 
 
 void bind_vectors(nb::module_& module) {
   const nb::call_guard<nb::gil_scoped_release> without_gil;
+  module.def("copy", copy_vector, without_gil);
+  module.def("multiply_elements", multiply_vectors, without_gil);
   module.def("fill_each", fill_each, without_gil);
   module.def("scale_each", scale_each, without_gil);
   module.def("sum_each", sum_each, without_gil);

@@ -3,49 +3,63 @@
 from ._devices import Device
 from ._matrix import Matrix
 from ._native import version as __version__
-from ._solvers import Jacobi, SolveProgress, Solver, SolveReport, bicgstab, cg, gmres
+from ._preconditioners import Preconditioner, block_jacobi, jacobi
+from ._products import multiply, multiply_add
+from ._solvers import SolveProgress, Solver, SolveReport, bicgstab, cg, gmres
 from ._vectors import (
+    copy,
     dot,
     dot_multi,
-    fill_array,
+    fill,
+    fill_each,
     linear_combination,
-    linear_combination_array,
+    linear_combination_each,
     linear_sum,
-    linear_sum_array,
+    linear_sum_each,
+    multiply_elements,
     norm,
+    scale,
     scale_add_multi,
-    scale_add_multi_array,
-    scale_array,
+    scale_add_multi_each,
+    scale_each,
     weighted_squares,
     wrms_norms,
 )
-from ._views import PackedView, SellView, multiply
+from ._views import PackedView, SellView, validate
 
 __all__ = [
     "Device",
-    "Jacobi",
     "Matrix",
     "PackedView",
+    "Preconditioner",
     "SellView",
     "SolveProgress",
     "SolveReport",
     "Solver",
     "__version__",
     "bicgstab",
+    "block_jacobi",
     "cg",
+    "copy",
     "dot",
     "dot_multi",
-    "fill_array",
+    "fill",
+    "fill_each",
     "gmres",
+    "jacobi",
     "linear_combination",
-    "linear_combination_array",
+    "linear_combination_each",
     "linear_sum",
-    "linear_sum_array",
+    "linear_sum_each",
     "multiply",
+    "multiply_add",
+    "multiply_elements",
     "norm",
+    "scale",
     "scale_add_multi",
-    "scale_add_multi_array",
-    "scale_array",
+    "scale_add_multi_each",
+    "scale_each",
+    "validate",
     "weighted_squares",
     "wrms_norms",
 ]

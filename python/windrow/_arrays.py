@@ -46,6 +46,10 @@ class Library:
     def stream(self, place: str) -> int:
         return 0
 
+    def is_capturing(self, place: str) -> bool:
+        """Whether the current stream, which is not the default one, is recording a graph."""
+        return False
+
     def dtype(self, array: Array) -> DType:
         dtype: DType = array.dtype
         return dtype
@@ -84,6 +88,11 @@ class _CuPy(Library):
     def stream(self, place: str) -> int:
         return int(self.module.cuda.get_current_stream(_index_of(place)).ptr)
 
+    def is_capturing(self, place: str) -> bool:
+        # On HIP, CuPy has no graphs, and refuses the question.
+        stream = self.module.cuda.get_current_stream(_index_of(place))
+        return self._vendor == "cuda" and bool(stream.is_capturing())
+
     def is_plain(self, array: Array) -> bool:
         return bool(array.flags.c_contiguous)
 
@@ -116,6 +125,9 @@ class _Torch(Library):
         if place == "cpu" or not self.module.cuda.is_initialized():
             return 0
         return int(self.module.cuda.current_stream(_index_of(place)).cuda_stream)
+
+    def is_capturing(self, place: str) -> bool:
+        return bool(self.module.cuda.is_current_stream_capturing())
 
     def dtype(self, array: Array) -> DType:
         return np.dtype(str(array.dtype).removeprefix("torch.").replace("bfloat16", "float16"))

@@ -53,7 +53,8 @@ class Call:
         *arguments: Arguments.args,
         **keywords: Arguments.kwargs,
     ) -> Result:
-        device = shared_device(self.device, self.stream)
+        is_capturing = self.stream != 0 and self.library.is_capturing(self.place)
+        device = shared_device(self.device, self.stream, is_capturing)
         result = function(device, *arguments, **keywords)
         if self._waits:
             device.synchronize()
@@ -73,6 +74,18 @@ class Call:
 
     def input(self, name: str, given: Array, dtype: DType | None = None) -> object:
         return self.library.export(self.library.cast(self.adopt(name, given), dtype or self.dtype))
+
+    def number(self, name: str, given: Any) -> Any:
+        """A complex; or, if it is on the vectors' GPU, an array of one, which nothing waits for."""
+        if self.place == "cpu" or not hasattr(given, "__dlpack__"):
+            return complex(given)
+        library = library_of(given)
+        if library.place(library.adopt(given)) != self.place:
+            return complex(given)
+        return self.library.cast(self.adopt(name, given).reshape(1), self.dtype)
+
+    def export_number(self, number: Any) -> object:
+        return number if isinstance(number, complex) else self.library.export(number)
 
     def output(self, name: str, given: Array) -> object:
         """Refuses what it could only write through a copy."""

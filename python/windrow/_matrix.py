@@ -1,14 +1,15 @@
 """The Matrix, as a SciPy LinearOperator."""
 
 import numbers
-from typing import Any, NoReturn
+from typing import Any
 
 import numpy as np
+import scipy.sparse
 from scipy.sparse.linalg import LinearOperator
 
 from . import _native
 from ._arrays import NUMPY, Array, DType, library_of, value_type
-from ._call import Call, kind_of_number, type_of
+from ._call import Call, kind_of_number, type_of, wait_for_streams
 from ._devices import Device, shared_device
 from ._sparse import arrays_of, is_sparse
 
@@ -27,6 +28,9 @@ class Matrix(LinearOperator):
         super().__init__(call.dtype, arrays.shape)
         self.device = call.device
         self._stored_type = call.dtype
+        self._block = arrays.block
+        self._values_change_often = values_change_often
+        self._knows_order = True
         self._library = call.library
         self._place = call.place
         self._storage = call.run(
@@ -44,12 +48,29 @@ class Matrix(LinearOperator):
 
     def update_values(self, values: Array) -> None:
         """Replaces the values of the storage, in the order first given. The pattern stays."""
+        if not self._knows_order:
+            raise ValueError(
+                "this is a copy of a Matrix that was not given as sorted CSR, so the order of its "
+                "values is lost; make a new Matrix"
+            )
         if not np.can_cast(type_of(values), self._stored_type, "same_kind"):
             raise TypeError(
                 f"the values are {type_of(values)}, but the matrix is {self._stored_type}"
             )
         call = Call(values, [], self.device)
         call.run(self._storage.update_values, call.input("values", values, self._stored_type))
+
+    def zero_values(self) -> None:
+        """Sets the values of the storage to zero. The pattern stays."""
+        like = self._library.empty((0,), self._stored_type, self._place)
+        Call(like, [], self.device).run(self._storage.zero_values)
+
+    def tocsr(self) -> scipy.sparse.csr_array:
+        """As SciPy's, with columns sorted, repeats merged and stored zeros kept."""
+        csr = self._stored_csr()
+        csr = (csr.T.tocsr() if self._transposes else csr).astype(self.dtype, copy=False)
+        csr = csr.conj() if self._conjugates else csr
+        return csr if self._factor == 1 else self._factor * csr
 
     def diagonal(self) -> Array:
         """As an array of the library that the matrix came from."""
@@ -110,10 +131,36 @@ class Matrix(LinearOperator):
     matmat = _matvec = _matmat = matvec
     rmatmat = _rmatvec = _rmatmat = rmatvec
 
-    def __reduce__(self) -> NoReturn:
-        raise TypeError(
-            "a Matrix cannot be copied or pickled; do that to the sparse matrix instead"
-        )
+    def __add__(self, other: Any) -> Any:
+        return super().__add__(Matrix(other, self.device) if is_sparse(other) else other)
+
+    __radd__ = __add__
+
+    def __rsub__(self, other: Any) -> Any:
+        return (-self).__add__(other)
+
+    # Both `copy` and `pickle` use these, so no copy shares the storage.
+    def __getstate__(self) -> tuple[Any, Device, bool, dict[str, Any]]:
+        csr = self._stored_csr()
+        kept = "shape", "dtype", "_transposes", "_conjugates", "_factor"
+        attributes = {name: getattr(self, name) for name in kept}
+        attributes["_knows_order"] = self._knows_order and self._storage.was_given_as_sorted_csr()
+        sparse = csr if self._block == (1, 1) else csr.tobsr(self._block)
+        return sparse, self.device, self._values_change_often, attributes
+
+    def __setstate__(self, state: tuple[Any, Device, bool, dict[str, Any]]) -> None:
+        sparse, device, values_change_often, attributes = state
+        Matrix.__init__(self, sparse, device, values_change_often=values_change_often)
+        self.__dict__.update(attributes)
+        self._operand = self._storage.operand(self._transposes, self._conjugates)
+
+    def _stored_csr(self) -> scipy.sparse.csr_array:
+        shape = self.shape[::-1] if self._transposes else self.shape
+        offsets, columns = np.empty(shape[0] + 1, np.int64), np.empty(self.nnz, np.int32)
+        values = np.empty(self.nnz, self._stored_type)
+        wait_for_streams(self.device)
+        self._storage.to_csr(shared_device(self.device, 0), offsets, columns, values)
+        return scipy.sparse.csr_array((values, columns, offsets), shape)
 
     def _sharing_storage(self) -> "Matrix":
         twin: Matrix = object.__new__(type(self))
@@ -150,24 +197,32 @@ class Matrix(LinearOperator):
             raise ValueError(f"a matrix of shape {self.shape} cannot multiply {tuple(x.shape)}")
         y = call.empty(*x.shape[1:], self.shape[0])
         for column, result in [(x, y)] if x.ndim == 1 else zip(x.T, y, strict=True):
-            self._multiply(call, 1, call.library.cast(column, call.dtype), 0, result)
+            self._multiply(call, 1 + 0j, call.library.cast(column, call.dtype), 0j, result)
         return call.library.hand_back(_reversed_axes(y))
 
-    def _multiply(self, call: Call, alpha: complex, x: Array, beta: complex, y: Array) -> None:
-        """For plain arrays of the call's type."""
-        export = call.library.export
-        alpha, beta = complex(alpha) * self._factor, complex(beta)
+    def _multiply(self, call: Call, alpha: Any, x: Array, beta: Any, y: Array) -> None:
+        """For plain arrays of the call's type, and coefficients from `call.number`."""
+        alpha = alpha if self._factor == 1 else alpha * self._factor
         if self._transposes or not self._conjugates:
-            call.run(self._operand.multiply, alpha, export(x), beta, export(y))
+            self._multiply_stored(call, alpha, x, beta, y)
             return
+
+        def conjugate(given: Any) -> Any:
+            if isinstance(given, complex):
+                return given.conjugate()
+            return call.library.cast(given.conj(), call.dtype)
+
         # The library conjugates only a transpose, but Ā x is the conjugate of A x̄.
-        conjugate_x, conjugate_y = (call.library.cast(v.conj(), call.dtype) for v in (x, y))
-        product = alpha.conjugate(), export(conjugate_x), beta.conjugate(), export(conjugate_y)
-        call.run(self._operand.multiply, *product)
-        y[...] = conjugate_y.conj()
+        result = conjugate(y)
+        self._multiply_stored(call, conjugate(alpha), conjugate(x), conjugate(beta), result)
+        y[...] = result.conj()
+
+    def _multiply_stored(self, call: Call, alpha: Any, x: Array, beta: Any, y: Array) -> None:
+        array, number = call.library.export, call.export_number
+        call.run(self._operand.multiply, number(alpha), array(x), number(beta), array(y))
 
     def _operand_for(self, dtype: DType) -> _native.Operand | None:
-        """What a solver can multiply by without Python, if anything."""
+        """What can be multiplied by without Python, if anything."""
         return self._operand if self._factor == 1 and self._transposes >= self._conjugates else None
 
 

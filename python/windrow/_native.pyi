@@ -1,4 +1,4 @@
-# An `object` is a contiguous array, or its DLPack capsule.
+# An `object` is a contiguous array, or its DLPack capsule. As a coefficient, it may be a complex.
 
 import enum
 from collections.abc import Callable
@@ -7,7 +7,9 @@ from typing import Any
 version: str
 
 class Device:
-    def __new__(cls, name: str, threads: int, stream: int, tuning: str, /) -> Device: ...
+    def __new__(
+        cls, name: str, threads: int, stream: int, tuning: str, check_numerics: bool, /
+    ) -> Device: ...
     def description(self) -> str: ...
     def synchronize(self) -> None: ...
 
@@ -15,8 +17,9 @@ def full_name(name: str, /) -> str: ...
 
 class Operand:
     def multiply(
-        self, device: Device, alpha: complex, x: object, beta: complex, y: object, /
+        self, device: Device, alpha: object, x: object, beta: object, y: object, /
     ) -> None: ...
+    def multiply_add(self, device: Device, x: object, y: object, z: object, /) -> None: ...
 
 class SparseArrays:
     def __init__(
@@ -31,42 +34,75 @@ class SparseArrays:
         block_cols: int,
         /,
     ) -> None: ...
+    def validate(self, device: Device, /) -> None: ...
+    def operand(self) -> Operand: ...
+
+class SlicedArrays:
+    def __init__(
+        self,
+        rows: int,
+        cols: int,
+        slice_height: int,
+        offsets: object,
+        columns: object,
+        values: object,
+        base: int,
+        lengths: object,
+        /,
+    ) -> None: ...
+    def validate(self, device: Device, /) -> None: ...
     def operand(self) -> Operand: ...
 
 class Matrix:
     def entries(self) -> int: ...
     def operand(self, transposes: bool, conjugates: bool, /) -> Operand: ...
     def update_values(self, device: Device, values: object, /) -> None: ...
+    def zero_values(self, device: Device, /) -> None: ...
+    def was_given_as_sorted_csr(self) -> bool: ...
+    def to_csr(
+        self, device: Device, offsets: object, columns: object, values: object, /
+    ) -> None: ...
     def diagonal(self, device: Device, d: object, /) -> None: ...
 
 def build_matrix(device: Device, A: SparseArrays, values_change_often: bool, /) -> Matrix: ...
-def sell_operand(
-    rows: int,
-    cols: int,
-    height: int,
-    offsets: object,
-    columns: object,
-    values: object,
-    lengths: object,
-    /,
+
+class Triangle(enum.Enum):
+    upper = ...
+    lower = ...
+
+class StorageOrder(enum.Enum):
+    by_rows = ...
+    by_columns = ...
+
+def packed_operand(
+    n: int, triangle: Triangle, values: object, order: StorageOrder, /
 ) -> Operand: ...
-def packed_operand(n: int, is_lower: bool, values: object, /) -> Operand: ...
 def multiply_packed_batch(
     device: Device,
     count: int,
     n: int,
-    is_lower: bool,
+    triangle: Triangle,
     values: object,
-    alpha: complex,
+    order: StorageOrder,
+    alpha: object,
     x: object,
-    beta: complex,
+    beta: object,
     y: object,
     /,
 ) -> None: ...
-def fill_each(device: Device, c: object, Z: list[object], /) -> None: ...
+def copy(device: Device, x: object, z: object, /) -> None: ...
+def multiply_elements(device: Device, x: object, y: object, z: object, /) -> None: ...
+def fill_each(device: Device, like: object, c: object, Z: list[object], /) -> None: ...
 def scale_each(device: Device, c: object, X: list[object], Z: list[object], /) -> None: ...
 def sum_each(
-    device: Device, a_and_b: object, X: list[object], Y: list[object], Z: list[object], /
+    device: Device,
+    like: object,
+    a: object,
+    X: list[object],
+    b: object,
+    Y: list[object],
+    Z: list[object],
+    /,
 ) -> None: ...
 def combine_each(device: Device, c: object, X: list[list[object]], Z: list[object], /) -> None: ...
 def scale_add_each(

@@ -19,13 +19,15 @@ Where: TypeAlias = Device | str | None
 
 
 class _VectorCall(Call):
-    def __init__(self, lists: Sequence[Vectors | None], coefficients: Any, device: Where) -> None:
+    def __init__(self, lists: Sequence[Vectors | None], device: Where, *coefficients: Any) -> None:
         if any(isinstance(each, Iterator) for each in lists):
             raise TypeError("a list of vectors must be a sequence, not an iterator")
         vectors = [vector for each in lists if each is not None for vector in each]
         if not vectors:
             raise ValueError("there are no vectors")
-        super().__init__(vectors[0], [*map(type_of, vectors), kind_of_number(coefficients)], device)
+        super().__init__(
+            vectors[0], [*map(type_of, vectors), kind_of_number(*coefficients)], device
+        )
         self.real_type = np.finfo(self.dtype).dtype
         self._length = len(self.adopt("a vector", vectors[0]))
 
@@ -35,6 +37,9 @@ class _VectorCall(Call):
         if library.place(library.adopt(given)) == "cpu":
             return np.array(np.asarray(library.adopt(given)), self.dtype)
         return self.input("c", given)
+
+    def coefficient(self, name: str, given: Any) -> object:
+        return self.export_number(self.number(name, given))
 
     def inputs(self, name: str, vectors: Vectors, dtype: DType | None = None) -> list[object]:
         return [self.input(name, self._flat(name, vector), dtype) for vector in vectors]
@@ -54,16 +59,18 @@ class _VectorCall(Call):
         return vector
 
 
-def fill_array(c: complex, Z: Vectors, *, device: Where = None) -> Vectors:
+def fill_each(c: complex, Z: Vectors, *, device: Where = None) -> Vectors:
     """Z[j] = c."""
-    call = _VectorCall([Z], c, device)
-    call.run(_native.fill_each, call.coefficients(_on_host(c)), call.outputs("Z", Z))
+    call = _VectorCall([Z], device, c)
+    call.run(
+        _native.fill_each, np.empty(0, call.dtype), call.coefficient("c", c), call.outputs("Z", Z)
+    )
     return Z
 
 
-def scale_array(c: Any, X: Vectors, Z: Vectors | None = None, *, device: Where = None) -> Vectors:
+def scale_each(c: Any, X: Vectors, Z: Vectors | None = None, *, device: Where = None) -> Vectors:
     """Z[j] = c[j] X[j]."""
-    call = _VectorCall([X, Z], c, device)
+    call = _VectorCall([X, Z], device, c)
     results = call.given_or_new(Z, len(X))
     call.run(
         _native.scale_each, call.coefficients(c), call.inputs("X", X), call.outputs("Z", results)
@@ -71,7 +78,7 @@ def scale_array(c: Any, X: Vectors, Z: Vectors | None = None, *, device: Where =
     return call.hand_back(results, Z)
 
 
-def linear_sum_array(
+def linear_sum_each(
     a: complex,
     X: Vectors,
     b: complex,
@@ -81,26 +88,30 @@ def linear_sum_array(
     device: Where = None,
 ) -> Vectors:
     """Z[j] = a X[j] + b Y[j]."""
-    c = _on_host(a, b)
-    call = _VectorCall([X, Y, Z], c, device)
+    call = _VectorCall([X, Y, Z], device, a, b)
     results = call.given_or_new(Z, len(X))
-    terms = call.inputs("X", X), call.inputs("Y", Y)
-    call.run(_native.sum_each, call.coefficients(c), *terms, call.outputs("Z", results))
+    terms = (
+        call.coefficient("a", a),
+        call.inputs("X", X),
+        call.coefficient("b", b),
+        call.inputs("Y", Y),
+    )
+    call.run(_native.sum_each, np.empty(0, call.dtype), *terms, call.outputs("Z", results))
     return call.hand_back(results, Z)
 
 
-def linear_combination_array(
+def linear_combination_each(
     c: Any, X: Sequence[Vectors], Z: Vectors | None = None, *, device: Where = None
 ) -> Vectors:
     """Z[j] = the sum of c[k] X[k][j]. Z may be X[0], but no other term."""
-    call = _VectorCall([*X, Z], c, device)
+    call = _VectorCall([*X, Z], device, c)
     results = call.given_or_new(Z, len(X[0]) if len(X) else 0)
     terms = [call.inputs("X", row) for row in X]
     call.run(_native.combine_each, call.coefficients(c), terms, call.outputs("Z", results))
     return call.hand_back(results, Z)
 
 
-def scale_add_multi_array(
+def scale_add_multi_each(
     c: Any,
     X: Vectors,
     Y: Sequence[Vectors],
@@ -109,7 +120,7 @@ def scale_add_multi_array(
     device: Where = None,
 ) -> Sequence[Vectors]:
     """Z[k][j] = c[k] X[j] + Y[k][j]."""
-    call = _VectorCall([X, *Y, *(() if Z is None else Z)], c, device)
+    call = _VectorCall([X, *Y, *(() if Z is None else Z)], device, c)
     results = [call.given_or_new(None, len(X)) for _ in Y] if Z is None else Z
     addends = [call.inputs("Y", row) for row in Y]
     outputs = [call.outputs("Z", row) for row in results]
@@ -117,18 +128,48 @@ def scale_add_multi_array(
     return [call.hand_back(row, None) for row in results] if Z is None else Z
 
 
+def fill(c: complex, z: Array, *, device: Where = None) -> Array:
+    """z = c."""
+    return fill_each(c, [z], device=device)[0]
+
+
+def copy(x: Array, z: Array | None = None, *, device: Where = None) -> Array:
+    """z = x, bit for bit."""
+    outputs = None if z is None else [z]
+    call = _VectorCall([[x], outputs], device)
+    results = call.given_or_new(outputs, 1)
+    call.run(_native.copy, *call.inputs("x", [x]), *call.outputs("z", results))
+    return call.hand_back(results, outputs)[0]
+
+
+def scale(c: complex, x: Array, z: Array | None = None, *, device: Where = None) -> Array:
+    """z = c x."""
+    listed = c.reshape(1) if hasattr(c, "reshape") else [c]
+    return scale_each(listed, [x], None if z is None else [z], device=device)[0]
+
+
+def multiply_elements(x: Array, y: Array, z: Array | None = None, *, device: Where = None) -> Array:
+    """z[i] = x[i] y[i]."""
+    outputs = None if z is None else [z]
+    call = _VectorCall([[x, y], outputs], device)
+    results = call.given_or_new(outputs, 1)
+    factors = *call.inputs("x", [x]), *call.inputs("y", [y])
+    call.run(_native.multiply_elements, *factors, *call.outputs("z", results))
+    return call.hand_back(results, outputs)[0]
+
+
 def linear_sum(
     a: complex, x: Array, b: complex, y: Array, z: Array | None = None, *, device: Where = None
 ) -> Array:
     """z = a x + b y."""
-    return linear_sum_array(a, [x], b, [y], None if z is None else [z], device=device)[0]
+    return linear_sum_each(a, [x], b, [y], None if z is None else [z], device=device)[0]
 
 
 def linear_combination(
     c: Any, X: Vectors, z: Array | None = None, *, device: Where = None
 ) -> Array:
     """z = the sum of c[k] X[k]. z may be X[0], but no other term."""
-    return linear_combination_array(c, [[x] for x in X], None if z is None else [z], device=device)[
+    return linear_combination_each(c, [[x] for x in X], None if z is None else [z], device=device)[
         0
     ]
 
@@ -138,13 +179,13 @@ def scale_add_multi(
 ) -> Vectors:
     """Z[k] = c[k] x + Y[k]."""
     outputs = None if Z is None else [[z] for z in Z]
-    results = scale_add_multi_array(c, [x], [[y] for y in Y], outputs, device=device)
+    results = scale_add_multi_each(c, [x], [[y] for y in Y], outputs, device=device)
     return [row[0] for row in results] if Z is None else Z
 
 
 def dot_multi(x: Array, Y: Vectors, *, device: Where = None) -> Array:
     """The sum of conj(x[i]) Y[j][i], for each j."""
-    call = _VectorCall([[x], Y], 0, device)
+    call = _VectorCall([[x], Y], device)
     results = call.empty(len(Y))
     call.run(
         _native.dot_each,
@@ -162,7 +203,7 @@ def dot(x: Array, y: Array, *, device: Where = None) -> Any:
 
 def norm(x: Array, *, device: Where = None) -> Any:
     """The 2-norm, without overflow or underflow on the way."""
-    call = _VectorCall([[x]], 0, device)
+    call = _VectorCall([[x]], device)
     result = call.empty(1, dtype=call.real_type)
     call.run(_native.norm, call.inputs("x", [x])[0], call.library.export(result))
     return call.library.hand_back(result)[0]
@@ -181,7 +222,7 @@ def wrms_norms(X: Vectors, W: Vectors, mask: Array | None = None, *, device: Whe
 
 
 def _weigh(root_mean: bool, X: Vectors, W: Vectors, mask: Array | None, device: Where) -> Array:
-    call = _VectorCall([X, W], 0, device)
+    call = _VectorCall([X, W], device)
     if any(type_of(real).kind == "c" for real in [*W, *([] if mask is None else [mask])]):
         raise TypeError("weights and masks must be real")
     results = call.empty(len(X), dtype=call.real_type)
@@ -200,9 +241,3 @@ def _weigh(root_mean: bool, X: Vectors, W: Vectors, mask: Array | None, device: 
         call.library.export(results),
     )
     return call.library.hand_back(results)
-
-
-def _on_host(*numbers: Any) -> Array:
-    """Single coefficients may be the results of a dot, and so of any library."""
-    values = np.array([complex(number) for number in numbers])
-    return values if kind_of_number(*numbers) else values.real

@@ -122,3 +122,41 @@ def test_host_arrays_and_other_libraries_keep_the_order(cupy, torch):
             windrow.multiply(A, x, y)
             assert_array_equal(y.get(), np.full(1000, value + 1))
             assert_array_equal(before.cpu(), np.full(1000, value))
+
+
+def test_a_coefficient_on_the_gpu_is_not_waited_for(torch):
+    A = windrow.Matrix(DOUBLING, "cuda")
+    with torch.cuda.stream(stream := torch.cuda.Stream()):
+        x = torch.ones(1000, dtype=torch.float64, device="cuda")
+        # The first round loads kernels and allocates, which waits.
+        for _ in range(2):
+            torch.cuda._sleep(300_000_000)
+            size = windrow.dot(x, x)
+            y = windrow.linear_sum(size, x, 1, windrow.multiply(A, x, alpha=size))
+            was_queued = not stream.query()
+            assert_array_equal(y.cpu(), np.full(1000, 3000))
+    assert was_queued
+
+
+def test_a_graph_outlives_the_cache_of_devices(cupy):
+    A, x, y = windrow.Matrix(DOUBLING, "cuda"), cupy.ones(1000), cupy.zeros(1000)
+
+    def work():
+        size = windrow.dot(x, x)
+        windrow.multiply(A, x, y, size)
+        return size
+
+    with cupy.cuda.Stream() as stream:
+        work()
+        stream.synchronize()
+        stream.begin_capture()
+        size = work()
+        graph = stream.end_capture()
+    for other in [cupy.cuda.Stream() for _ in range(windrow._devices.MOST_OPENED + 1)]:
+        with other:
+            assert windrow.dot(x, x).get() == 1000
+    x *= 2
+    graph.launch(stream)
+    stream.synchronize()
+    assert size.get() == 4000
+    assert_array_equal(y.get(), np.full(1000, 16000))

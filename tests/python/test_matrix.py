@@ -1,5 +1,6 @@
 import copy
 import multiprocessing
+import pickle
 import threading
 
 import numpy as np
@@ -184,9 +185,43 @@ def test_scalars_promote_as_in_scipy(random):
         assert (factor * windrow.Matrix(S)).dtype == np.result_type(S.dtype, factor)
 
 
-def test_a_copy_that_would_share_storage_is_refused(random):
-    with pytest.raises(TypeError, match="cannot be copied"):
-        copy.copy(windrow.Matrix(random.matrix(5, 5)))
+def test_a_sum_with_a_sparse_matrix_is_an_operator(random):
+    S, x, shift = random.matrix(5, 5), random.array(5), 2 * scipy.sparse.eye_array(5)
+    A = windrow.Matrix(S)
+    for ours, theirs in (A - shift, S - shift), (shift - A, shift - S), (shift + A, shift + S):
+        assert_allclose(ours @ x, theirs @ x)
+
+
+@pytest.mark.parametrize(
+    "duplicate", [copy.copy, copy.deepcopy, lambda A: pickle.loads(pickle.dumps(A))]
+)
+def test_a_copy_has_storage_of_its_own(lib, random, duplicate):
+    S, x = random.matrix(5, 7, complex), lib.array(random.array(5))
+    A = 2j * windrow.Matrix(lib.sparse(S)).H
+    twin, before = duplicate(A), lib.host(A @ x)
+    A.zero_values()
+    assert_array_equal(lib.host(A @ x), np.zeros(7))
+    assert_array_equal(lib.host(twin @ x), before)
+    twin.update_values(lib.array(2 * S.data))
+    assert_array_equal(lib.host(twin @ x), 2 * before)
+
+
+def test_a_copy_refuses_values_in_an_order_that_it_has_lost(random):
+    S = random.matrix(9, 9).tocsc()
+    twin = copy.copy(copy.copy(windrow.Matrix(S)))
+    assert_array_equal(twin.tocsr().toarray(), S.toarray())
+    with pytest.raises(ValueError, match="order of its values is lost"):
+        twin.update_values(S.data)
+
+
+def test_it_converts_back_to_scipy(lib, random):
+    S = random.matrix(5, 7, np.complex64)
+    S.data[0] = 0
+    A = windrow.Matrix(lib.sparse(S))
+    for ours, theirs in (A, S), (A.T, S.T), (2 * A.H, 2 * S.conj().T):
+        csr = ours.tocsr()
+        assert (csr.format, csr.dtype, csr.nnz) == ("csr", np.complex64, S.nnz)
+        assert_array_equal(csr.toarray(), theirs.toarray())
 
 
 @pytest.mark.filterwarnings("ignore:.*fork")

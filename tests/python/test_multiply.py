@@ -26,19 +26,54 @@ def test_sliced_ellpack(lib):
     assert_array_equal(lib.host(windrow.multiply(A, lib.array([1.0, 10, 100]))), [301, 20])
 
 
-@pytest.mark.parametrize("lower", [False, True])
-def test_packed_triangles_singly_and_in_batches(lib, random, lower):
+@pytest.mark.parametrize("triangle", ["upper", "lower"])
+@pytest.mark.parametrize("order", ["by_columns", "by_rows"])
+def test_packed_triangles_singly_and_in_batches(lib, random, triangle, order):
     halves, x = random.array((3, 5, 5), complex), random.array((3, 5), complex)
     dense = halves + halves.conj().transpose(0, 2, 1)
-    columns, rows = np.triu_indices(5) if lower else np.tril_indices(5)
-    values, expected = lib.array(dense[:, rows, columns]), np.einsum("pij,pj->pi", dense, x)
-    one = windrow.multiply(windrow.PackedView(values[1], lower), lib.array(x[1]))
-    assert_allclose(lib.host(one), expected[1])
-    assert_allclose(
-        lib.host(windrow.multiply(windrow.PackedView(values, lower), lib.array(x))), expected
-    )
+    rows, columns = np.triu_indices(5) if triangle == "upper" else np.tril_indices(5)
+    stored = np.lexsort((rows, columns) if order == "by_columns" else (columns, rows))
+    values = lib.array(dense[:, rows[stored], columns[stored]])
+    expected, x = np.einsum("pij,pj->pi", dense, x), lib.array(x)
+    one, batch = (windrow.PackedView(triangle, each, order) for each in (values[1], values))
+    assert_allclose(lib.host(windrow.multiply(one, x[1])), expected[1])
+    assert_allclose(lib.host(windrow.multiply(batch, x)), expected)
+    assert_allclose(lib.host(windrow.multiply_add(batch, x, x)), expected + lib.host(x))
     with pytest.raises(ValueError, match="no triangle has 14"):
-        windrow.multiply(windrow.PackedView(values[0, 1:]), lib.array(x[0]))
+        windrow.multiply(windrow.PackedView(triangle, values[0, 1:]), x[0])
+
+
+def test_a_packed_view_names_a_wrong_word():
+    with pytest.raises(ValueError, match="triangle is 'U'"):
+        windrow.PackedView("U", np.ones(1))
+    with pytest.raises(ValueError, match="order is 'C'"):
+        windrow.PackedView("upper", np.ones(1), "C")
+
+
+@pytest.mark.parametrize("form", ["raw", "matrix", "multiple", "conjugate"])
+def test_multiply_add_makes_z_or_writes_to_y(lib, random, form):
+    S, x, old = random.matrix(6, 8, complex), random.array(8), random.array(6, complex)
+    A = windrow.Matrix(raw := lib.sparse(S))
+    ours, theirs = {
+        "raw": (raw, S),
+        "matrix": (A, S),
+        "multiple": (2 * A, 2 * S),
+        "conjugate": (A.H.T, S.conj()),
+    }[form]
+    y, expected = lib.array(old), theirs @ x + old
+    assert_allclose(lib.host(windrow.multiply_add(ours, lib.array(x), y)), expected)
+    assert_array_equal(lib.host(y), old)
+    assert windrow.multiply_add(ours, lib.array(x), y, y) is y
+    assert_allclose(lib.host(y), expected)
+
+
+def test_coefficients_may_be_arrays_of_the_library(lib, random):
+    S, x = random.matrix(4, 4, complex), random.array(4, complex)
+    A = windrow.Matrix(raw := lib.sparse(S))
+    for ours, theirs in (raw, S), (A, S), (2j * A.H.T, 2j * S.conj()):
+        y = lib.array(x)
+        windrow.multiply(ours, lib.array(x), y, lib.array(1 + 2j), lib.array(3j))
+        assert_allclose(lib.host(y), (1 + 2j) * (theirs @ x) + 3j * x)
 
 
 def test_an_output_is_never_copied(lib, random):

@@ -1,3 +1,4 @@
+import copy
 import gc
 import signal
 import threading
@@ -17,24 +18,24 @@ from numpy.testing import assert_allclose, assert_array_equal
 def test_a_solve_has_the_same_bits_everywhere(lib, random, solve, of_matrix, of_b):
     S, b = random.definite(50, of_matrix), random.array(50, of_b)
     A = windrow.Matrix(lib.sparse(S))
-    x, report = solve(A, lib.array(b), M=windrow.Jacobi(A, 2), rtol=1e-10)
+    x, report = solve(A, lib.array(b), M=windrow.block_jacobi(A, 2), rtol=1e-10)
     assert (report.converged, report.reason) == (True, "converged")
     assert len(report.history) == report.iterations + 1
     assert np.linalg.norm(b - S @ lib.host(x)) <= 1.01e-10 * np.linalg.norm(b)
-    assert_array_equal(lib.host(x), solve(S, b, M=windrow.Jacobi(S, 2), rtol=1e-10)[0])
+    assert_array_equal(lib.host(x), solve(S, b, M=windrow.block_jacobi(S, 2), rtol=1e-10)[0])
 
 
 def test_a_solver_is_reused_and_keeps_what_it_borrows(lib):
     S = scipy.sparse.diags_array([1.0, 2, 3]).tocsr()
     A = windrow.Matrix(lib.sparse(S))
-    M = windrow.Jacobi(A)
+    M = windrow.jacobi(A)
     solver, b = windrow.Solver("cg", A, M), lib.array(np.ones(3))
     assert solver.solve(b)[1].iterations == 1
     A.update_values(lib.array([4.0, 0, 1]))
-    M.refresh()
+    M.refresh(A)
     assert (M.singular_row, solver.solve(b)[1].reason) == (1, "zero_diagonal")
     A.update_values(lib.array([4.0, 2, 1]))
-    M.refresh()
+    M.refresh(A)
     del A, M
     gc.collect()
     assert_array_equal(lib.host(solver.solve(b)[0]), [0.25, 0.5, 1])
@@ -52,7 +53,7 @@ def test_a_guess_is_used_and_left_alone(lib, random):
 def test_callbacks_get_the_callers_arrays(lib, random):
     S, b = random.definite(20), lib.array(random.array(20))
     A, inverse = windrow.Matrix(lib.sparse(S)), lib.array(1 / S.diagonal())
-    expected = lib.host(windrow.gmres(A, b, M=windrow.Jacobi(A))[0])
+    expected = lib.host(windrow.gmres(A, b, M=windrow.jacobi(A))[0])
     x, _ = windrow.gmres(lambda v: A @ v, b, M=lambda r: inverse * r)
     assert_array_equal(lib.host(x), expected)
     assert_allclose(lib.host(windrow.cg(2 * A, b)[0]), expected / 2, atol=1e-7)
@@ -68,8 +69,8 @@ def test_scipys_operators_dense_arrays_and_views(random):
     S, b = random.definite(20), random.array(20)
     ilu = sla.LinearOperator(S.shape, sla.splu(S.tocsc()).solve)
     assert windrow.gmres(S, b, M=ilu)[1].iterations == 1
-    packed = windrow.PackedView(S.toarray()[np.tril_indices(20)])
-    for A, M in (S.toarray(), None), (packed, windrow.Jacobi(packed)):
+    packed = windrow.PackedView("upper", S.toarray()[np.tril_indices(20)])
+    for A, M in (S.toarray(), None), (packed, windrow.jacobi(packed)):
         assert_allclose(S @ windrow.cg(A, b, M=M)[0], b, atol=1e-6)
 
 
@@ -108,7 +109,7 @@ def test_bad_input_is_named(random):
     with pytest.raises(ValueError, match="square"):
         windrow.cg(S[:3], np.ones(3))
     with pytest.raises(TypeError, match="whose diagonal it can read"):
-        windrow.Jacobi(abs)
+        windrow.jacobi(abs)
 
 
 def test_a_callback_may_keep_its_argument_and_refer_to_its_solver():
@@ -131,9 +132,38 @@ def test_a_callback_may_keep_its_argument_and_refer_to_its_solver():
 
 def test_a_solver_follows_a_view_that_it_has_to_cast():
     values = np.array([2], np.float32)
-    solver = windrow.Solver("cg", windrow.PackedView(values))
+    solver = windrow.Solver("cg", windrow.PackedView("upper", values))
     assert solver.solve([1.0])[0] == 0.5
     values *= 2
     assert solver.solve([1.0])[0] == 0.25
-    with pytest.raises(ValueError, match="has a copy"):
-        windrow.Jacobi(scipy.sparse.eye_array(2)).refresh()
+
+
+def test_a_preconditioner_takes_the_values_of_any_matrix_like_its_own():
+    S = scipy.sparse.diags_array([1.0, 2, 3])
+    M = windrow.jacobi(scipy.sparse.eye_array(3))
+    assert windrow.cg(S, np.ones(3), M=M)[1].iterations == 3
+    M.refresh(S)
+    for other, error in (1j * S, TypeError), (scipy.sparse.eye_array(4), ValueError):
+        with pytest.raises(error):
+            M.refresh(other)
+    for b in np.ones(3), np.full(3, 1j):
+        assert windrow.cg(S, b, M=M)[1].iterations == 1
+
+
+def test_block_jacobi_takes_the_blocks_of_the_matrix_or_of_its_copy():
+    blocks = scipy.sparse.block_diag([[[2.0, 1], [1, 3]], [[5, 2], [2, 7]]]).tobsr((2, 2))
+    for A in (original := windrow.Matrix(blocks)), copy.copy(original):
+        assert windrow.cg(A, np.ones(4), M=windrow.block_jacobi(A))[1].iterations == 1
+        assert windrow.cg(A, np.ones(4), M=windrow.jacobi(A))[1].iterations > 1
+
+
+def test_a_report_cannot_be_mistaken_for_scipys_info():
+    with pytest.raises(TypeError, match="use its `converged`"):
+        bool(windrow.cg(np.eye(2), np.ones(2))[1])
+
+
+def test_a_solver_refuses_a_second_solve_at_once():
+    solver = windrow.Solver("cg", scipy.sparse.diags_array([1.0, 2, 4]))
+    with pytest.raises(RuntimeError, match="in the middle of another solve"):
+        solver.solve(np.ones(3), monitor=lambda _: solver.solve(np.ones(3)), monitor_interval=1)
+    assert_allclose(solver.solve(np.ones(3))[0], [1, 0.5, 0.25])

@@ -1,0 +1,94 @@
+"""Products with a matrix of any kind."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+from . import _native
+from ._arrays import Array
+from ._call import Call, kind_of_number, type_of
+from ._devices import Device
+from ._matrix import Matrix
+from ._views import CompressedView, PackedView, SellView
+
+
+class _Product(Call):
+    def __init__(self, A: Any, x: Array, types: Sequence[Any], device: Device | str | None) -> None:
+        self.A: Any = A if isinstance(A, Matrix | SellView | PackedView) else CompressedView(A)
+        if isinstance(self.A, Matrix):
+            super().__init__(x, [self.A.dtype, *types], device or self.A.device)
+        else:
+            super().__init__(x, [type_of(self.A.values), *types], device)
+            self.adopt("A", self.A.values)
+        self.batch = tuple(A.values.shape[:-1]) if isinstance(A, PackedView) else ()
+        self.x = self.operand("x", x, self.A.shape[1])
+
+    def operand(self, name: str, given: Array, length: int) -> Array:
+        array, shape = self.adopt(name, given), (*self.batch, length)
+        if tuple(array.shape) != shape:
+            raise ValueError(f"{name} has the shape {tuple(array.shape)}, not {shape}")
+        return self.library.cast(array, self.dtype)
+
+    def result(self, name: str, given: Array | None) -> Array:
+        if given is None:
+            return self.empty(*self.batch, self.A.shape[0])
+        self.output(name, given)
+        return self.operand(name, given, self.A.shape[0])
+
+    def multiply(self, alpha: Any, beta: Any, y: Array) -> None:
+        A, alpha, beta = self.A, self.number("alpha", alpha), self.number("beta", beta)
+        if isinstance(A, Matrix):
+            A._multiply(self, alpha, self.x, beta, y)
+            return
+        array, number = self.library.export, self.export_number
+        terms = number(alpha), array(self.x), number(beta), array(y)
+        if isinstance(A, PackedView) and self.batch:
+            count: int = math.prod(self.batch)
+            n, triangle, values, order = A._arguments(self.dtype)
+            self.run(_native.multiply_packed_batch, count, n, triangle, values, order, *terms)
+        else:
+            self.run(A._operand_for(self.dtype).multiply, *terms)
+
+    def multiply_add(self, y: Array, z: Array) -> None:
+        if not self.batch and (operand := self.A._operand_for(self.dtype)) is not None:
+            export = self.library.export
+            self.run(operand.multiply_add, export(self.x), export(y), export(z))
+            return
+        # Batches, multiples and conjugates have only the other form.
+        total = self.result("z", None)
+        total[...] = y
+        self.multiply(1, 1, total)
+        z[...] = total
+
+
+def multiply(
+    A: Any,
+    x: Array,
+    y: Array | None = None,
+    alpha: complex = 1,
+    beta: complex = 0,
+    *,
+    device: Device | str | None = None,
+) -> Array:
+    """Returns y = alpha A x + beta y.
+
+    A is a Matrix; or, with no set-up, a CSR or BSR matrix of SciPy, CuPy or PyTorch, a SellView or
+    a PackedView. Their indices are trusted; `validate` checks them.
+    """
+    if y is None and beta != 0:
+        raise ValueError("beta is not 0, but there is no y")
+    types = [kind_of_number(alpha, beta), *([] if y is None else [type_of(y)])]
+    product = _Product(A, x, types, device)
+    result = product.result("y", y)
+    product.multiply(alpha, beta, result)
+    return product.library.hand_back(result) if y is None else y
+
+
+def multiply_add(
+    A: Any, x: Array, y: Array, z: Array | None = None, *, device: Device | str | None = None
+) -> Array:
+    """Returns z = A x + y, for any A that `multiply` takes. z may be y."""
+    product = _Product(A, x, [type_of(y), *([] if z is None else [type_of(z)])], device)
+    result = product.result("z", z)
+    product.multiply_add(product.operand("y", y, product.A.shape[0]), result)
+    return product.library.hand_back(result) if z is None else z
