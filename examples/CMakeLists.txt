@@ -10,6 +10,15 @@ endfunction()
 windrow_example(first_product "^-8\n-81\n$")
 windrow_example(newton " = 4[.]394\n$")
 
+if(WINDROW_IO)
+  windrow_example(first_solve "^converged in [0-9]+ iterations\n$")
+  target_link_libraries(first_solve PRIVATE windrow::io)
+endif()
+
+if(WINDROW_CUDA)
+  add_subdirectory(cusparse)
+endif()
+
 if(WINDROW_SUNDIALS)
   add_subdirectory(cvode)
 endif()
