@@ -150,6 +150,8 @@ if(WINDROW_CLI)
   add_subdirectory(cli)
 endif()
 
+add_subdirectory(docs)
+
 if(WINDROW_C AND WINDROW_CLI)
   add_subdirectory(install)
 endif()
