@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
-"""Rewrites the tables of docs/benchmarks.md from the JSON in bench/results.
+"""Rewrites the tables of docs/benchmarks.md, and the plot, from the JSON in docs/benchmarks.
 
 A table stands between `<!-- NAME.json KIND -->` and `<!-- end -->`. With --check, nothing is
-written, and the exit status says whether the page is up to date. A table with no results is empty.
+written, and the exit status says whether both are up to date.
 """
 
 import argparse
@@ -14,10 +14,12 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from plot import Panel, speed_plot
+
 Result = dict[str, Any]
 
-ROOT = Path(__file__).resolve().parent.parent
-PAGE = ROOT / "docs" / "benchmarks.md"
+RESULTS = Path(__file__).resolve().parent.parent / "docs" / "benchmarks"
+PAGE = RESULTS.with_suffix(".md")
 TABLE = re.compile(r"(<!-- (\S+\.json) (\S+) -->\n).*?(<!-- end -->)", re.DOTALL)
 
 
@@ -257,26 +259,40 @@ KINDS: dict[str, Callable[[list[Result]], str]] = {
 }
 
 
+def load(file: str) -> list[Result]:
+    return [json.loads(line) for line in (RESULTS / file).read_text(encoding="utf-8").splitlines()]
+
+
 def render(match: re.Match[str]) -> str:
     opening, file, kind, closing = match.groups()
-    path = ROOT / "bench" / "results" / file
-    if not path.exists():
-        return opening + closing
-    lines = path.read_text(encoding="utf-8").splitlines()
-    return opening + KINDS[kind]([json.loads(line) for line in lines]) + closing
+    return opening + KINDS[kind](load(file)) + closing
+
+
+def panel(prefix: str, peers: str) -> Panel:
+    sparse = in_first_type(load(f"{prefix}-sparse.json"))
+    speedups = {f"product, {r['case']}": speedup(r) for r in sparse}
+    for result in load(f"{prefix}-solve.json"):
+        case, method = result["case"].split("/")
+        if method == "cg":
+            speedups[f"CG iteration, {case}"] = speedup(result)
+    return Panel(sparse[0]["hardware"], peers, speedups)
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--check", action="store_true")
     check = parser.parse_args().check
-    old = PAGE.read_text(encoding="utf-8")
-    new = TABLE.sub(render, old)
-    if not check:
-        PAGE.write_text(new, encoding="utf-8")
-    elif new != old:
-        print(f"{PAGE} is out of date: run bench/publish.py", file=sys.stderr)
-        return 1
+    panels = [panel("h100", "the best of cuSPARSE and cuBLAS"), panel("cpu", "MKL or Eigen")]
+    texts = {
+        PAGE: TABLE.sub(render, PAGE.read_text(encoding="utf-8")),
+        RESULTS / "speed.svg": speed_plot(panels),
+    }
+    for path, text in texts.items():
+        if not check:
+            path.write_text(text, encoding="utf-8")
+        elif path.read_text(encoding="utf-8") != text:
+            print(f"{path} is out of date: run bench/publish.py", file=sys.stderr)
+            return 1
     return 0
 
 

@@ -31,6 +31,7 @@ function(windrow_test name label)
 endfunction()
 
 windrow_test_objects(test_main support/main.cpp)
+windrow_test_objects(catalogue operations/catalogue.cpp operations/workbench.cpp)
 windrow_test_objects(device_suite
   block/convert_test.cpp
   block/expectations.cpp
@@ -42,9 +43,11 @@ windrow_test_objects(device_suite
   conformance/memory_test.cpp
   conformance/subject.cpp
   conformance/values_test.cpp
+  device/device_test.cpp
   encodings/products_test.cpp
   encodings/samples.cpp
   encodings/updates_test.cpp
+  operations/contract_test.cpp
   packed/arguments_test.cpp
   packed/batch_test.cpp
   packed/values_test.cpp
@@ -52,16 +55,20 @@ windrow_test_objects(device_suite
   solve/operators_test.cpp
   solve/reuse_test.cpp
   solve/stopping_test.cpp
-  unit/cpu_kernel_test.cpp
-  unit/device_test.cpp
-  unit/matrix_layout_test.cpp
-  unit/matrix_values_test.cpp
-  unit/views_test.cpp
+  sparse/cpu_kernel_test.cpp
+  sparse/matrix_layout_test.cpp
+  sparse/matrix_values_test.cpp
+  sparse/views_test.cpp
   vector/contract_test.cpp
   vector/maps_test.cpp
   vector/reductions_test.cpp)
 windrow_test_objects(gpu_suite
-  conformance/stream_test.cpp packed/stream_test.cpp solve/stream_test.cpp vector/stream_test.cpp)
+  conformance/stream_test.cpp
+  operations/graph_test.cpp
+  packed/stream_test.cpp
+  solve/stream_test.cpp
+  vector/stream_test.cpp)
+target_sources(device_suite INTERFACE $<TARGET_OBJECTS:catalogue>)
 
 windrow_test_program(windrow-tests LINK device_suite windrow::windrow)
 set(cpu_tests windrow-tests --gtest_filter=-Gpu*)
@@ -75,14 +82,14 @@ foreach(isa IN LISTS instruction_sets)
 endforeach()
 
 if(WINDROW_HIGHWAY AND CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64" AND CMAKE_BUILD_TYPE STREQUAL "Release")
-  windrow_test(cpu.inlined "" ${CMAKE_CURRENT_SOURCE_DIR}/unit/check_inlined.sh $<TARGET_FILE:windrow>)
+  windrow_test(cpu.inlined "" ${CMAKE_CURRENT_SOURCE_DIR}/device/check_inlined.sh $<TARGET_FILE:windrow>)
 endif()
 
 if(WINDROW_OPENMP)
   windrow_test(cpu.threads_on_small_work "" ${cpu_tests} --threads=3 --tuning=grain=1)
   if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
     windrow_test_program(windrow-thread-tests
-      SOURCES unit/threads_test.cpp LINK windrow::windrow OpenMP::OpenMP_CXX)
+      SOURCES device/threads_test.cpp LINK windrow::windrow OpenMP::OpenMP_CXX)
     windrow_test(cpu.thread_count "" windrow-thread-tests)
     set_property(TEST cpu.thread_count APPEND PROPERTY ENVIRONMENT OMP_NUM_THREADS=3)
   endif()
@@ -102,10 +109,15 @@ if(WINDROW_GPU)
   target_link_options(gpu_api_alone PRIVATE LINKER:--no-undefined)
 endif()
 
+windrow_test_program(windrow-heap-tests
+  SOURCES operations/heap_test.cpp LINK catalogue windrow::windrow)
+windrow_test(cpu.heap "" windrow-heap-tests --threads=2 --tuning=grain=1)
+
 windrow_test_program(windrow-large-tests
-  SOURCES large/block_test.cpp large/packed_test.cpp LINK windrow::windrow)
-windrow_test(cpu.large large windrow-large-tests --gtest_filter=-Gpu*)
+  SOURCES large/block_test.cpp large/huge_test.cpp large/packed_test.cpp LINK windrow::windrow)
+windrow_test(cpu.large large windrow-large-tests --gtest_filter=-Gpu*:Huge*)
 if(WINDROW_GPU)
+  windrow_test(gpu.heap gpu windrow-heap-tests --device=${WINDROW_GPU})
   windrow_test(gpu.large "gpu;large" windrow-large-tests --device=${WINDROW_GPU})
 endif()
 

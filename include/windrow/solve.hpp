@@ -102,8 +102,9 @@ class WINDROW_API Solver {
   std::unique_ptr<detail::SolverState<T>> state_;
 };
 
-template <class Kind, class... Rest>
-Solver(const Device&, Method, const Kind&, const Rest&...) -> Solver<typename Kind::value_type>;
+template <class Kind, class T = typename Kind::value_type>
+Solver(const Device&, Method, const Kind&, const std::type_identity_t<Preconditioner<T>>& = {},
+       const GmresOptions& = {}) -> Solver<T>;
 
 // One solve each. A is whatever converts to an Operator for the elements of x.
 

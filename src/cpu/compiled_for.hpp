@@ -21,7 +21,7 @@ __attribute__((flatten, target("avx2,fma"))) void run_avx2(const Job& job) {
 #endif
 
 /// Runs `job`, and all that it calls, as compiled for `isa`. GCC may leave out a large lambda that
-/// is called through a WINDROW_INLINE function, which tests/unit/check_inlined.sh would find.
+/// is called through a WINDROW_INLINE function, which tests/device/check_inlined.sh would find.
 template <class Job>
 __attribute__((flatten)) void run_compiled_for([[maybe_unused]] Isa isa, const Job& job) {
 #if WINDROW_HIGHWAY && defined(__x86_64__)

@@ -9,6 +9,7 @@
 #include <limits>
 #include <optional>
 
+#include "core/append.hpp"
 #include "core/call.hpp"
 #include "solve/pacer.hpp"
 #include "solve/recurrence.hpp"
@@ -136,9 +137,7 @@ class Rounds {
     for (; round.iterations < progress.iterations; ++round.iterations) {
       const double residual =
           double{progress.residuals[round.iterations % remembered_residuals]} / round.scale;
-      if (report_.history.size() == report_.history.capacity())
-        detail::reserve(report_.history, 2 * std::ssize(report_.history));
-      report_.history.push_back(residual);
+      append(report_.history, residual);
       products_ += recurrence_.products_per_iteration();
       if (++report_.iterations % options_.monitor_interval == 0 && options_.monitor)
         round.is_cancelled = !options_.monitor({report_.iterations, residual, residual / b_norm_});

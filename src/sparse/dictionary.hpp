@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "core/append.hpp"
 #include "sparse/encoding_tuning.hpp"
 #include "sparse/stored_values.hpp"
 
@@ -65,9 +66,11 @@ class HostDictionary {
       V value;
       int count;
     };
-    std::vector<Tally> tallies{{V{}, value_samples + 1}};
+    std::vector<Tally> tallies;
+    append(tallies, {V{}, value_samples + 1});
     constexpr std::uint32_t places = 4 * value_samples;
-    std::vector<std::int16_t> table(places, -1);
+    auto table = detail::host_zeros<std::int16_t>(places);
+    std::fill(table.begin(), table.end(), -1);
     table[0] = 0;
     for (const V value : samples) {
       std::uint32_t place = hash_of(value, first_factor) % places;
@@ -76,7 +79,7 @@ class HostDictionary {
       }
       if (table[place] < 0) {
         table[place] = static_cast<std::int16_t>(tallies.size());
-        tallies.push_back({value, 0});
+        append(tallies, {value, 0});
       }
       ++tallies[table[place]].count;
     }
@@ -90,7 +93,7 @@ class HostDictionary {
   /// Returns whether all found a place. Of two with one hash, the later is left out.
   bool take(const std::vector<V>& frequent) {
     values_.assign(dictionary_size, V{});
-    codes_.assign(1 << code_table_bits, 0);
+    codes_ = detail::host_zeros<std::uint8_t>(1 << code_table_bits);
     bool all = true;
     for (std::size_t code = 1; code < frequent.size(); ++code) {
       const std::uint32_t hash = hash_of(frequent[code], factor_);

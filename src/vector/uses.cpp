@@ -17,6 +17,7 @@ std::vector<Use>& emptied_list() {
 std::span<const Use* const> by_address(std::span<const Use> uses) {
   thread_local std::vector<const Use*> kept;
   std::vector<const Use*>& sorted = kept;
+  detail::reserve(sorted, std::ssize(uses));
   sorted.resize(uses.size());
   for (std::size_t i = 0; i < uses.size(); ++i) sorted[i] = &uses[i];
   std::sort(sorted.begin(), sorted.end(),

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "core/append.hpp"
 #include "core/checks.hpp"
 #include "core/device_state.hpp"
 
@@ -56,7 +57,7 @@ class Uses {
   /// Checks that the device can use the vector, and that it is as long as the first.
   void add(const Use& use, std::int64_t size, Memory memory) {
     if (uses_.empty()) length_ = size;
-    uses_.push_back(use);
+    append(uses_, use);
     const bool usable = size > 0 && use.data != nullptr && state_of(device_).can_read(memory);
     if (size != length_ || !usable) check_closely(use, size, memory);
   }

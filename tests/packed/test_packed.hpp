@@ -9,12 +9,6 @@
 
 namespace windrow::test {
 
-template <class T>
-T conjugate(T value) {
-  if constexpr (is_complex<T>) return std::conj(value);
-  return value;
-}
-
 /// A packed matrix on the host.
 template <class T>
 struct TestPacked {

@@ -18,7 +18,7 @@ TestMatrix<T> of_blocks(int rows, int height, bool is_hermitian) {
     for (int column = row - row % height; column < row; ++column) {
       const T value = random.number<T>();
       A.entries.push_back({row, column, value});
-      A.entries.push_back({column, row, is_hermitian ? conjugate_of(value) : random.number<T>()});
+      A.entries.push_back({column, row, is_hermitian ? conjugate(value) : random.number<T>()});
     }
   }
   return A.merged();

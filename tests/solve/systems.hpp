@@ -25,12 +25,6 @@ inline const char* name_of(Method method) {
   return std::array{"cg", "bicgstab", "gmres"}.at(static_cast<int>(method));
 }
 
-template <class T>
-T conjugate_of(T value) {
-  if constexpr (is_complex<T>) return std::conj(value);
-  return value;
-}
-
 struct Band {
   int rows = 300;
   bool is_hermitian = true;
@@ -53,7 +47,7 @@ TestMatrix<T> banded(const Band& band, int seed = 1) {
       if (column >= band.rows) continue;
       const T value = random.number<T>();
       add(row, column, value);
-      add(column, row, band.is_hermitian ? conjugate_of(value) : random.number<T>());
+      add(column, row, band.is_hermitian ? conjugate(value) : random.number<T>());
     }
   }
   for (int row = 0; row < band.rows; ++row)

@@ -23,13 +23,19 @@ int seed_count();
 using ComplexDouble = std::complex<double>;
 
 template <class T>
-using Real = decltype(std::real(T{}));
+using Real = RealPart<T>;
 template <class T>
 inline constexpr bool is_complex = !std::is_floating_point_v<T>;
 template <class T>
 inline const T nan = T(std::numeric_limits<Real<T>>::quiet_NaN());
 template <class T>
 inline const T inf = T(std::numeric_limits<Real<T>>::infinity());
+
+template <class T>
+T conjugate(T value) {
+  if constexpr (is_complex<T>) return std::conj(value);
+  return value;
+}
 
 /// Calls `test.operator()<T>()` for each value type.
 template <class Test>
