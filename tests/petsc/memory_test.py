@@ -3,7 +3,6 @@
 import os
 import unittest
 
-from client_runs import RANKS
 from comparison import Comparison
 
 # The C library counts the freed blocks in this cache as still in use.
