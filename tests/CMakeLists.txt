@@ -31,6 +31,7 @@ function(windrow_test name label)
 endfunction()
 
 windrow_test_objects(test_main support/main.cpp)
+windrow_test_objects(counted_heap support/heap.cpp)
 windrow_test_objects(catalogue operations/catalogue.cpp operations/workbench.cpp)
 windrow_test_objects(device_suite
   block/convert_test.cpp
@@ -110,7 +111,7 @@ if(WINDROW_GPU)
 endif()
 
 windrow_test_program(windrow-heap-tests
-  SOURCES operations/heap_test.cpp LINK catalogue windrow::windrow)
+  SOURCES operations/heap_test.cpp LINK catalogue counted_heap windrow::windrow)
 windrow_test(cpu.heap "" windrow-heap-tests --threads=2 --tuning=grain=1)
 
 windrow_test_program(windrow-large-tests

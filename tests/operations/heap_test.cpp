@@ -1,39 +1,11 @@
 // What the operations take from the host's heap. It is a program of its own, since it replaces
 // operator new.
 
-#include <atomic>
-#include <cstdlib>
 #include <new>
 
 #include "operations/catalogue.hpp"
 #include "support/expect.hpp"
-
-namespace {
-
-std::atomic<std::int64_t> allocations = 0;
-std::atomic<std::int64_t> live_blocks = 0;
-std::atomic<std::int64_t> failing_allocation = -1;
-std::atomic<std::size_t> refused_bytes = 0;
-
-}  // namespace
-
-WINDROW_API __attribute__((noinline)) void* operator new(std::size_t bytes) {
-  const bool fails = allocations++ == failing_allocation;
-  if (fails) refused_bytes = bytes;
-  void* block = fails ? nullptr : std::malloc(std::max<std::size_t>(bytes, 1));
-  if (block == nullptr) throw std::bad_alloc();
-  ++live_blocks;
-  return block;
-}
-
-WINDROW_API __attribute__((noinline)) void operator delete(void* block) noexcept {
-  if (block != nullptr) --live_blocks;
-  std::free(block);
-}
-
-WINDROW_API void operator delete(void* block, std::size_t /*bytes*/) noexcept {
-  operator delete(block);
-}
+#include "support/heap.hpp"
 
 namespace windrow::test {
 namespace {

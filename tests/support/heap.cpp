@@ -1,0 +1,27 @@
+#include "support/heap.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+#include <new>
+
+#include "windrow/export.h"
+
+using namespace windrow::test;
+
+WINDROW_API __attribute__((noinline)) void* operator new(std::size_t bytes) {
+  const bool fails = allocations++ == failing_allocation;
+  if (fails) refused_bytes = bytes;
+  void* block = fails ? nullptr : std::malloc(std::max<std::size_t>(bytes, 1));
+  if (block == nullptr) throw std::bad_alloc();
+  ++live_blocks;
+  return block;
+}
+
+WINDROW_API __attribute__((noinline)) void operator delete(void* block) noexcept {
+  if (block != nullptr) --live_blocks;
+  std::free(block);
+}
+
+WINDROW_API void operator delete(void* block, std::size_t /*bytes*/) noexcept {
+  operator delete(block);
+}
