@@ -1,9 +1,11 @@
 add_library(windrow_petsc SHARED
   failure.cpp
   inherited_methods.cpp
+  lost_entries.cpp
   mirror.cpp
   mpiaij.cpp
   operand.cpp
+  perm.cpp
   petsc_gpu.cpp
   placement.cpp
   plugin.cpp

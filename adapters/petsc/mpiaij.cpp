@@ -7,6 +7,7 @@
 
 #include "failure.hpp"
 #include "objects.hpp"
+#include "perm.hpp"
 #include "placement.hpp"
 #include "seqaij.hpp"
 #include "settings.hpp"
@@ -17,6 +18,7 @@ namespace {
 
 AnyFunction petsc_create_mpiaij = nullptr;
 AnyFunction petsc_view_mpiaij = nullptr;
+AnyFunction petsc_assemble_mpiaij = nullptr;
 
 void view_block(Mat block, const char* name, int rank, PetscViewer viewer) {
   const std::vector<std::string> lines = describe_layout(block);
@@ -48,6 +50,18 @@ PetscErrorCode view_mpiaij(Mat A, PetscViewer viewer) {
   });
 }
 
+/// MPIAIJPERM converts its blocks by a private call, so this is the first chance to see them.
+PetscErrorCode assemble_mpiaij(Mat A, MatAssemblyType type) {
+  return guarded([&] {
+    call(petsc_assemble_mpiaij, A, type);
+    Mat diagonal = nullptr;
+    Mat off_diagonal = nullptr;
+    check(MatMPIAIJGetSeqAIJ(A, &diagonal, &off_diagonal, nullptr));
+    mend_if_perm(diagonal);
+    mend_if_perm(off_diagonal);
+  });
+}
+
 PetscErrorCode create_mpiaij(Mat A) {
   return guarded([&] {
     call(petsc_create_mpiaij, A);
@@ -55,17 +69,13 @@ PetscErrorCode create_mpiaij(Mat A) {
     choose_vector_type(A);
     petsc_view_mpiaij = get_operation(A, MATOP_VIEW);
     set_operation(A, MATOP_VIEW, erased(view_mpiaij));
+    petsc_assemble_mpiaij = get_operation(A, MATOP_ASSEMBLY_END);
+    set_operation(A, MATOP_ASSEMBLY_END, erased(assemble_mpiaij));
   });
 }
 
 }  // namespace
 
-void extend_mpiaij() {
-  AnyFunction registered = nullptr;
-  check(PetscFunctionListFind(MatList, MATMPIAIJ, &registered));
-  if (registered == erased(create_mpiaij)) return;  // The plug-in was named twice.
-  petsc_create_mpiaij = registered;
-  check(MatRegister(MATMPIAIJ, create_mpiaij));
-}
+void extend_mpiaij() { petsc_create_mpiaij = replace_constructor(MATMPIAIJ, create_mpiaij); }
 
 }  // namespace windrow::petsc

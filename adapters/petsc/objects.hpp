@@ -94,6 +94,14 @@ inline void set_operation(Mat A, MatOperation operation, AnyFunction function) {
   check(MatSetOperation(A, operation, reinterpret_cast<OperationPointer>(function)));
 }
 
+/// Returns the constructor that the type had.
+inline AnyFunction replace_constructor(MatType type, PetscErrorCode (*constructor)(Mat)) {
+  AnyFunction old = nullptr;
+  check(PetscFunctionListFind(MatList, type, &old));
+  check(MatRegister(type, constructor));
+  return old;
+}
+
 inline std::string conversion_method(const std::string& from, const std::string& to) {
   return "MatConvert_" + from + "_" + to + "_C";
 }

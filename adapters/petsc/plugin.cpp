@@ -2,7 +2,9 @@
 
 #include "events.hpp"
 #include "failure.hpp"
+#include "lost_entries.hpp"
 #include "mpiaij.hpp"
+#include "objects.hpp"
 #include "placement.hpp"
 #include "same_build.hpp"
 #include "seqaij.hpp"
@@ -16,7 +18,11 @@ extern "C" WINDROW_API PetscErrorCode PetscDLLibraryRegister_windrow_petsc() {
     check(MatInitializePackage());
     locate_rank();
     register_events();
+    AnyFunction registered = nullptr;
+    check(PetscFunctionListFind(MatList, type_name, &registered));
+    if (registered != nullptr) return;  // The plug-in was named twice.
     register_seqaij_subclass();
     extend_mpiaij();
+    report_lost_entries();
   });
 }

@@ -8,8 +8,10 @@
 
 #include "failure.hpp"
 #include "inherited_methods.hpp"
+#include "lost_entries.hpp"
 #include "mirror.hpp"
 #include "objects.hpp"
+#include "perm.hpp"
 #include "placement.hpp"
 #include "products.hpp"
 #include "statistics.hpp"
@@ -29,6 +31,7 @@ struct Behaviour {
 };
 
 AnyFunction petsc_create_perm = nullptr;
+AnyFunction petsc_convert_to_perm = nullptr;
 
 const Behaviour& subclass_behaviour();
 
@@ -102,6 +105,7 @@ PetscErrorCode convert_to_sibling(Mat A, MatType type, MatReuse reuse, Mat* conv
     check(convert_to_seqaij(A, MATSEQAIJ, reuse, converted));
     Mat target = reuse == MAT_INPLACE_MATRIX ? A : *converted;
     check(MatConvert(target, type, MAT_INPLACE_MATRIX, &target));
+    mend_if_perm(target);
   });
 }
 
@@ -139,12 +143,23 @@ PetscErrorCode convert_to_subclass(Mat A, MatType type, MatReuse reuse, Mat* con
   });
 }
 
-/// It starts as a SeqAIJ, and must not inherit device vectors: its MatMultAdd is wrong with them.
+/// What MatSeqAIJSetType does. PETSc's own would stack one subclass on the other.
+PetscErrorCode convert_to_perm(Mat A, MatType type, MatReuse reuse, Mat* converted) {
+  return guarded([&] {
+    check(convert_to_seqaij(A, MATSEQAIJ, reuse, converted));
+    Mat target = reuse == MAT_INPLACE_MATRIX ? A : *converted;
+    call(petsc_convert_to_perm, target, type, MAT_INPLACE_MATRIX, &target);
+    mend_if_perm(target);
+  });
+}
+
+/// It starts as a SeqAIJ, which the option takes over.
 PetscErrorCode create_perm(Mat A) {
   return guarded([&] {
     check(MatSetType(A, MATSEQAIJ));
     check(convert_to_seqaij(A, MATSEQAIJ, MAT_INPLACE_MATRIX, &A));
     call(petsc_create_perm, A);
+    mend_if_perm(A);
   });
 }
 
@@ -158,6 +173,7 @@ PetscErrorCode create_subclass(Mat A) {
 /// MatSetType calls this too, and then goes on using the object.
 PetscErrorCode destroy_subclass(Mat A) {
   return guarded([&] {
+    if (has_type(A, type_name)) note_entries_before_destruction(A);
     remove_additions(A);
     call(seqaij_behaviour().operations.at(MATOP_DESTROY), A);
   });
@@ -209,11 +225,9 @@ const Behaviour& subclass_behaviour() {
 bool multiplies_in_windrow(Mat A) { return get_method(A, to_seqaij_method) != nullptr; }
 
 void register_seqaij_subclass() {
-  AnyFunction registered = nullptr;
-  check(PetscFunctionListFind(MatList, MATSEQAIJPERM, &registered));
-  if (registered == erased(create_perm)) return;  // The plug-in was named twice.
-  petsc_create_perm = registered;
-  check(MatRegister(MATSEQAIJPERM, create_perm));
+  petsc_create_perm = replace_constructor(MATSEQAIJPERM, create_perm);
+  check(PetscFunctionListFind(MatSeqAIJList, MATSEQAIJPERM, &petsc_convert_to_perm));
+  check(MatSeqAIJRegister(MATSEQAIJPERM, convert_to_perm));
 
   check(MatSeqAIJRegister(type_name, take_over));
   check(MatRegister(type_name, create_subclass));

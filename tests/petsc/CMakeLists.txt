@@ -7,6 +7,7 @@ add_executable(windrow-petsc-client
   client/shapes.cpp
   client/solves.cpp
   client/support.cpp
+  client/types.cpp
   client/vectors.cpp)
 windrow_target(windrow-petsc-client)
 target_link_libraries(windrow-petsc-client PRIVATE windrow_petsc_host)

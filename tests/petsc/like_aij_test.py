@@ -50,11 +50,15 @@ if RANKS == 1:
         "MatSetType to seqaijperm",
     ]
 
+WAYS_TO_PERM = ["created as perm", "perm duplicated"]
+if RANKS == 1:
+    WAYS_TO_PERM += ["converted to perm", "MatSeqAIJSetType to perm"]
+
 SOLVES = [f"{method} {pc}" for method in ["cg", "gmres"] for pc in ["jacobi", "ilu", "gamg"]]
 
 
 class LikeAij(Comparison):
-    options = ["-shapes", "-changes", "-solves", "-malloc_dump"]
+    options = ["-shapes", "-changes", "-types", "-solves", "-malloc_dump"]
 
     def assert_multiplied_in_windrow(self, name: str) -> None:
         self.assertEqual(self.count(name, "WindrowMult"), [PRODUCTS * BLOCKS] * RANKS, name)
@@ -67,6 +71,9 @@ class LikeAij(Comparison):
 
     def test_sums_have_windrows_order(self) -> None:
         self.assertEqual(self.windrow.numbers["order of a sum"], [32])
+
+    def test_an_infinity_meets_stored_zeros_but_no_padding_and_y_is_not_read(self) -> None:
+        self.assertEqual(str(self.windrow.numbers["infinity"]), "[inf, 1.0, nan, 0.0]")
 
     def test_a_matrix_that_is_never_multiplied_is_never_analysed(self) -> None:
         self.assertEqual(self.count("never multiplied", "MatAssemblyEnd"), [1] * RANKS)
@@ -120,6 +127,18 @@ class LikeAij(Comparison):
         self.assertEqual(self.count("MatConvert to aij", "WindrowAnalyse"), [0] * RANKS)
         self.assert_same_vectors("MatConvert to a copy")
         self.assertEqual(self.count("MatConvert to a copy", "WindrowUpdate"), [BLOCKS] * RANKS)
+
+    def test_perm_adds_into_vectors_that_are_kept_elsewhere(self) -> None:
+        for name in WAYS_TO_PERM:
+            [error] = self.windrow.numbers[name]
+            self.assertLess(error, 1e-12, name)
+
+    @unittest.skipIf(RANKS > 1, "only a sequential matrix can have the subclass's name")
+    def test_setting_a_type_never_loses_entries_in_silence(self) -> None:
+        for name in ["aij", "seqaijperm", "seqaijsell", "seqaijcrl", "aij unassembled"]:
+            self.assertEqual(self.windrow.texts[f"named then {name}"], "an error", name)
+        for name in ["aij while empty", "baij and aij"]:
+            self.assertEqual(self.windrow.texts[f"named then {name}"], "no error", name)
 
     def test_a_matrix_that_takes_anothers_place_is_not_stale(self) -> None:
         for scalings in range(4):

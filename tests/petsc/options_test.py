@@ -31,9 +31,8 @@ class Options(unittest.TestCase):
     def test_threads_give_the_same_bits(self) -> None:
         threads = ["-mat_windrow_threads", "3", "-mat_windrow_tuning", "grain=1"]
         self.assertIn("3 threads,", run(*VIEW, *IN_WINDROW, *threads).output)
-        self.assertEqual(
-            run("-shapes", *IN_WINDROW, *threads).numbers, run("-shapes", *IN_WINDROW).numbers
-        )
+        one, three = (run("-shapes", *IN_WINDROW, *more).numbers for more in [[], threads])
+        self.assertEqual(str(three), str(one))  # As text, a NaN equals a NaN.
 
     def test_tuning_is_passed_on(self) -> None:
         self.assertIn("diagonals", run(*VIEW, *IN_WINDROW).output)

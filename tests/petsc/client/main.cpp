@@ -16,7 +16,7 @@ constexpr std::pair<const char*, void (*)()> scenarios[] = {
     {"-assemble", assemble_one_matrix},         {"-shapes", client::multiply_shapes},
     {"-changes", client::change_matrices},      {"-solves", client::solve_systems},
     {"-vectors", client::place_vectors},        {"-lives", client::create_and_destroy},
-    {"-exhaustion", client::run_out_of_memory},
+    {"-exhaustion", client::run_out_of_memory}, {"-types", client::change_types},
 };
 
 }  // namespace

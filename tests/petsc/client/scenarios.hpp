@@ -4,6 +4,7 @@ namespace client {
 
 void multiply_shapes();
 void change_matrices();
+void change_types();
 void solve_systems();
 void place_vectors();
 void create_and_destroy();

@@ -1,6 +1,8 @@
 // Products with matrices of many shapes, and with what PETSc derives from them.
 
+#include <algorithm>
 #include <limits>
+#include <utility>
 
 #include "grid.hpp"
 #include "scenarios.hpp"
@@ -42,6 +44,36 @@ Numbers ones_that_survive() {
   PetscReal first = 0;
   must(VecNorm(y, NORM_INFINITY, &first));
   return {first - huge};
+}
+
+/// Rows 0 and 1 are ones in columns {0, 1} and {1}, and row 2 is a stored zero in column 0. The
+/// other rows are empty. x is Inf and then ones, and y starts as NaN.
+Numbers products_with_infinity() {
+  const Object<Mat> A = empty_matrix(16, 16, 2);
+  for (const auto& [row, column] : {std::pair{0, 0}, {0, 1}, {1, 1}, {2, 0}}) {
+    must(MatSetValue(A, row, column, row < 2 ? 1 : 0, INSERT_VALUES));
+  }
+  assemble(A);
+  const Object<Vec> x = right_vector(A, 0);
+  const Object<Vec> y = left_vector(A, 0);
+  must(VecSet(x, 1));
+  must(VecSetValue(x, 0, std::numeric_limits<PetscReal>::infinity(), INSERT_VALUES));
+  must(VecAssemblyBegin(x));
+  must(VecAssemblyEnd(x));
+
+  PetscInt size = 0;
+  PetscScalar* values = nullptr;
+  must(VecGetLocalSize(y, &size));
+  must(VecGetArray(y, &values));
+  std::fill_n(values, size, std::numeric_limits<PetscReal>::quiet_NaN());
+  must(VecRestoreArray(y, &values));
+  must(MatMult(A, x, y));
+
+  Numbers numbers;
+  must(VecGetArray(y, &values));
+  for (int row = 0; row < 4; ++row) numbers.push_back(PetscRealPart(values[row]));
+  must(VecRestoreArray(y, &values));
+  return numbers;
 }
 
 template <class Make>
@@ -91,6 +123,7 @@ void multiply_shapes() {
     return Numbers{norm};
   });
   record("order of a sum", ones_that_survive);
+  record("infinity", products_with_infinity);
   multiply_derived_matrices();
 }
 
