@@ -50,12 +50,14 @@ Scalar<T> scalar_from(const windrow_scalar& scalar, const char* name) {
   }
 }
 
-/// The first of them that has a type gives it. If all are absent, any type will do.
-inline windrow_type type_among(std::initializer_list<windrow_vector> vectors) {
+/// The first of them that has a type gives it. If all are absent, the default takes any
+/// coefficient.
+inline windrow_type type_among(std::initializer_list<windrow_vector> vectors,
+                               windrow_type otherwise = WINDROW_COMPLEX_DOUBLE) {
   for (const windrow_vector& vector : vectors) {
     if (!is_absent(vector)) return vector.type;
   }
-  return WINDROW_DOUBLE;
+  return otherwise;
 }
 
 template <class Vector>

@@ -5,13 +5,13 @@
 namespace windrow::c {
 namespace {
 
-/// Calls `product(kind, typed_output)`, if A can multiply vectors of the output's type.
+/// Calls `product(kind, typed_output)`, if A can multiply vectors of the type given.
 template <class Product>
-void with_product(const windrow_matrix* A, const windrow_vector& output, const char* name,
-                  const Product& product) {
+void with_product(const windrow_matrix* A, const windrow_vector& x, const windrow_vector& output,
+                  const char* name, const Product& product) {
   using Multiplied = OneOf<Matrix, Transposed, CsrView, SellView, BsrView, PackedView>;
   Multiplied::visit(A, "A", [&]<class Kind>(const Kind& kind) {
-    const windrow_type type = is_absent(output) ? type_of<typename Kind::value_type> : output.type;
+    const windrow_type type = type_among({output, x}, type_of<typename Kind::value_type>);
     with_value_type(type, name, [&]<class T>(T) {
       if constexpr (std::is_convertible_v<const Kind&, Operator<T>>) {
         product(kind, view_from<T>(output, name));
@@ -41,7 +41,7 @@ windrow_status windrow_multiply(windrow_device* device, windrow_scalar alpha,
                                 const windrow_matrix* A, windrow_vector x, windrow_scalar beta,
                                 windrow_vector y) {
   return guarded(__func__, [&] {
-    with_product(A, y, "y", [&]<class T>(const auto& kind, VectorView<T> output) {
+    with_product(A, x, y, "y", [&]<class T>(const auto& kind, VectorView<T> output) {
       multiply(device_from(device), scalar_from<T>(alpha, "alpha"), kind, view_from<T>(x, "x"),
                scalar_from<T>(beta, "beta"), output);
     });
@@ -51,7 +51,7 @@ windrow_status windrow_multiply(windrow_device* device, windrow_scalar alpha,
 windrow_status windrow_multiply_add(windrow_device* device, const windrow_matrix* A,
                                     windrow_vector x, windrow_vector y, windrow_vector z) {
   return guarded(__func__, [&] {
-    with_product(A, z, "z", [&]<class T>(const auto& kind, VectorView<T> output) {
+    with_product(A, x, z, "z", [&]<class T>(const auto& kind, VectorView<T> output) {
       multiply_add(device_from(device), kind, view_from<T>(x, "x"), view_from<T>(y, "y"), output);
     });
   });
@@ -75,7 +75,7 @@ windrow_status windrow_multiply_batch(windrow_device* device, int64_t count, int
                                       windrow_scalar alpha, windrow_batch A, windrow_batch x,
                                       windrow_scalar beta, windrow_batch y) {
   return guarded(__func__, [&] {
-    with_value_type(type_among({y.array}), "y", [&]<class T>(T) {
+    with_value_type(type_among({y.array, x.array, A.array}), "y", [&]<class T>(T) {
       const PackedBatch<T> matrices{count, n, triangle_from(triangle), batch_from<T>(A, "A"),
                                     order_from(order)};
       multiply(device_from(device), scalar_from<T>(alpha, "alpha"), matrices, batch_from<T>(x, "x"),

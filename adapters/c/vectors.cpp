@@ -24,8 +24,12 @@ struct Vectors {
   const char* name;
 };
 
+/// The first that has a type.
 windrow_vector first_of(std::int64_t count, const windrow_vector* list) {
-  return count > 0 && list != nullptr ? *list : windrow_vector{};
+  for (std::int64_t j = 0; list != nullptr && j < count; ++j) {
+    if (!is_absent(list[j])) return list[j];
+  }
+  return {};
 }
 
 /// Calls `operation(device, T{})`, for the type of `operands`.
@@ -151,11 +155,12 @@ windrow_status windrow_scale_each(windrow_device* device, int64_t count, windrow
 windrow_status windrow_linear_sum_each(windrow_device* device, int64_t count, windrow_scalar a,
                                        const windrow_vector* X, windrow_scalar b,
                                        const windrow_vector* Y, const windrow_vector* Z) {
-  return operate(__func__, device, {first_of(count, Z)}, [&]<class T>(const Device& on, T) {
-    linear_sum_each(on, scalar_from<T>(a, "a"), Vectors<T>{count, X, "X"}.inputs(),
-                    scalar_from<T>(b, "b"), Vectors<T>{count, Y, "Y"}.inputs(),
-                    Vectors<T>{count, Z, "Z"}.outputs());
-  });
+  return operate(__func__, device, {first_of(count, Z), first_of(count, X), first_of(count, Y)},
+                 [&]<class T>(const Device& on, T) {
+                   linear_sum_each(on, scalar_from<T>(a, "a"), Vectors<T>{count, X, "X"}.inputs(),
+                                   scalar_from<T>(b, "b"), Vectors<T>{count, Y, "Y"}.inputs(),
+                                   Vectors<T>{count, Z, "Z"}.outputs());
+                 });
 }
 
 windrow_status windrow_linear_combination_each(windrow_device* device, int64_t count,

@@ -1,6 +1,6 @@
 #pragma once
 
-// What the tests of the C interface share. They run on the CPU, where vectors are plain memory.
+// What the tests of the C interface share.
 
 #include <gtest/gtest.h>
 
@@ -86,6 +86,14 @@ using CSolver = Owned<windrow_solver, windrow_solver_destroy>;
 
 struct CCpu : CDevice {
   CCpu() { EXPECT_OK(windrow_device_create("cpu", nullptr, fresh())); }
+};
+
+struct CDeviceLike : CDevice {
+  explicit CDeviceLike(const Device& model) {
+    auto options = sized<windrow_device_options>();
+    options.threads = model.threads();
+    EXPECT_OK(windrow_device_create(model.name().c_str(), &options, fresh()));
+  }
 };
 
 /// [ 1 2 0 ]

@@ -79,6 +79,16 @@ TEST_F(CErrors, ThoseOfTheLibraryKeepTheirCodes) {
   EXPECT_TRUE(failed(windrow_validate(device, A.view), "[3]", WINDROW_INVALID_MATRIX));
 }
 
+// Cut to 32 bits, each of these would be right.
+TEST_F(CErrors, CountsKeepAll64Bits) {
+  constexpr std::int64_t more = std::int64_t{1} << 32;
+  const windrow_vector huge = windrow_host_vector(x.data(), more + 3, WINDROW_DOUBLE);
+  EXPECT_TRUE(failed(multiply(A.matrix, huge), "4294967299"));
+  EXPECT_OK(windrow_csr_view(more + 2, 3, host(A.offsets), host(A.columns), host(A.values), 0,
+                             made.fresh()));
+  EXPECT_TRUE(failed(multiply(made, host(x)), "4294967298"));
+}
+
 TEST_F(CErrors, OptionsAreReadOnlyAsFarAsTheirSize) {
   auto options = sized<windrow_device_options>();
   options.tuning = "nonsense";

@@ -131,6 +131,33 @@ TEST_F(CMatrices, AnAbsentVectorSuitsAnyType) {
   EXPECT_OK(windrow_csr_view(1, 0, {}, {}, host(none), 0, A.fresh()));
   EXPECT_OK(windrow_multiply(device, number(1), A, {}, number(2), host(y)));
   EXPECT_EQ(y[0], 14);
+
+  const std::vector<double> wider{1};
+  CMatrix no_rows;
+  EXPECT_OK(windrow_csr_view(0, 1, {}, {}, host(none), 0, A.fresh()));
+  EXPECT_OK(windrow_matrix_create(device, A, nullptr, no_rows.fresh()));
+  EXPECT_OK(windrow_multiply(device, number(1), no_rows, host(wider), number(0), {}));
+  EXPECT_OK(windrow_multiply_add(device, no_rows, host(wider), {}, {}));
+
+  const windrow_batch absent{{}, 0, 0, 1, 0};
+  EXPECT_OK(windrow_multiply_batch(device, 0, 1, WINDROW_UPPER, WINDROW_BY_ROWS, number(1),
+                                   {host(y), 1, 0, 1, 0}, absent, number(0), absent));
+  const windrow_vector list[] = {{}, host(none)};
+  EXPECT_OK(windrow_fill(device, number(1, 1), {}));
+  EXPECT_OK(windrow_fill_each(device, 2, number(1), list));
+  EXPECT_OK(windrow_linear_sum_each(device, 1, number(1), list, number(1), list + 1, list));
+}
+
+TEST_F(CMatrices, AZeroAlphaTakesNullArrays) {
+  const auto null = [](std::int64_t size, windrow_type type) {
+    return windrow_host_vector(nullptr, size, type);
+  };
+  std::vector<double> y{2};
+  CMatrix A;
+  EXPECT_OK(windrow_csr_view(1, 1, null(2, WINDROW_INT32), null(1, WINDROW_INT32),
+                             null(1, WINDROW_DOUBLE), 0, A.fresh()));
+  EXPECT_OK(windrow_multiply(device, number(0), A, null(1, WINDROW_DOUBLE), number(3), host(y)));
+  EXPECT_EQ(y[0], 6);
 }
 
 TEST_F(CMatrices, PackedViewsTakeTrianglesOrdersAndIncrements) {
