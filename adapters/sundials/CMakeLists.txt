@@ -19,6 +19,8 @@ target_link_libraries(windrow_sundials PUBLIC windrow SUNDIALS::nvecserial PRIVA
 windrow_install_library(windrow_sundials DESCRIPTION "An N_Vector for SUNDIALS"
   EXPORTS N_V*_Windrow ${windrow_cxx_exports} REQUIRES windrow
   FIND SUNDIALS ${SUNDIALS_VERSION} CONFIG HINTS "\"${SUNDIALS_DIR}\"")
+# It stays loaded, since a thread that ends calls it to free its Device.
+target_link_options(windrow_sundials PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:-z,nodelete>)
 
 if(WINDROW_GPU)
   windrow_kernels(windrow_sundials gpu_kernels.cu)

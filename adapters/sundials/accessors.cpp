@@ -1,5 +1,6 @@
 // What a program needs to run its own kernels on a vector.
 
+#include "core/fail.hpp"
 #include "operations.hpp"
 #include "windrow/sundials.hpp"
 
@@ -42,7 +43,13 @@ sunrealtype* N_VGetDeviceArrayPointer_Windrow(N_Vector v) {
 }
 
 int N_VSetDeviceArrayPointer_Windrow(sunrealtype* data, N_Vector v) {
-  return status_of(__func__, [&] { device_array_of(v) = data; });
+  return status_of(__func__, [&] {
+    if (content_of(v).own_data) {
+      windrow::fail(windrow::ErrorCode::invalid_argument,
+                    "N_VDestroy would free the array. Make the vector with N_VNewEmpty_Windrow");
+    }
+    device_array_of(v) = data;
+  });
 }
 
 void* N_VGetStream_Windrow(N_Vector v) {

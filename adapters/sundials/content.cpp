@@ -1,5 +1,8 @@
 #include "content.hpp"
 
+#include <pthread.h>
+
+#include <new>
 #include <type_traits>
 #include <utility>
 
@@ -26,15 +29,20 @@ SerialContent& content_of(N_Vector v) {
 }
 
 const Device& thread_device() {
-  // Not a thread_local Device: the destructor of a static object may still use vectors, after the
-  // main thread's objects are gone. It then gets a new Device, which lasts until the exit.
+  // Not a thread_local object, whose first use aborts if memory has run out, and which the
+  // destructor of a static object would find gone. The main thread's Device lasts until the exit.
   thread_local const Device* device = nullptr;
-  struct Release {
-    ~Release() { delete std::exchange(device, nullptr); }
-  };
   if (device == nullptr) {
-    thread_local const Release at_thread_exit;
-    device = new Device(Device::cpu());
+    static const pthread_key_t owner = [] {
+      pthread_key_t key{};
+      if (pthread_key_create(&key, [](void*) { delete std::exchange(device, nullptr); }) != 0) {
+        throw std::bad_alloc();
+      }
+      return key;
+    }();
+    auto fresh = std::make_unique<Device>(Device::cpu());
+    if (pthread_setspecific(owner, fresh.get()) != 0) throw std::bad_alloc();
+    device = fresh.release();
   }
   return *device;
 }

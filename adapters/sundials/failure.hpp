@@ -3,6 +3,7 @@
 // The C boundary, where exceptions become a record and a return value.
 
 #include <exception>
+#include <new>
 
 #include "windrow/sundials.h"
 
@@ -23,6 +24,8 @@ int status_of(const char* function, const Job& job) noexcept {
   try {
     job();
     return 0;
+  } catch (const std::bad_alloc&) {
+    record_failure(function, "out of host memory");
   } catch (const std::exception& error) {
     record_failure(function, error.what());
   } catch (...) {

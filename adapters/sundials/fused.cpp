@@ -70,6 +70,13 @@ void add_scaled_arrays(Operands& of, int count, Real a, N_Vector* X, Real b, N_V
   const List y(of, Y, count);
   const List z(of, Z, count);
   if (!shares_factor(a, b)) return linear_sum_each(of.device(), a, x.in(), b, y.in(), z.out());
+  // Every vector is checked before the first is written.
+  for (int j = 0; j < count; ++j) {
+    const VectorView<Real> output = z(j);
+    for (int k = 0; k < count; ++k) {
+      for (const List* list : {&x, &y, &z}) require_same_or_apart((*list)(k), output);
+    }
+  }
   for (int j = 0; j < count; ++j) add_scaled(of, a, X[j], b, Y[j], Z[j]);
 }
 

@@ -11,10 +11,11 @@ template <class Rule>
 void apply(Operands& of, const char* name, Rule rule, N_Vector x, N_Vector y, N_Vector z) {
   const VectorView<Real> first = of(x);
   const VectorView<Real> second = Rule::inputs == 2 ? of(y) : first;
-  Real* const output = of(z).data();
-  const Launch launch = Rule::inputs == 2 ? Launch(of.device(), name, {first, second}, output)
-                                          : Launch(of.device(), name, {first}, output);
-  launch.map(Elementwise<Rule>{rule, first.data(), second.data(), output});
+  const VectorView<Real> output = of(z);
+  const Launch launch =
+      Rule::inputs == 2 ? Launch(of.device(), name, {{"x", first}, {"y", second}}, {"z", output})
+                        : Launch(of.device(), name, {{"x", first}}, {"z", output});
+  launch.map(Elementwise<Rule>{rule, first.data(), second.data(), output.data()});
 }
 
 template <class Rule>

@@ -1,5 +1,7 @@
 #include "operands.hpp"
 
+#include <functional>
+
 #include "core/fail.hpp"
 #include "windrow/sundials.hpp"
 
@@ -25,6 +27,14 @@ void Operands::join_gpu_of(N_Vector v) {
   if (other.stream() == device_->stream()) return;
   other.synchronize();
   crosses_streams_ = true;
+}
+
+void require_same_or_apart(VectorView<Real> input, VectorView<Real> output) {
+  const std::less<> before;
+  if (input.data() != output.data() && before(input.data(), output.data() + output.size()) &&
+      before(output.data(), input.data() + input.size())) {
+    fail(ErrorCode::invalid_argument, "an output partly overlaps another vector");
+  }
 }
 
 void Operands::refuse(std::int64_t length) const {

@@ -46,6 +46,8 @@ class Operands {
   bool crosses_streams_ = false;
 };
 
+void require_same_or_apart(VectorView<Real> input, VectorView<Real> output);
+
 /// Runs `job(operands)` as the C function `function`, and returns 0 or `failed`.
 template <class Job>
 int run(const char* function, N_Vector leader, const Job& job) noexcept {

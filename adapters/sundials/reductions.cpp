@@ -46,7 +46,7 @@ Real reduce_one(const char* function, N_Vector x) {
   return run_for_number(function, x, [&](Operands& of, Result result) {
     const VectorView<Real> values = of(x);
     const Real* const first = values.size() > 0 ? values.data() : nullptr;
-    Launch(of.device(), function, {values}).reduce(Operation{{}, first, nullptr}, result);
+    Launch(of.device(), function, {{"x", values}}).reduce(Operation{{}, first, nullptr}, result);
   });
 }
 
@@ -55,7 +55,7 @@ Real min_quotient(N_Vector numerators, N_Vector denominators) {
   return run_for_number(function, numerators, [&](Operands& of, Result result) {
     const VectorView<Real> above = of(numerators);
     const VectorView<Real> below = of(denominators);
-    Launch(of.device(), function, {above, below})
+    Launch(of.device(), function, {{"num", above}, {"denom", below}})
         .reduce(MinQuotient{{}, above.data(), below.data(), nullptr}, result);
   });
 }
@@ -64,9 +64,9 @@ sunbooleantype invert_if_nonzero(N_Vector x, N_Vector z) {
   constexpr const char* function = "N_VInvTest";
   const Real zeros = run_for_number(function, x, [&](Operands& of, Result result) {
     const VectorView<Real> values = of(x);
-    Real* const output = of(z).data();
-    Launch(of.device(), function, {values}, output)
-        .reduce(InvertNonzeros{{}, values.data(), output, nullptr}, result);
+    const VectorView<Real> output = of(z);
+    Launch(of.device(), function, {{"x", values}}, {"z", output})
+        .reduce(InvertNonzeros{{}, values.data(), output.data(), nullptr}, result);
   });
   return zeros == 0;
 }
@@ -76,9 +76,10 @@ sunbooleantype meets_constraints(N_Vector c, N_Vector x, N_Vector m) {
   const Real violations = run_for_number(function, x, [&](Operands& of, Result result) {
     const VectorView<Real> constraints = of(c);
     const VectorView<Real> values = of(x);
-    Real* const marks = of(m).data();
-    Launch(of.device(), function, {constraints, values}, marks)
-        .reduce(MarkViolations{{}, constraints.data(), values.data(), marks, nullptr}, result);
+    const VectorView<Real> marks = of(m);
+    Launch(of.device(), function, {{"c", constraints}, {"x", values}}, {"m", marks})
+        .reduce(MarkViolations{{}, constraints.data(), values.data(), marks.data(), nullptr},
+                result);
   });
   return violations == 0;
 }

@@ -44,8 +44,9 @@ else()
   sundials_skipped(sundials.installed ${reason})
 endif()
 
-sundials_program(windrow-sundials-tests)
-target_link_libraries(windrow-sundials-tests PRIVATE test_main ${suites} windrow::sundials)
+sundials_program(windrow-sundials-tests memory_test.cpp)
+target_link_libraries(windrow-sundials-tests PRIVATE
+  test_main counted_heap ${suites} windrow::sundials)
 windrow_test(sundials.cpu sundials windrow-sundials-tests --gtest_filter=-Gpu* --threads=2)
 windrow_test(sundials.cpu_threads_on_small_work sundials
   windrow-sundials-tests --gtest_filter=-Gpu* --threads=3 --tuning=grain=1,cached=1,isa=portable)

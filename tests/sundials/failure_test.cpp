@@ -83,6 +83,28 @@ TEST_F(Failures, PartialOverlap) {
   EXPECT_EQ(data.to_host(), (Elements{1, 2, 3}));
 }
 
+TEST_F(Failures, ALaterVectorOfAnArrayLeavesTheEarlierUntouched) {
+  Array<sunrealtype> data(device, Elements{1, 2, 3});
+  N_Vector low = keep(nvector::wrap(device, {data.data(), 2, data.memory()}, context));
+  N_Vector high = keep(nvector::wrap(device, {data.data() + 1, 2, data.memory()}, context));
+  N_Vector x = on_device({4, 5});
+  for (const sunrealtype b : {2, 3}) {
+    for (N_Vector bad : {N_Vector{}, on_device(Elements{1}), high}) {
+      N_Vector X[] = {x, bad};
+      N_Vector Z[] = {low, x};
+      EXPECT_LT(N_VLinearSumVectorArray(2, 2, X, b, X, Z), 0);
+      expect_failure({"N_VLinearSumVectorArray"});
+      EXPECT_EQ(data.to_host(), (Elements{1, 2, 3}));
+    }
+  }
+}
+
+TEST_F(Failures, TheCallersArrayIsNotHandedToFree) {
+  Elements callers{1, 2};
+  EXPECT_LT(N_VSetDeviceArrayPointer_Windrow(callers.data(), keep(N_VNew_Windrow(2, context))), 0);
+  expect_failure({"would free the array"});
+}
+
 TEST_F(Failures, AVectorOfAnotherKind) {
   N_Vector other = N_VNewEmpty(context);
   int content = 0;
@@ -135,7 +157,16 @@ TEST_F(Failures, ACloneThatRunsOutOfMemory) {
 TEST_F(Failures, TheCheckOfNumerics) {
   N_Vector x = keep(nvector::create(test_device({.check_numerics = true}), 2, context));
   EXPECT_TRUE(std::isnan(N_VMaxNorm(holding({1, nan<sunrealtype>}, x))));
-  expect_failure({"N_VMaxNorm", "[1] is NaN"});
+  expect_failure({"N_VMaxNorm", "x[1] is NaN"});
+  N_Vector z = holding({1, 0}, keep(N_VClone(x)));
+  N_VDiv(z, x, z);
+  expect_failure({"N_VDiv", "y[1] is NaN"});
+  N_VInv(z, x);
+  expect_failure({"N_VInv", "z[1] is Inf"});
+  EXPECT_FALSE(N_VInvTest(holding({std::numeric_limits<sunrealtype>::denorm_min(), 1}, x), z));
+  expect_failure({"N_VInvTest", "z[0] is Inf"});
+  EXPECT_TRUE(std::isnan(N_VL1Norm(holding({SUN_BIG_REAL, SUN_BIG_REAL}, x))));
+  expect_failure({"N_VL1Norm", "the result is Inf"});
 }
 
 }  // namespace
