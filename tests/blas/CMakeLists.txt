@@ -3,7 +3,8 @@ add_custom_target(blas-tests)
 add_dependencies(blas-tests windrow-blas-tests windrow-blas-alone-tests)
 
 windrow_test_program(windrow-blas-tests
-  SOURCES callers_test.cpp handlers_test.cpp operands_test.cpp LINK windrow::blas windrow::windrow)
+  SOURCES callers_test.cpp handlers_test.cpp operands_test.cpp
+  LINK counted_heap windrow::blas windrow::windrow)
 if(WINDROW_OPENMP)
   target_link_libraries(windrow-blas-tests PRIVATE OpenMP::OpenMP_CXX)
 endif()

@@ -11,6 +11,7 @@
 #include <thread>
 
 #include "blas/routines.hpp"
+#include "support/heap.hpp"
 
 #ifdef _OPENMP
 #include <omp.h>
@@ -92,6 +93,24 @@ TEST(BlasCallers, AProcessThatHasRunOutOfMemory) {
       return problem.is_multiplied_right(result);
     });
   }
+}
+
+// A second product, by the plain loop, would count y twice if the first had written it.
+TEST(BlasCallers, AThreadThatLacksMemoryAtEachAllocation) {
+  const ExactProblem problem(large);
+  std::vector<Z> result(problem.n);
+  std::int64_t failing = 0;
+  for (bool was_refused = true; was_refused; ++failing) {
+    const std::int64_t blocks = live_blocks;
+    bool right = false;
+    std::thread([&] {
+      was_refused =
+          refuse_allocation(failing, [&] { right = problem.is_multiplied_right(result); });
+    }).join();
+    EXPECT_TRUE(right) << failing;
+    EXPECT_EQ(live_blocks, blocks) << failing;
+  }
+  EXPECT_GT(failing, 1);
 }
 
 #ifdef _OPENMP

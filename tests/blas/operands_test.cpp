@@ -1,4 +1,5 @@
 #include <gtest/gtest.h>
+#include <sys/mman.h>
 
 #include <cmath>
 #include <limits>
@@ -52,6 +53,37 @@ TEST(BlasOperands, MayBeInterleavedInAnyWay) {
       EXPECT_EQ(both, expected);
     }
   }
+}
+
+TEST(BlasOperands, AreNotReadByThePlainLoopEither) {
+  constexpr double nan = std::numeric_limits<double>::quiet_NaN();
+  ExactProblem p(5);
+  for (int j = 0; j < p.n; ++j) p.values[j * (j + 3) / 2].imag(nan);
+  std::vector<Z> both(43, Z(nan, nan));
+  for (int i = 0; i < p.n; ++i) both[7 * i] = p.x[i];
+  const Z zero = 0;
+  cblas_zhpmv(p.layout, p.uplo, p.n, &p.alpha, p.values.data(), &both[0], 7, &zero, &both[2], -10);
+  for (int i = 0; i < p.n; ++i) EXPECT_EQ(both[42 - 10 * i], p.expected[i] - p.beta * p.y[i]);
+}
+
+TEST(BlasOperands, MaySpanMoreThan32BitsCanCount) {
+  constexpr int increment = std::numeric_limits<int>::min();
+  constexpr std::int64_t step = -std::int64_t{increment};
+  constexpr std::size_t bytes = (2 * step + 2) * sizeof(Z);
+  // Only the pages that are touched take memory.
+  void* block = mmap(nullptr, bytes, PROT_READ | PROT_WRITE,
+                     MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (block == MAP_FAILED) GTEST_SKIP() << "this system does not lend 64 GiB of addresses";
+  const ExactProblem p(3);
+  Z* const x = static_cast<Z*>(block);
+  Z* const y = x + 1;
+  for (int i = 0; i < p.n; ++i) {
+    x[(2 - i) * step] = p.x[i];
+    y[(2 - i) * step] = p.y[i];
+  }
+  zhpmv_("U", &p.n, &p.alpha, p.values.data(), x, &increment, &p.beta, y, &increment);
+  EXPECT_EQ((std::vector{y[2 * step], y[step], y[0]}), p.expected);
+  munmap(block, bytes);
 }
 
 TEST(BlasOperands, AreNotReadWhereTheReferenceDoesNotReadThem) {
