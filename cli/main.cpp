@@ -5,7 +5,9 @@
 
 #include <CLI/CLI.hpp>
 #include <cerrno>
+#include <csignal>
 #include <cstdio>
+#include <cstdlib>
 #include <cstring>
 #include <exception>
 #include <functional>
@@ -243,20 +245,36 @@ void flush_standard_output() {
   }
 }
 
-}  // namespace
-}  // namespace windrow::cli
-
-int main(int argc, char** argv) {
-  using namespace windrow::cli;
+ExitStatus run_and_report(int argc, char** argv) {
   try {
     const ExitStatus status = CommandLine().run(argc, argv);
     flush_standard_output();
     return status;
-  } catch (const windrow::Error& error) {
+  } catch (const Error& error) {
     return complain(status_for(error.code()), error.what());
   } catch (const std::bad_alloc&) {
     return complain(other_failure, "out of host memory");
   } catch (const std::exception& error) {
     return complain(other_failure, error.what());
   }
+}
+
+bool has_finished = false;
+
+/// GCC's OpenMP exits with 1 if it cannot start a thread, which would pass for "not converged".
+void correct_early_exit() {
+  if (!has_finished) std::_Exit(complain(other_failure, "a library ended the program"));
+}
+
+}  // namespace
+}  // namespace windrow::cli
+
+int main(int argc, char** argv) {
+  using namespace windrow::cli;
+  std::atexit(correct_early_exit);
+  // A file past the size limit is then an error, which removes what was written of it.
+  std::signal(SIGXFSZ, SIG_IGN);
+  const ExitStatus status = run_and_report(argc, argv);
+  has_finished = true;
+  return status;
 }

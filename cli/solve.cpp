@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <filesystem>
 
 #include "block_option.hpp"
 #include "commands.hpp"
@@ -34,7 +35,19 @@ bool is_standard_output(const std::string& path) {
                          file.st_dev == output.st_dev && file.st_ino == output.st_ino);
 }
 
+bool is_same_place(const std::string& first, const std::string& second) {
+  const auto resolved = [](const std::string& path) {
+    std::error_code error;
+    const auto place = std::filesystem::weakly_canonical("." / std::filesystem::path(path), error);
+    return error ? std::filesystem::path(path) : place;
+  };
+  return resolved(first) == resolved(second);
+}
+
 void check_usage(const Request& request) {
+  if (request.output && request.plot && is_same_place(*request.output, *request.plot)) {
+    refuse("-o and --plot both name " + *request.plot + ", so the plot would replace x");
+  }
   check_ranges(request.solver);
   if (request.solver.preconditioning == Preconditioning::block_jacobi && !request.block) {
     refuse("--preconditioner block-jacobi needs the size of its blocks, as in --block 3x3");

@@ -1,6 +1,7 @@
 #include <chrono>
 #include <nlohmann/json.hpp>
 #include <thread>
+#include <tuple>
 #include <vector>
 
 #include "../../cli/timing.hpp"
@@ -110,6 +111,7 @@ TEST_F(Command, FailsWithAStatusAndACause) {
       {"info R --plot ''", 2, "ends in .svg"},
       {"info R --plot", 2, "--plot"},
       {"info none.mtx --plot p.svg", 2, "none.mtx: cannot open it"},
+      {"solve poisson2d:2 -o p.svg --plot ./p.svg", 2, "the plot would replace x"},
       {"info R --device cuda:99", 3, "cuda"},
       {"multiply none.mtx -o none/y", 3, "none/y: cannot write it"},
       {"multiply R 1<R", 3, "standard output: cannot write it"},
@@ -125,6 +127,43 @@ TEST_F(Command, RefusesBlocksThatDoNotFitInMemory) {
   EXPECT_EQ(outcome.status, 2);
   EXPECT_TRUE(contains(outcome.err, "--block 4096x4096 fills A with more zeros than fit"));
   EXPECT_TRUE(contains(outcome.err, "asked for"));
+}
+
+TEST_F(Command, LeavesTheOldFileAndNoOtherIfTheNewOneDoesNotFit) {
+  for (const char* command : {"multiply poisson2d:99 -o", "solve poisson2d:30 -o",
+                              "info poisson2d:30 --plot", "solve poisson2d:30 --json --plot"}) {
+    std::filesystem::create_directory("out");
+    save("out/old.svg", "old");
+    const Outcome outcome = run(std::string("ulimit -f 1; windrow ") + command + " out/old.svg");
+    EXPECT_EQ(outcome.status, 3) << command;
+    EXPECT_TRUE(contains(outcome.err, "out/old.svg: cannot write it"));
+    EXPECT_EQ(output_of("ls -A out; cat out/old.svg"), "old.svg\nold");
+  }
+}
+
+TEST_F(Command, TellsALackOfThreadsFromASolveThatDidNotConverge) {
+#ifdef __clang__
+  GTEST_SKIP() << "LLVM's OpenMP aborts if it cannot start a thread";
+#endif
+  if (Device::cpu(2).threads() == 1) GTEST_SKIP() << "this build has no threads";
+  const Outcome outcome =
+      run("ulimit -v 4000000; OMP_STACKSIZE=8G windrow solve poisson2d:200 --threads 2");
+  EXPECT_EQ(outcome.status, 3);
+  EXPECT_TRUE(contains(outcome.err, "windrow: a library ended the program"));
+}
+
+TEST_F(Command, MultipliesEmptyShapesAndRepeatedOrZeroEntries) {
+  save("x", "inf\n1\n");
+  const std::vector<std::tuple<std::string, std::string, std::vector<std::string>>> products = {
+      {"0 0 0\n", "", {}},
+      {"1 0 0\n", "", {"0"}},
+      {"0 1 0\n", "--transpose --block 2x2", {"0"}},
+      {"2 2 0\n", "x", {"0", "0"}},
+      {"3 2 4\n2 2 1\n1 1 0\n3 1 1\n2 2 3\n", "x", {"nan", "4", "inf"}}};
+  for (const auto& [entries, arguments, y] : products) {
+    save("A", "%%MatrixMarket matrix coordinate real general\n" + entries);
+    EXPECT_EQ(output_of("windrow multiply A " + arguments + " | tr -d -"), column("real", y));
+  }
 }
 
 TEST_F(Command, InfoDescribesTheMatrix) {
