@@ -19,6 +19,7 @@
 #include "commands.hpp"
 #include "windrow/error.hpp"
 #include "windrow/io.hpp"
+#include "windrow/version.hpp"
 
 namespace windrow::cli {
 namespace {

@@ -1,6 +1,7 @@
 // The host's heap runs out.
 
 #include <sys/resource.h>
+#include <unistd.h>
 
 #include <cstdlib>
 #include <string_view>
@@ -54,6 +55,8 @@ TEST_F(CpuHostMemory, MayBeGoneBeforeAThreadsFirstOperation) {
   testing::GTEST_FLAG(death_test_style) = "threadsafe";
   const auto fails_cleanly = [&] {
     N_Vector v = N_VNew_Windrow(2, context);
+    Device::cpu();  // LLVM's OpenMP hangs if it has no memory to start in.
+    alarm(20);
     const rlimit nothing_more{0, 0};
     if (setrlimit(RLIMIT_AS, &nothing_more) != 0) return false;
     for (std::size_t bytes = 1024; bytes > 0; bytes -= 8) {
