@@ -185,7 +185,7 @@ void add_matrix_operations(std::vector<Operation>& list) {
   const auto update = [](bool values_change_often) {
     return [=](Workbench& w) {
       auto& A = w.keep(from_csr(w.device, definite(w), {values_change_often}));
-      const In<double> values = w.input(static_cast<int>(A.entries()), or_host);
+      const In<double> values = w.numbers(banded<double>({.rows = w.rows}, 2).values(), or_host);
       return on_vectors(w, [=, &w, &A](auto x, auto y) {
         prepare(w.device, transposed(A));
         update_values(w.device, A, values);

@@ -40,7 +40,9 @@ bool survives_failure(const Invocation& call, std::int64_t failing) {
 
 TEST_P(Heap, IsLeftAloneByAWarmCallThatIsQueued) {
   Trial trial(GetParam());
+  // A Solver records its graph only once it has run what that holds.
   trial.call();
+  if (GetParam().kind != Operation::Kind::queued) trial.call();
   const std::int64_t blocks = live_blocks;
   const std::int64_t taken = allocations_of(trial.call);
   EXPECT_EQ(live_blocks, blocks);

@@ -7,6 +7,7 @@ import weakref
 
 import numpy as np
 import pytest
+import scipy.linalg
 import scipy.sparse
 import scipy.sparse.linalg as sla
 import windrow
@@ -151,7 +152,9 @@ def test_a_preconditioner_takes_the_values_of_any_matrix_like_its_own():
 
 
 def test_block_jacobi_takes_the_blocks_of_the_matrix_or_of_its_copy():
-    blocks = scipy.sparse.block_diag([[[2.0, 1], [1, 3]], [[5, 2], [2, 7]]]).tobsr((2, 2))
+    blocks = scipy.sparse.bsr_array(
+        scipy.linalg.block_diag([[2.0, 1], [1, 3]], [[5, 2], [2, 7]]), blocksize=(2, 2)
+    )
     for A in (original := windrow.Matrix(blocks)), copy.copy(original):
         assert windrow.cg(A, np.ones(4), M=windrow.block_jacobi(A))[1].iterations == 1
         assert windrow.cg(A, np.ones(4), M=windrow.jacobi(A))[1].iterations > 1
