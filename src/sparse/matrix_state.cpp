@@ -167,8 +167,8 @@ void MatrixState<T>::update(const Device& user, const char* operation, const T* 
   if (state_of(user).capturing() &&
       (is_own_transpose || values.fitted || (transpose_ && transpose_->values.fitted))) {
     fail(ErrorCode::not_prepared, operation,
-         ": this Matrix relies on its values being symmetric or few, which a graph could not check "
-         "again; build it with the option values_change_often");
+         ": this Matrix relies on its values being symmetric or few, which a captured graph could "
+         "not check again; build it with the option values_change_often");
   }
   require_finite_input(user, operation, given_values);
   const auto& backend = sparse::value_backend<T>(user);

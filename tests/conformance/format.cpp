@@ -39,6 +39,7 @@ std::vector<Format> formats() {
       {"sell_100_block", sell, "family=block,block=64", false, 0, 100},
       {"sell_16_chunks", sell, "family=chunks,chunks=1,narrow=32", false, 0, 16, petsc},
       {"sell_2_chunks", sell, "family=chunks,chunks=4,team=2,narrow=32", true, 1, 2, lengths},
+      {"sell_32_chunks_in_pairs", sell, "family=chunks,chunks=16,block=64,narrow=32", false, 0, 32},
       {"sell_24_chunks", sell, "family=chunks,chunks=64,block=256", false, 0, 24},
 
       in_blocks({2, 3}, {"bsr_2x3", Kind::from_bsr}),

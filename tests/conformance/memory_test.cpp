@@ -21,6 +21,13 @@ TEST_P(Conformance, PointersNeedOnlyTheirElementsAlignment) {
     const std::vector<T> shifted = apply<T>(2, A, x, 3, y, true);
     EXPECT_TRUE(accurate<T>(shifted, 2, A, x, 3, y));
     EXPECT_TRUE(same_bits(shifted, apply<T>(2, A, x, 3, y, false)));
+    if (!is_complex<T>) return;
+    // A kernel that loads whole complex numbers must have looked at both A and x.
+    for (const bool shifts_x : {false, true}) {
+      Placed<T> result(device, y);
+      subject(A, !shifts_x).multiply(device, 2, Placed<T>(device, x, shifts_x), 3, result);
+      EXPECT_TRUE(same_bits(result.to_host(), shifted));
+    }
   });
 }
 

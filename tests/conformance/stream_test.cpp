@@ -80,6 +80,16 @@ TEST_P(GpuConformance, MemoryTaggedBothIsUsedInPlace) {
   EXPECT_EQ(numbers[2], 53);
 }
 
+TEST_P(GpuConformance, ACoefficientOnTheGpuMayNotBeInTheOutput) {
+  const Subject<double> A = subject<double>({2, 1, {{0, 0, 2}}});
+  const Array<double> x(device, {1});
+  Array<double> y(device, {3, 4});
+  expect_error([&] { A.multiply(device, scalar_at(y, 1), x, 1, y); }, invalid,
+               {"y overlaps alpha"});
+  expect_error([&] { A.multiply(device, 1, x, scalar_at(y, 1), y); }, invalid, {"y overlaps beta"});
+  EXPECT_EQ(y.to_host(), (Vector{3, 4}));
+}
+
 TEST(GpuDevice, ACallLeavesTheCurrentGpuAsItWas) {
   if (!on_gpu()) GTEST_SKIP() << "the device is not a GPU";
   const auto open = test_device().kind() == DeviceKind::cuda ? Device::cuda : Device::hip;

@@ -169,11 +169,17 @@ TEST(EncodedMatrix, BuildsNoSecondLayoutForATransposeThatEqualsIt) {
   }
 }
 
-TEST(EncodedMatrix, APatternThatIsNotSymmetricIsNotItsOwnTranspose) {
+TEST(EncodedMatrix, OneEntryWithoutItsMirrorKeepsItFromBeingItsOwnTranspose) {
   const Device device = test_device();
-  // Every row and every column has two ones.
-  const TestMatrix<double> given = as_type<double>(banded(3, 3, {-2, 0, 1}));
-  expect_transposed_products(from_csr(device, given), given);
+  constexpr int n = 7;
+  for (int missing = 1; missing < n * n - 1; ++missing) {
+    SCOPED_TRACE(missing);
+    TestMatrix<double> ones{n, n, {}};
+    for (int at = 0; at < n * n; ++at) {
+      if (at != missing) ones.entries.push_back({at / n, at % n, 1});
+    }
+    expect_transposed_products(from_csr(device, ones), ones);
+  }
 }
 
 TEST(EncodedMatrix, TheCheckOfNumericsFindsAnEncodedNaN) {

@@ -21,7 +21,7 @@ TEST_P(GpuGraph, OfAWarmCallReadsItsOperandsWhenItRunsOrIsRefused) {
   const bool is_queued = GetParam().kind == Operation::Kind::queued;
   const auto replay = capture(device.stream(), [&] {
     if (is_queued) return trial.call();
-    expect_error(trial.call, ErrorCode::not_prepared, {"captur"});
+    expect_error(trial.call, ErrorCode::not_prepared, {"capture"});
   });
   EXPECT_TRUE(same_bits(trial.bench.contents(), warm));
   if (!is_queued) {

@@ -20,13 +20,14 @@ struct SmallSell {
   Vector values{1, 3, 2, 0, 4, 0};
   Ints lengths = {};
   int height = 2;
+  int base = 0;
 
   template <class Use>
   void with_view(const Use& use) const {
     const Device device = test_device();
     const Placed<int> placed[] = {{device, offsets}, {device, columns}, {device, lengths}};
     const Placed<double> numbers(device, values);
-    use(device, SellView{3, 3, height, placed[0], placed[1], numbers, 0, placed[2]});
+    use(device, SellView{3, 3, height, placed[0], placed[1], numbers, base, placed[2]});
   }
 
   void expect_refused(ErrorCode code, std::initializer_list<const char*> phrases) const {
@@ -60,6 +61,8 @@ TEST(SellView, RefusesWrongIndices) {
   SmallSell{.offsets = {0, 2, 4}}.expect_refused(bad, {"slice_offsets[2] is 4"});
   SmallSell{.columns = {0, 3, 1, -1, 2, -1}}.expect_refused(bad, {"columns[1] is 3"});
   SmallSell{.columns = {0, 1, 1, -2, 2, -1}}.expect_refused(bad, {"columns[3] is -2", "padding"});
+  SmallSell{.offsets = {1, 5, 7}, .columns = {1, 0, 2, -1, 3, -1}, .base = 1}.expect_refused(
+      bad, {"columns[1] is 0", "counted from 1"});
   SmallSell{.lengths = {2, 1, 2}}.expect_refused(bad, {"row_lengths[2] is 2"});
   SmallSell{.lengths = {2, -1, 1}}.expect_refused(bad, {"row_lengths[1] is -1"});
 }
