@@ -171,7 +171,7 @@ TEST(EncodedMatrix, BuildsNoSecondLayoutForATransposeThatEqualsIt) {
 
 TEST(EncodedMatrix, OneEntryWithoutItsMirrorKeepsItFromBeingItsOwnTranspose) {
   const Device device = test_device();
-  constexpr int n = 7;
+  constexpr int n = 9;
   for (int missing = 1; missing < n * n - 1; ++missing) {
     SCOPED_TRACE(missing);
     TestMatrix<double> ones{n, n, {}};
