@@ -1,8 +1,12 @@
 add_library(windrow_io SHARED
   host_memory.cpp
+  memory_limit.cpp
   problems/generate.cpp
   problems/grids.cpp
   problems/irregular.cpp
+  read/archive_reader.cpp
+  read/byte_source.cpp
+  read/decompress.cpp
   read/fields.cpp
   read/foreign_formats.cpp
   read/header.cpp

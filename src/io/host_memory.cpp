@@ -1,13 +1,13 @@
 #include "io/host_memory.hpp"
 
 #include <sys/mman.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <array>
 #include <charconv>
 #include <memory>
 
+#include "io/memory_limit.hpp"
 #include "windrow/error.hpp"
 
 namespace windrow::io {
@@ -23,11 +23,12 @@ std::string in_gigabytes(double bytes) {
 }  // namespace
 
 std::optional<std::string> memory_shortage(double bytes) {
-  const double installed =
-      static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
-  if (bytes <= installed) return std::nullopt;
-  return "needs " + in_gigabytes(bytes) + ", and this machine has " + in_gigabytes(installed) +
-         " of memory";
+  // Looking the limit up takes longer than reading a small file, and any process has this much.
+  if (bytes <= 1e6) return std::nullopt;
+  const MemoryLimit limit = memory_limit();
+  if (bytes <= limit.bytes) return std::nullopt;
+  return "needs " + in_gigabytes(bytes) + ", and " + limit.phrase + " " +
+         in_gigabytes(limit.bytes) + " of memory";
 }
 
 std::int64_t grown_capacity(std::int64_t size, std::int64_t declared) {

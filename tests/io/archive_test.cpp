@@ -1,52 +1,16 @@
 // What can be around the text: compression, tar archives and pipes.
 
-#include <archive.h>
-#include <archive_entry.h>
 #include <sys/stat.h>
 
-#include <array>
 #include <future>
-#include <utility>
 
 #include "io_checks.hpp"
+#include "pack.hpp"
 
 namespace windrow::test {
 namespace {
 
 using Archive = InScratchFolder;
-using Members = std::vector<std::pair<std::string, std::string>>;
-
-constexpr std::array filters = {ARCHIVE_FILTER_GZIP, ARCHIVE_FILTER_BZIP2, ARCHIVE_FILTER_XZ,
-                                ARCHIVE_FILTER_ZSTD};
-
-std::string pack(int format, int filter, const Members& members) {
-  std::string bytes(8 << 20, '\0');
-  std::size_t size = 0;
-  archive* writer = archive_write_new();
-  archive_write_set_format(writer, format);
-  archive_write_add_filter(writer, filter);
-  archive_write_set_bytes_in_last_block(writer, 1);
-  archive_write_open_memory(writer, bytes.data(), bytes.size(), &size);
-  for (const auto& [path, text] : members) {
-    archive_entry* entry = archive_entry_new();
-    archive_entry_set_pathname(entry, path.c_str());
-    archive_entry_set_filetype(entry, path.ends_with('/') ? AE_IFDIR : AE_IFREG);
-    archive_entry_set_size(entry, std::ssize(text));
-    archive_write_header(writer, entry);
-    archive_write_data(writer, text.data(), text.size());
-    archive_entry_free(entry);
-  }
-  EXPECT_EQ(archive_write_free(writer), ARCHIVE_OK);
-  return bytes.substr(0, size);
-}
-
-std::string compress(int filter, const std::string& text) {
-  return pack(ARCHIVE_FORMAT_RAW, filter, {{"data", text}});
-}
-
-std::string tar(const Members& members, int filter = ARCHIVE_FILTER_GZIP) {
-  return pack(ARCHIVE_FORMAT_TAR_PAX_RESTRICTED, filter, members);
-}
 
 /// The name says nothing, so the bytes must.
 std::size_t entries_in(const std::string& bytes) {
@@ -71,7 +35,9 @@ TEST_F(Archive, ReadsEachCompressionAndJoinedStreams) {
     EXPECT_EQ(
         entries_in(compress(filter, text.substr(0, 999)) + compress(filter, text.substr(999))),
         10'000);
-    EXPECT_EQ(entries_in(compress(ARCHIVE_FILTER_GZIP, compress(filter, text))), 10'000);
+    for (const int outer : filters) {
+      EXPECT_EQ(entries_in(compress(outer, compress(filter, text))), 10'000) << outer;
+    }
     EXPECT_EQ(refusal_of_bytes(compress(filter, "")), "download: the file is empty");
   }
 }
@@ -104,6 +70,7 @@ TEST_F(Archive, VerifiesTheGzipChecksumEvenAfterAnotherError) {
     std::string bytes = compress(ARCHIVE_FILTER_GZIP, text);
     bytes[bytes.size() - 8] ^= 1;
     EXPECT_TRUE(contains(refusal_of_bytes(bytes), "damaged or cut short (incorrect data check)"));
+    EXPECT_TRUE(contains(refusal_of_bytes(compress(ARCHIVE_FILTER_GZIP, bytes)), "data check"));
   }
 }
 
@@ -134,6 +101,13 @@ TEST_F(Archive, RefusesATarWithoutOneClearMatrix) {
   EXPECT_TRUE(
       contains(refusal_of_bytes(tar({{"a/a.mtx", text}}, ARCHIVE_FILTER_NONE).substr(0, 550)),
                "damaged or cut short"));
+}
+
+TEST_F(Archive, KeepsAMembersNameFromTheTerminal) {
+  const std::string message =
+      refusal_of_bytes(tar({{"\x1B[2J\n" + std::string(999, 'a') + ".mtx", "x"}}));
+  EXPECT_TRUE(message.starts_with("download(\\x1B[2J\\x0Aaaa")) << message;
+  EXPECT_LT(message.size(), 300);
 }
 
 TEST_F(Archive, ReadsFromAPipe) {

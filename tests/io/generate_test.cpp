@@ -188,7 +188,7 @@ TEST(Generate, RefusesBadNamesAndSizes) {
       {"poisson3d:1291", "limit of 2147483647"},
       {"rmat:31", "limit of 2147483647"},
       {"circuit:99999999999999999999", "limit of 2147483647"},
-      {"elastic-3dof:890", "this machine has"}};
+      {"elastic-3dof:890", "GB of memory"}};
   for (const auto& entry : causes) {
     EXPECT_TRUE(contains(error_of(ErrorCode::invalid_argument, [&] { io::generate(entry.first); }),
                          entry.second));

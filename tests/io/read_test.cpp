@@ -178,21 +178,20 @@ TEST_F(Read, RefusesBadEntries) {
 }
 
 TEST_F(Read, RefusesBadHeaders) {
-  expect_refusals(
-      any_matrix,
-      {{"% only this\n", 1, "only blank lines and comments"},
-       {"2 2 1\n1 1 1\n", 1, "not a Matrix Market file"},
-       {"%%MatrixMarket\u00A0matrix array real general\n", 1, "outside ASCII"},
-       {banner("coordinate real"), 1, "ends before the banner's symmetry"},
-       {banner("sparse real general"), 1, "'sparse' is not one of: coordinate, array"},
-       {banner("array pattern general"), 1, "cannot be pattern"},
-       {general(""), 1, "ends before the line that gives its size"},
-       {general("2 2\n"), 2, "number of entries"},
-       {general("-2 2 0\n"), 2, "number of rows"},
-       {general("1 2147483648 0\n"), 2, "out of the range 0 to 2147483647"},
-       {general("9 9 9000000000000000000\n"), 2, "this machine has"},
-       {banner("array real general") + "2000000000 2000000000\n", 2, "this machine has"},
-       {symmetric("2 3 0\n"), 2, "must be square"}});
+  expect_refusals(any_matrix,
+                  {{"% only this\n", 1, "only blank lines and comments"},
+                   {"2 2 1\n1 1 1\n", 1, "not a Matrix Market file"},
+                   {"%%MatrixMarket\u00A0matrix array real general\n", 1, "outside ASCII"},
+                   {banner("coordinate real"), 1, "ends before the banner's symmetry"},
+                   {banner("sparse real general"), 1, "'sparse' is not one of: coordinate, array"},
+                   {banner("array pattern general"), 1, "cannot be pattern"},
+                   {general(""), 1, "ends before the line that gives its size"},
+                   {general("2 2\n"), 2, "number of entries"},
+                   {general("-2 2 0\n"), 2, "number of rows"},
+                   {general("1 2147483648 0\n"), 2, "out of the range 0 to 2147483647"},
+                   {general("9 9 9000000000000000000\n"), 2, "GB of memory"},
+                   {banner("array real general") + "2000000000 2000000000\n", 2, "GB of memory"},
+                   {symmetric("2 3 0\n"), 2, "must be square"}});
   EXPECT_EQ(refusal_of(save("A.mtx", "")), "A.mtx: the file is empty");
   EXPECT_EQ(refusal_of("none.mtx"), "none.mtx: cannot open it: No such file or directory");
   EXPECT_EQ(refusal_of("."), ".: cannot read it: Is a directory");

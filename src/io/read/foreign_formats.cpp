@@ -15,14 +15,14 @@ struct Format {
   std::string_view advice;
 };
 
-constexpr std::string_view convert = "convert it to Matrix Market, as with scipy.io.mmwrite";
+constexpr std::string_view conversion = "convert it to Matrix Market, as with scipy.io.mmwrite";
 constexpr Format zip{"a zip archive, such as an .npz or .xlsx file",
                      "unpack it, or convert it to Matrix Market"};
-constexpr Format matlab{"a MATLAB .mat file", convert};
-constexpr Format hdf5{"an HDF5 file", convert};
-constexpr Format numpy{"a NumPy .npy file", convert};
-constexpr Format petsc{"a PETSc binary file", convert};
-constexpr Format boeing{"a Harwell-Boeing or Rutherford-Boeing file", convert};
+constexpr Format matlab{"a MATLAB .mat file", conversion};
+constexpr Format hdf5{"an HDF5 file", conversion};
+constexpr Format numpy{"a NumPy .npy file", conversion};
+constexpr Format petsc{"a PETSc binary file", conversion};
+constexpr Format boeing{"a Harwell-Boeing or Rutherford-Boeing file", conversion};
 constexpr Format utf16{"UTF-16 text", "save it as UTF-8 or ASCII"};
 constexpr Format html{"an HTML page", "download the file that it links to"};
 constexpr Format lfs{"a Git LFS pointer", "fetch the data with git lfs pull"};

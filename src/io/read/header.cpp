@@ -94,7 +94,7 @@ void read_sizes(LineReader& lines, Header& header) {
 }
 
 /// The least memory that any use of the matrix takes: its entries, its row offsets, and the two
-/// vectors of a product.
+/// vectors of a product. An array's values are held twice while they get their indices.
 double least_bytes(const Header& header) {
   const auto rows = static_cast<double>(header.rows);
   const auto cols = static_cast<double>(header.cols);
@@ -102,7 +102,8 @@ double least_bytes(const Header& header) {
   const double mirrored = header.symmetry == Symmetry::general ? 0 : std::max(listed - rows, 0.0);
   const double value_bytes =
       header.field == Field::complex ? sizeof(std::complex<double>) : sizeof(double);
-  return (listed + mirrored) * (2 * sizeof(std::int32_t) + value_bytes) +
+  const double twice = header.layout == Layout::array && std::min(rows, cols) > 1 ? listed : 0;
+  return (listed + mirrored) * (2 * sizeof(std::int32_t) + value_bytes) + twice * value_bytes +
          rows * sizeof(std::int64_t) + (rows + cols) * value_bytes;
 }
 
@@ -125,8 +126,8 @@ Header read_header(LineReader& lines) {
   Header header = read_banner(lines);
   read_sizes(lines, header);
   if (const auto shortage = memory_shortage(least_bytes(header))) {
-    lines.fail("a " + shape_of(header) + " matrix with " + std::to_string(header.entries) +
-               " entries " + *shortage);
+    lines.refuse("a " + shape_of(header) + " matrix with " + std::to_string(header.entries) +
+                 " entries " + *shortage);
   }
   return header;
 }

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 
 #include <algorithm>
+#include <cstdint>
 #include <vector>
 
 #include "io/read/read_failure.hpp"
@@ -29,14 +30,15 @@ bool is_main_matrix(const std::filesystem::path& member) {
   return is_matrix_file(member) && member.stem() == member.parent_path().filename();
 }
 
+constexpr std::size_t most_members_listed = 5;
+
 std::string listing(const std::vector<std::string>& members) {
-  constexpr std::size_t most_shown = 5;
   if (members.empty()) return "no files";
   std::string text = quote(members[0]);
-  for (std::size_t i = 1; i < std::min(members.size(), most_shown); ++i) {
+  for (std::size_t i = 1; i < std::min(members.size(), most_members_listed); ++i) {
     text += ", " + quote(members[i]);
   }
-  return members.size() > most_shown ? text + " and more" : text;
+  return members.size() > most_members_listed ? text + " and more" : text;
 }
 
 }  // namespace
@@ -47,20 +49,23 @@ InputFile::InputFile(const std::filesystem::path& path)
   if (!unpacker_->is_tar()) return;
 
   std::vector<std::string> passed;
+  std::string matrix;
+  std::int64_t matrices = 0;
   for (; member; member = unpacker_->next_file()) {
     if (is_main_matrix(*member)) {
       member_ = *member;
       return;
     }
-    passed.push_back(*member);
+    if (passed.size() <= most_members_listed) passed.push_back(*member);
+    if (is_matrix_file(*member) && ++matrices == 1) matrix = *member;
   }
   unpacker_->drain();
-  if (std::count_if(passed.begin(), passed.end(), is_matrix_file) != 1) {
+  if (matrices != 1) {
     throw ReadFailure(
         "the tar archive has neither a name/name.mtx nor exactly one .mtx file; it holds " +
         listing(passed));
   }
-  reopen_at(*std::find_if(passed.begin(), passed.end(), is_matrix_file));
+  reopen_at(matrix);
 }
 
 void InputFile::reopen_at(const std::string& member) {

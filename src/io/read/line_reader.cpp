@@ -9,16 +9,24 @@
 
 namespace windrow::io {
 
+/// Clearing the whole buffer would take longer than reading such a file.
+constexpr std::size_t small_file_bytes = 1 << 14;
+
 LineReader::LineReader(const std::filesystem::path& path)
-    : name_(path == "-" ? "standard input" : path.string()), buffer_(max_line_bytes + 1) {
+    : name_(path == "-" ? "standard input" : path.string()), buffer_(small_file_bytes) {
   try {
     file_.emplace(path);
   } catch (const ReadFailure& failure) {
     throw_error(0, failure.what());
   }
-  if (!file_->member().empty()) name_ += "(" + file_->member() + ")";
+  if (!file_->member().empty()) name_ += '(' + excerpt(file_->member()) + ')';
 
   refill();
+  if (!file_ended_) {
+    buffer_.resize(max_line_bytes + 1);
+    unread_ = {buffer_.data(), small_file_bytes};
+    refill();
+  }
   if (const auto format = describe_foreign_format(unread_)) fail_at(1, *format);
   constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
   if (unread_.starts_with(byte_order_mark)) unread_.remove_prefix(byte_order_mark.size());
@@ -30,12 +38,18 @@ LineReader::LineReader(const std::filesystem::path& path)
 }
 
 void LineReader::refill() {
+  if (text_allowed_ < 0) {
+    refuse("comments and blanks go on for more than the limit of " +
+           std::to_string(max_filler_bytes >> 20) + " MiB");
+  }
   const std::size_t kept = unread_.size();
   if (kept > 0) std::memmove(buffer_.data(), unread_.data(), kept);
   try {
     const std::size_t size = kept + file_->read(std::span(buffer_).subspan(kept));
     unread_ = {buffer_.data(), size};
     file_ended_ = size < buffer_.size();
+    text_allowed_ =
+        std::min(text_allowed_, max_filler_bytes) - static_cast<std::int64_t>(size - kept);
   } catch (const ReadFailure& failure) {
     throw_error(line_number_ + 1, failure.what());
   }
@@ -46,8 +60,8 @@ bool LineReader::refill_and_take_line() {
   if (unread_.empty()) return false;
   const std::size_t length = std::min(unread_.find(line_end_), unread_.size());
   if (length > max_line_bytes) {
-    fail_at(line_number_ + 1,
-            "the line is longer than the limit of " + std::to_string(max_line_bytes) + " bytes");
+    throw_error(line_number_ + 1, "the line is longer than the limit of " +
+                                      std::to_string(max_line_bytes) + " bytes");
   }
   take_line(length);
   return true;
@@ -63,7 +77,13 @@ void LineReader::finish() {
 
 void LineReader::fail_at(std::int64_t line_number, const std::string& cause) {
   // A damaged stream can give nonsense long before its checksum fails. Then damage is the cause.
-  if (file_->compressed()) finish();
+  try {
+    if (file_->compressed()) file_->finish();
+  } catch (const ExpansionFailure&) {
+    throw_error(line_number, cause);
+  } catch (const ReadFailure& failure) {
+    throw_error(line_number_, failure.what());
+  }
   throw_error(line_number, cause);
 }
 

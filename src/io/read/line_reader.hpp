@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "io/read/input_file.hpp"
+#include "io/read/limits.hpp"
 #include "io/read/text.hpp"
 
 namespace windrow::io {
@@ -17,8 +18,6 @@ namespace windrow::io {
 /// Streams the lines of a text file through a fixed buffer, and reports errors at them.
 class LineReader {
  public:
-  static constexpr std::size_t max_line_bytes = std::size_t{1} << 20;
-
   /// Refuses a file that is in another known format.
   explicit LineReader(const std::filesystem::path& path);
 
@@ -34,7 +33,9 @@ class LineReader {
   /// The same, and it passes over comments too.
   bool next_data_line() {
     while (next_line()) {
-      if (!is_comment(line_)) return true;
+      if (is_comment(line_)) continue;
+      text_allowed_ += text_bytes_per_entry;
+      return true;
     }
     return false;
   }
@@ -49,6 +50,8 @@ class LineReader {
   /// Throws "file:line: cause". Line 0 stands for the whole file.
   [[noreturn]] void fail_at(std::int64_t line_number, const std::string& cause);
   [[noreturn]] void fail(const std::string& cause) { fail_at(line_number_, cause); }
+  /// The same for a limit, at once: it does not look for damage further on.
+  [[noreturn]] void refuse(const std::string& cause) const { throw_error(line_number_, cause); }
 
  private:
   bool next_raw_line() {
@@ -74,6 +77,7 @@ class LineReader {
   std::string_view unread_;
   std::string_view line_;
   std::int64_t line_number_ = 0;
+  std::int64_t text_allowed_ = max_filler_bytes;  ///< Reading spends it, and entries earn it.
   char line_end_ = '\n';
   bool file_ended_ = false;
 };

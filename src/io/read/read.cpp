@@ -165,11 +165,24 @@ std::string_view spreadsheet_cell(std::string_view line) {
   return quoted ? line.substr(1, line.size() - 2) : line;
 }
 
+/// With no header to check, the limits apply as the numbers arrive.
+void check_room_for_more(const std::vector<double>& x, const LineReader& lines) {
+  if (std::ssize(x) == max_dimension) {
+    lines.refuse("there are more numbers than the limit of " + std::to_string(max_dimension));
+  }
+  if (x.size() < x.capacity()) return;
+  const std::int64_t while_copying = std::ssize(x) + grown_capacity(std::ssize(x), 0);
+  if (const auto shortage = memory_shortage(static_cast<double>(while_copying) * sizeof(double))) {
+    lines.refuse("reading more than " + std::to_string(x.size()) + " numbers " + *shortage);
+  }
+}
+
 /// Begins with the current line.
 std::vector<double> read_plain_numbers(LineReader& lines, const ReadOptions& options) {
   std::vector<double> x;
   do {
     Fields fields(lines, spreadsheet_cell(lines.line()));
+    check_room_for_more(x, lines);
     append(x, fields.real("value"));
     fields.expect_end("one number, since the file has no %%MatrixMarket banner");
     report_progress(options, std::ssize(x), 0);

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <stdexcept>
+#include <string>
+#include <string_view>
 
 namespace windrow::io {
 
@@ -9,5 +11,15 @@ class ReadFailure : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
 };
+
+/// The archive may be sound, but unpacking more of it would pass a limit.
+class ExpansionFailure : public ReadFailure {
+ public:
+  using ReadFailure::ReadFailure;
+};
+
+[[noreturn]] inline void throw_damaged(std::string_view detail) {
+  throw ReadFailure("the archive is damaged or cut short (" + std::string(detail) + ")");
+}
 
 }  // namespace windrow::io

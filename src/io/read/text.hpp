@@ -26,10 +26,10 @@ inline std::string lower_case(std::string_view text) {
 }
 
 /// A piece of a file for a message: short, with look-alike and control bytes spelt out.
-inline std::string quote(std::string_view text) {
+inline std::string excerpt(std::string_view text) {
   constexpr std::size_t most_shown = 60;
   constexpr std::string_view hex = "0123456789ABCDEF";
-  std::string shown = "'";
+  std::string shown;
   for (const char c : text.substr(0, most_shown)) {
     const auto byte = static_cast<unsigned char>(c);
     if (byte >= ' ' && byte <= '~') {
@@ -38,7 +38,9 @@ inline std::string quote(std::string_view text) {
       shown += {'\\', 'x', hex[byte / 16], hex[byte % 16]};
     }
   }
-  return shown + (text.size() > most_shown ? "...'" : "'");
+  return text.size() > most_shown ? shown + "..." : shown;
 }
+
+inline std::string quote(std::string_view text) { return '\'' + excerpt(text) + '\''; }
 
 }  // namespace windrow::io
