@@ -43,8 +43,8 @@ class SliceFiller {
     std::int64_t shortest = widest_possible_slice;
     for (int lane = 0; lane < slice_rows; ++lane) {
       const std::int32_t row = layout_.row_at(slice * slice_rows + lane);
-      rows[lane] = row < 0 ? values_ : first_value(row);
       lengths[lane] = row < 0 ? 0 : row_offsets_[row + 1] - row_offsets_[row];
+      rows[lane] = lengths[lane] == 0 ? values_ : first_value(row);
       shortest = smaller(shortest, lengths[lane]);
     }
 
@@ -99,6 +99,7 @@ class SliceFiller {
 template <class N>
 void copy_to_slices(const Device& device, const Layout& layout, const ValueOrder& order,
                     const N* values, N* slots) {
+  if (layout.slots == 0) return;  // The values may be null.
   const SliceFiller<N> filler(layout, order, values, slots);
   cpu::run_team(cpu::threads_for(device, layout.slots + layout.rows), [&](cpu::Worker worker) {
     filler.fill(worker.share(layout.slice_count(), layout.offsets.data(), slice_rows));

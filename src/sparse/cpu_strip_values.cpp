@@ -44,7 +44,7 @@ struct CsrRows {
     while (same + 8 <= end && std::memcmp(masks + same, masks + same + bytes, 8) == 0) same += 8;
     while (same < end && masks[same] == masks[same + bytes]) ++same;
     const std::int64_t count = 1 + (same >> trailing_zeros(bytes));
-    if (mask == 0) return {count, 0, 0, nullptr};  // They may lie beyond the matrix.
+    if (mask == 0) return {count, 0, 0, values};  // They may lie beyond the matrix.
     return {count, mask, offsets[row + 1] - offsets[row], values + offsets[row]};
   }
 };
