@@ -5,6 +5,15 @@
 
 #include "cpu/isa.hpp"
 
+/// Clang's `flatten` reaches only one call deep, so a large function or lambda below it needs this.
+#ifdef __clang__
+#define WINDROW_FLATTENED __attribute__((always_inline))
+// A loop with a fused multiply-add has no vector form in the portable instruction set.
+#pragma clang diagnostic ignored "-Wpass-failed"
+#else
+#define WINDROW_FLATTENED
+#endif
+
 namespace windrow::cpu {
 
 #if WINDROW_HIGHWAY && defined(__x86_64__)

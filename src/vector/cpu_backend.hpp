@@ -43,7 +43,7 @@ void OnCpu::map(const Device& device, const Work& work, const Operation& operati
     cpu::run_compiled_for(isa, [&] {
       for (int first = 0; first < work.items; first += together) {
         for_each_step<map_step>(steps.begin * map_step, end, traffic,
-                                [&](const auto& tile, std::int64_t /*at*/) {
+                                [&](const auto& tile, std::int64_t /*at*/) WINDROW_FLATTENED {
                                   operation(tile, Items{first, first + together});
                                 });
       }
@@ -59,8 +59,8 @@ inline constexpr int items_per_pass = 16;
 
 /// Leaves each item's sum over elements [first, end) in `sums`, `stride` apart.
 template <class Operation, class Sum>
-void sum_part(const Operation& operation, std::int64_t first, std::int64_t end, Traffic traffic,
-              Items items, Sum* sums, std::int64_t stride) {
+WINDROW_FLATTENED void sum_part(const Operation& operation, std::int64_t first, std::int64_t end,
+                                Traffic traffic, Items items, Sum* sums, std::int64_t stride) {
   const int count = items.end - items.begin;
   Accumulators<Sum> running[items_per_pass];
   Sum of_tile[items_per_pass][tiles_per_part];
@@ -68,13 +68,14 @@ void sum_part(const Operation& operation, std::int64_t first, std::int64_t end, 
   for (; first < end; first += tile_length, ++tiles) {
     for (int i = 0; i < count; ++i) running[i].clear(operation.none());
     for_each_step<reduce_step>(first, smaller(first + tile_length, end), traffic,
-                               [&](const auto& tile, std::int64_t at) {
+                               [&](const auto& tile, std::int64_t at) WINDROW_FLATTENED {
                                  if constexpr (Updates<Operation>) {
                                    if (items.begin == 0) operation.update(tile);
                                  }
-                                 operation(tile, items, [&](int item, const auto& step) {
-                                   running[item - items.begin].add(tile, at, step);
-                                 });
+                                 operation(tile, items,
+                                           [&](int item, const auto& step) WINDROW_FLATTENED {
+                                             running[item - items.begin].add(tile, at, step);
+                                           });
                                });
     for (int i = 0; i < count; ++i) of_tile[i][tiles] = running[i].total();
   }

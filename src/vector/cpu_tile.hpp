@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "core/portable.hpp"
+#include "cpu/compiled_for.hpp"
 #include "cpu/streaming.hpp"
 
 /// An output is the same as an input or apart from it, so no element depends on another.
@@ -86,7 +87,8 @@ class CpuTile {
 
 /// Calls `visit(tile, first)` for elements [first, end): `step` at a time, and then one by one.
 template <int step, class Visit>
-void for_each_step(std::int64_t first, std::int64_t end, Traffic traffic, const Visit& visit) {
+WINDROW_FLATTENED void for_each_step(std::int64_t first, std::int64_t end, Traffic traffic,
+                                     const Visit& visit) {
   for (; first + step <= end; first += step) visit(CpuTile<step>(first, traffic), first);
   for (; first < end; ++first) visit(CpuTile<1>(first), first);
 }
