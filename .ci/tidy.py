@@ -20,6 +20,9 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 GCC_ONLY_FLAGS = {"-fno-loop-unroll-and-jam", "-Wno-subobject-linkage", "-mtls-dialect=gnu2"}
+# For omp.h and libFuzzer's header. Debian lets only one release of Clang have OpenMP.
+NEWER_HEADERS = "-idirafter/usr/lib/llvm-19/lib/clang/19/include"
+FUZZER_FLAGS = ["-std=c++20", f"-I{ROOT / 'include'}", f"-I{ROOT / 'tests'}"]
 INCLUDE = re.compile(r'^#include "(.+?)"', re.MULTILINE)
 USING_DECLARATION = re.compile(r"^\s*using [\w:]+::\w+;", re.MULTILINE)
 # As cmake/Targets.cmake does.
@@ -60,7 +63,7 @@ def batches_of(build: Path) -> list[Batch]:
 
 def findings_in(file: Path, flags: list[str], *options: str) -> str:
     tidy = ["clang-tidy-14", "--quiet", f"--config-file={ROOT / '.clang-tidy'}", *options]
-    command = [*tidy, str(file), "--", "-xc++", *flags]
+    command = [*tidy, str(file), "--", "-xc++", NEWER_HEADERS, *flags]
     result = subprocess.run(command, capture_output=True, text=True, check=False)
     if result.returncode == 0:
         return ""
@@ -107,13 +110,17 @@ def is_clean(batch: Batch) -> bool:
 
 def main() -> int:
     batches = batches_of(Path(sys.argv[1]))
+    if not batches:
+        sys.exit("clang-tidy: the build has no files to check")
+    # No build in CI has the fuzzers, so this keeps them compiling.
+    batches += [Batch([file], FUZZER_FLAGS) for file in ROOT.glob("tests/fuzz/*.cpp")]
     # The largest first, so that no core waits long at the end.
     batches.sort(key=lambda batch: len(batch.files), reverse=True)
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         clean = sum(pool.map(is_clean, batches))
     files = sum(len(batch.files) for batch in batches)
     print(f"clang-tidy: {clean} of {len(batches)} batches are clean, with {files} files in all")
-    return 0 if batches and clean == len(batches) else 1
+    return 0 if clean == len(batches) else 1
 
 
 if __name__ == "__main__":

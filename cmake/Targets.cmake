@@ -1,3 +1,6 @@
+# To compile and to link with. Any finding ends the program.
+set(windrow_sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
+
 # windrow_target(<target>): the settings that every target of the project shares.
 function(windrow_target target)
   set_target_properties(${target} PROPERTIES
@@ -29,6 +32,16 @@ function(windrow_target target)
     "$<$<COMPILE_LANGUAGE:CUDA>:--fmad=false;-Xcompiler=-ffp-contract=off,-Wall>")
   # Jamming the loop over a combination's terms costs it its vector instructions.
   target_compile_options(${target} PRIVATE $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-fno-loop-unroll-and-jam>)
+  # Clang 19 blames the caller of std::stable_sort for what GCC 12's library uses inside it.
+  target_compile_options(${target} PRIVATE $<$<COMPILE_LANG_AND_ID:CXX,Clang>:-Wno-deprecated-declarations>)
+  if(WINDROW_SANITIZE)
+    target_link_options(${target} PRIVATE ${windrow_sanitizers})
+    # The tests' own code would take twice as long to compile.
+    file(RELATIVE_PATH folder ${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_SOURCE_DIR})
+    if(NOT folder MATCHES "^tests")
+      target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:${windrow_sanitizers};-g1>")
+    endif()
+  endif()
   if(WINDROW_WERROR)
     target_compile_options(${target} PRIVATE
       "$<$<COMPILE_LANGUAGE:CXX,HIP>:-Werror>"

@@ -7,6 +7,7 @@ command_packages=(g++ cmake ninja-build libhwy-dev libarchive-dev zlib1g-dev lib
 test_packages=("${command_packages[@]}" libgtest-dev libboost-context-dev libeigen3-dev
   libsundials-dev libopenmpi-dev openmpi-bin libblas-test libopenblas0-openmp
   petsc-dev python3 gfortran pkgconf)
+clang_packages=(clang-19 libomp-19-dev)
 
 # For new build folders. Make would leave cores idle until each library is linked.
 choose_generator() {

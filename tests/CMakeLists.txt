@@ -42,12 +42,14 @@ windrow_test_objects(device_suite
   conformance/diagnostics_test.cpp
   conformance/format.cpp
   conformance/memory_test.cpp
+  conformance/recorded_bits_test.cpp
   conformance/subject.cpp
   conformance/values_test.cpp
   device/device_test.cpp
   encodings/products_test.cpp
   encodings/samples.cpp
   encodings/updates_test.cpp
+  fuzz/findings_test.cpp
   operations/contract_test.cpp
   packed/arguments_test.cpp
   packed/batch_test.cpp
