@@ -113,7 +113,7 @@ def main() -> int:
     if not batches:
         sys.exit("clang-tidy: the build has no files to check")
     # No build in CI has the fuzzers, so this keeps them compiling.
-    batches += [Batch([file], FUZZER_FLAGS) for file in ROOT.glob("tests/fuzz/*.cpp")]
+    batches += [Batch([file], FUZZER_FLAGS) for file in ROOT.glob("tests/fuzz/*_fuzzer.cpp")]
     # The largest first, so that no core waits long at the end.
     batches.sort(key=lambda batch: len(batch.files), reverse=True)
     with ThreadPoolExecutor(os.cpu_count()) as pool:
