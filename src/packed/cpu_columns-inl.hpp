@@ -109,6 +109,9 @@ class Panel {
  private:
   /// Complex products are kept as pairs of real ones, so that no entry needs a shuffle.
   struct Column {
+    // An implicit one would not be compiled for NEON, as its vectors' constructors are.
+    WINDROW_INLINE Column() {}
+
     const N* values;
     Vector x_re;
     Vector x_im;
