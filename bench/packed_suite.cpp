@@ -73,7 +73,7 @@ void run_packed_suite(const Run& run) {
     Result blank;
     blank.suite = "packed";
     blank.type = type;
-    for (const int n : {64, 128, 256, 1024, 4096, 8192, 16'384, 32'768}) {
+    for (const int n : {64, 128, 256, 512, 1024, 4096, 8192, 16'384, 32'768}) {
       if (n <= largest) time_case<T>(run, blank, n, false);
     }
     for (const int n : {8, 13, 32, 64, 72, 100, 128, 129, 144, 200, 256})

@@ -182,7 +182,7 @@ void judge_views(const std::vector<Result>& results) {
 /// Each order of a shape is held against the peer's better order.
 void judge_blocks(const std::vector<Result>& results) {
   const auto shape_of = [](const Result& result) {
-    return result.name.substr(0, result.name.find('/'));
+    return result.name.substr(0, result.name.find('/')) + result.type;
   };
   std::vector<const Result*> judged;
   std::map<std::string, double> best_peer_us;
@@ -204,7 +204,8 @@ void judge_blocks(const std::vector<Result>& results) {
     }
     if (!best_peer_us.contains(shape_of(*result))) continue;
     const double peer_us = best_peer_us.at(shape_of(*result));
-    at_most(result->name + ", view over the best peer", result->ours_us / peer_us, 1);
+    at_most(result->name + ", " + result->type + ", view over the best peer",
+            result->ours_us / peer_us, 1);
     if (result->on_gpu && result->type == "double") speedup.add(peer_us / result->ours_us);
   }
   mean_at_least("square blocks, the view's speed over cuSPARSE's", speedup, 1.3);
@@ -214,10 +215,11 @@ void judge_packed(const std::vector<Result>& results) {
   for (const Result& result : results) {
     if (result.suite != "packed" || !result.type.starts_with("complex") || !result.tuning.empty())
       continue;
+    const std::string name = result.name + ", " + result.type;
     const double n = result.extras.at("n");
     const bool is_batch = result.extras.at("count") > 1;
     const auto over_floor = [&](double limit) {
-      at_most(result.name + ", time over the floor", result.ours_us / result.floor_us, limit);
+      at_most(name + ", time over the floor", result.ours_us / result.floor_us, limit);
     };
     double least_speedup = 0;
     if (is_batch) {
@@ -230,11 +232,10 @@ void judge_packed(const std::vector<Result>& results) {
       least_speedup = n == 8192 ? 2 : 1;
     }
     if (const auto* peer = result.best_peer(); peer != nullptr && least_speedup > 0) {
-      at_least(result.name + ", speed over the best peer's", peer->second / result.ours_us,
-               least_speedup);
+      at_least(name + ", speed over the best peer's", peer->second / result.ours_us, least_speedup);
     }
     if (n >= 8192)
-      at_most(result.name + ", scratch, % of the matrix", result.extras.at("scratch_percent"), 3);
+      at_most(name + ", scratch, % of the matrix", result.extras.at("scratch_percent"), 3);
   }
 }
 

@@ -32,6 +32,7 @@ constexpr std::array number_keys{
     NumberKey{"depth", &Tuning::depth, 1, 256},
     NumberKey{"rounds", &Tuning::rounds, 1, 16},
     NumberKey{"staged", &Tuning::staged, 1, 128},
+    NumberKey{"row_wise", &Tuning::row_wise, 1, 1 << 24},
     NumberKey{"band", &Tuning::band, 16, 128},
     NumberKey{"scratch", &Tuning::scratch, 1, 1 << 30},
     NumberKey{"cached", &Tuning::cached, 1, 1 << 30},

@@ -39,6 +39,7 @@ struct Tuning {
   std::optional<int> rounds;
   // Packed products on a GPU.
   std::optional<int> staged;
+  std::optional<int> row_wise;
   std::optional<int> band;
   std::optional<int> scratch;
   // Vector operations: `cached` on the CPU, and the rest on a GPU.

@@ -4,6 +4,7 @@
 
 #include "core/device_state.hpp"
 #include "packed/backend.hpp"
+#include "packed/gpu_rows.hpp"
 #include "packed/gpu_staged.hpp"
 #include "packed/gpu_tile.hpp"
 
@@ -84,6 +85,15 @@ void multiply_staged(const Device& device, const Problems<N>& problems) {
                      SmallDivisor(problems.n)});
 }
 
+template <class N>
+void multiply_rows(const Device& device, const Problems<N>& problems) {
+  gpu::with_lanes(device, [&](auto lanes) {
+    using Kernel = RowProduct<N, lanes>;
+    gpu::launch(device, divide_up(problems.count * problems.n, Kernel::rows_per_block),
+                Kernel{{}, problems}, Kernel::most_threads);
+  });
+}
+
 /// The widest that makes enough tiles to fill the GPU.
 int choose_band(const Device& device, std::int64_t count, std::int64_t n) {
   constexpr int narrowest_band = 16;
@@ -134,10 +144,15 @@ void OnGpu::multiply(const Device& device, const Problems<N>& problems) {
     return add_bands(device, problems, {nullptr, problems.count * problems.n, 0});
   }
   using Staged = StagedProduct<N>;
-  const bool stages = problems.n <= state_of(device).tuning.staged.value_or(widest_band) &&
-                      Staged::room_for(problems.n) <= Staged::capacity;
+  constexpr int usual_row_wise = 1 << 19;
+  const Tuning& tuning = state_of(device).tuning;
   const Problems<N> upper = problems.as_upper();
-  return stages ? multiply_staged(device, upper) : multiply_tiles(device, upper);
+  if (upper.n <= tuning.staged.value_or(widest_band) &&
+      Staged::room_for(upper.n) <= Staged::capacity)
+    return multiply_staged(device, upper);
+  if (upper.count <= tuning.row_wise.value_or(usual_row_wise) / upper.values_each())
+    return multiply_rows(device, upper);
+  multiply_tiles(device, upper);
 }
 
 #define WINDROW_INSTANTIATE(T) \

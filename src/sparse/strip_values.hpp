@@ -225,11 +225,20 @@ std::int64_t place_strips(const Executor& exec, const DiagonalsView& diagonals, 
   return places.table_size() + values.gaps.size() * strip_gap + values.strip_count * tile_rows;
 }
 
+struct StripCounts {
+  std::int64_t plain;
+  std::int64_t as_marked;
+};
+
+/// Both fit in one sum, which spares a GPU a trip to the host.
 template <class Executor>
-std::int64_t count_strips(const Executor& exec, const Array<TileValues>& tiles) {
-  return exec.sum(tiles.size(), [kinds = tiles.data()] WINDROW_LAMBDA(std::int64_t tile) {
-    return count_bits(kinds[tile].with_strips());
-  });
+StripCounts count_strips(const Executor& exec, const Array<TileValues>& tiles) {
+  const std::int64_t both =
+      exec.sum(tiles.size(), [kinds = tiles.data()] WINDROW_LAMBDA(std::int64_t tile) {
+        return std::int64_t{count_bits(kinds[tile].used)} << 32 |
+               count_bits(kinds[tile].with_strips());
+      });
+  return {both >> 32, both & UINT32_MAX};
 }
 
 /// With `fits`, steps store less than a strip where that is exact, if it pays.
@@ -243,19 +252,14 @@ void plan_strips(const Executor& exec, const Diagonals& pattern, const GivenValu
   values.tiles = {exec.device(), pattern.tiles(), uninitialized};
   TileValues* const tiles = values.tiles.data();
   mark_plain(exec, diagonals, tiles);
-  values.strip_count = count_strips(exec, values.tiles);
+  if (fits && tuning.uses(Encoding::uniform, true)) mark_uniform(exec, diagonals, given, tiles);
+  if (fits && tuning.uses(Encoding::mirrored, true)) mark_mirrored(exec, diagonals, given, tiles);
 
-  if (fits) {
-    if (tuning.uses(Encoding::uniform, true)) mark_uniform(exec, diagonals, given, tiles);
-    if (tuning.uses(Encoding::mirrored, true)) mark_mirrored(exec, diagonals, given, tiles);
-    const std::int64_t fitted = count_strips(exec, values.tiles);
-    if (tuning.encodings ? fitted < values.strip_count : fitting_pays(fitted, values.strip_count)) {
-      values.strip_count = fitted;
-      values.fitted = true;
-    } else {
-      mark_plain(exec, diagonals, tiles);
-    }
-  }
+  const auto [plain, fitted] = count_strips(exec, values.tiles);
+  const bool pays = fitted < plain && (tuning.encodings || fitting_pays(fitted, plain));
+  if (fitted < plain && !pays) mark_plain(exec, diagonals, tiles);
+  values.strip_count = pays ? fitted : plain;
+  values.fitted = values.fitted || pays;
   plan.strip_bytes = place_strips(exec, diagonals, target, values) * sizeof(V);
 }
 

@@ -72,7 +72,7 @@ void expect_exact(std::int64_t count, std::int64_t n, const char* tuning = "") {
 TEST(LargePacked, ABatchOf100000) {
   for_each_type([]<class T>() {
     expect_exact<T>(100'000, 5);
-    expect_exact<T>(100'000, 20, "staged=1,band=16");
+    expect_exact<T>(100'000, 20, "staged=1,row_wise=1,band=16");
   });
 }
 

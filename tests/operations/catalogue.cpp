@@ -123,6 +123,7 @@ void add_packed_products(std::vector<Operation>& list) {
     return [=, &w, y = strided_batch(w.output(7 * 5), 5)] { multiply(w.device, A, x, y); };
   };
   list.push_back({"multiply_add_packed", queued, single});
+  list.push_back({"multiply_add_packed_tiles", queued, single, "row_wise=1"});
   list.push_back({"multiply_spaced", queued, with_increments});
   list.push_back({"multiply_batch", queued, batch});
 }

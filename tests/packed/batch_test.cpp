@@ -104,7 +104,7 @@ TEST_P(PackedConformance, RandomBatchesAreAccurateAndLeaveTheirGapsAlone) {
 TEST(PackedBatch, ThatSharesAMatrixTakesNoMoreScratchForBeingLarger) {
   constexpr int n = 150;
   const auto scratch_for = [](int count) {
-    const Device device = test_device({.tuning = "band=128,scratch=8192"});
+    const Device device = test_device({.tuning = "row_wise=1,band=128,scratch=8192"});
     const Array<float> ones(device, VectorOf<float>(n * (n + 1) / 2, 1));
     Array<float> y(device, count * n);
     multiply(device, PackedBatch{count, n, Triangle::lower, strided_batch(ones, 0)},

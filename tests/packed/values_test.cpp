@@ -17,11 +17,13 @@ auto packings() {
   constexpr StorageOrder by_rows = StorageOrder::by_rows;
   return testing::Values(
       Packing{"upper", "", Triangle::upper}, Packing{"lower", "", Triangle::lower},
-      Packing{"upper_by_rows_band_64", "staged=8,band=64,block=64,scratch=1", Triangle::upper,
+      Packing{"upper_by_rows_band_64", "staged=8,row_wise=1,band=64,block=64,scratch=1",
+              Triangle::upper, by_rows},
+      Packing{"lower_by_rows_band_32", "staged=8,row_wise=1,band=32,scratch=4096", Triangle::lower,
               by_rows},
-      Packing{"lower_by_rows_band_32", "staged=8,band=32,scratch=4096", Triangle::lower, by_rows},
-      Packing{"upper_band_128", "staged=1,band=128", Triangle::upper},
-      Packing{"lower_band_128", "staged=1,band=128", Triangle::lower});
+      Packing{"lower_by_rows_row_wise", "staged=1,row_wise=16777216", Triangle::lower, by_rows},
+      Packing{"upper_band_128", "staged=1,row_wise=1,band=128", Triangle::upper},
+      Packing{"lower_band_128", "staged=1,row_wise=1,band=128", Triangle::lower});
 }
 
 INSTANTIATE_TEST_SUITE_P(, PackedConformance, packings(), testing::PrintToStringParamName());
