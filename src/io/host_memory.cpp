@@ -50,9 +50,4 @@ void prefer_huge_pages([[maybe_unused]] void* block, [[maybe_unused]] std::size_
 #endif
 }
 
-void throw_allocation_failure(std::size_t bytes) {
-  throw Error(ErrorCode::out_of_memory,
-              "out of host memory: could not allocate " + std::to_string(bytes) + " bytes");
-}
-
 }  // namespace windrow::io

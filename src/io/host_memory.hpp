@@ -5,10 +5,11 @@
 #include <cstddef>
 #include <cstdint>
 #include <limits>
-#include <new>
 #include <optional>
 #include <string>
 #include <vector>
+
+#include "windrow/array.hpp"
 
 namespace windrow::io {
 
@@ -19,18 +20,12 @@ inline constexpr std::int64_t max_dimension = std::numeric_limits<std::int32_t>:
 /// double because a claimed size can overflow any integer.
 std::optional<std::string> memory_shortage(double bytes);
 
-[[noreturn]] void throw_allocation_failure(std::size_t bytes);
-
 /// Faulting in small pages takes a third of the time of reading a file with short lines.
 void prefer_huge_pages(void* block, std::size_t bytes);
 
 template <class T>
 void reserve(std::vector<T>& vector, std::int64_t count) {
-  try {
-    vector.reserve(static_cast<std::size_t>(count));
-  } catch (const std::bad_alloc&) {
-    throw_allocation_failure(static_cast<std::size_t>(count) * sizeof(T));
-  }
+  detail::reserve(vector, count);
   prefer_huge_pages(vector.data(), vector.capacity() * sizeof(T));
 }
 
