@@ -20,7 +20,7 @@ enum class ErrorCode {
   write_failed,          ///< An output file could not be written.
 };
 
-/// The one exception that Windrow throws. The Device and the operands stay usable after it.
+/// What Windrow throws. The Device and the operands stay usable after it.
 class WINDROW_API Error : public std::runtime_error {
  public:
   Error(ErrorCode code, const std::string& message) : std::runtime_error(message), code_(code) {}

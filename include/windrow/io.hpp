@@ -25,6 +25,7 @@ struct HostCoo {
   std::vector<std::int32_t> columns;
   std::vector<T> values;
 
+  /// It lasts as long as this object does.
   CooView<T> view() const { return {rows, cols, row_indices, columns, values}; }
 };
 
@@ -37,6 +38,7 @@ struct HostCsr {
   std::vector<std::int32_t> columns;
   std::vector<T> values;
 
+  /// It lasts as long as this object does.
   CsrView<T> view() const { return {rows, cols, offsets, columns, values}; }
 };
 

@@ -27,6 +27,11 @@ Transposed<T> conjugate_transposed(const Matrix<T>& A) {
   return {A, true};
 }
 
+template <Value T>
+void transposed(const Matrix<T>&&) = delete;
+template <Value T>
+void conjugate_transposed(const Matrix<T>&&) = delete;
+
 namespace detail {
 
 /// The one product behind every form: z = alpha A x + beta y.

@@ -140,18 +140,30 @@ class Matrix(LinearOperator):
         return (-self).__add__(other)
 
     # Both `copy` and `pickle` use these, so no copy shares the storage.
-    def __getstate__(self) -> tuple[Any, Device, bool, dict[str, Any]]:
+    # Later releases must read these keys.
+    def __getstate__(self) -> dict[str, Any]:
         csr = self._stored_csr()
-        kept = "shape", "dtype", "_transposes", "_conjugates", "_factor"
-        attributes = {name: getattr(self, name) for name in kept}
-        attributes["_knows_order"] = self._knows_order and self._storage.was_given_as_sorted_csr()
-        sparse = csr if self._block == (1, 1) else csr.tobsr(self._block)
-        return sparse, self.device, self._values_change_often, attributes
+        return {
+            "format": 1,
+            "stored": csr if self._block == (1, 1) else csr.tobsr(self._block),
+            "device": self.device,
+            "values_change_often": self._values_change_often,
+            "shape": self.shape,
+            "dtype": self.dtype,
+            "transposes": self._transposes,
+            "conjugates": self._conjugates,
+            "factor": self._factor,
+            "knows_order": self._knows_order and self._storage.was_given_as_sorted_csr(),
+        }
 
-    def __setstate__(self, state: tuple[Any, Device, bool, dict[str, Any]]) -> None:
-        sparse, device, values_change_often, attributes = state
-        Matrix.__init__(self, sparse, device, values_change_often=values_change_often)
-        self.__dict__.update(attributes)
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        if state["format"] != 1:
+            raise ValueError(f"this Matrix was pickled in format {state['format']}; update Windrow")
+        often = state["values_change_often"]
+        Matrix.__init__(self, state["stored"], state["device"], values_change_often=often)
+        self.shape, self.dtype = state["shape"], state["dtype"]
+        self._transposes, self._conjugates = state["transposes"], state["conjugates"]
+        self._factor, self._knows_order = state["factor"], state["knows_order"]
         self._operand = self._storage.operand(self._transposes, self._conjugates)
 
     def _stored_csr(self) -> scipy.sparse.csr_array:

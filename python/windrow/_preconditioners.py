@@ -28,7 +28,10 @@ def _native_operator(A: Any, dtype: DType) -> _native.Operator:
 
 
 class Preconditioner:
-    """What `jacobi` and `block_jacobi` return. It keeps its values until it is refreshed."""
+    """What `jacobi` and `block_jacobi` return. It keeps its values until it is refreshed.
+
+    Its constructor is not public.
+    """
 
     def __init__(self, A: Any, block_size: int, device: Device | str | None) -> None:
         self._A = A = _with_diagonal(A, device)

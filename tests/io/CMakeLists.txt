@@ -9,3 +9,6 @@ target_compile_definitions(windrow_io_tests PRIVATE WINDROW_SANITIZE=$<BOOL:${WI
 target_link_libraries(windrow_io_tests PRIVATE
   windrow::io LibArchive::LibArchive Threads::Threads GTest::gtest_main)
 gtest_discover_tests(windrow_io_tests DISCOVERY_MODE PRE_TEST)
+
+windrow_test_program(windrow-io-heap-tests SOURCES heap_test.cpp LINK counted_heap windrow::io)
+windrow_test(io.heap "" windrow-io-heap-tests)

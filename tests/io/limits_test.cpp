@@ -146,10 +146,9 @@ TEST_F(LargeFile, IsReadIfItsSizeHasAReason) {
                 repeated(compress(ARCHIVE_FILTER_ZSTD, entries), 100));
   EXPECT_EQ(read_real_matrix("A").values.size(), 409'600);
 
-  // A companion past the limit, which compresses as real data does.
-  const std::string companion = repeated(diagonal_matrix(400'000), 9);
-  ASSERT_GT(companion.size(), 64 * mebibyte);
-  save("A", tar({{"a/a_b.mtx", companion}, {"a/a.mtx", diagonal_matrix(3)}}, ARCHIVE_FILTER_ZSTD));
+  // A companion past the limit, which compresses as well as gzip can.
+  const std::string companion = repeated(mebibyte_of("0\n"), 100);
+  save("A", tar({{"a/a_b.mtx", companion}, {"a/a.mtx", diagonal_matrix(3)}}));
   EXPECT_EQ(read_real_matrix("A").values.size(), 3);
 }
 

@@ -237,3 +237,23 @@ def test_a_forked_child_does_not_wait_for_its_parents_threads():
     child.start()
     child.join(30)
     assert child.exitcode == 0
+
+
+def test_the_state_of_a_pickle_in_format_1_is_read():
+    state = {
+        "format": 1,
+        "stored": scipy.sparse.csr_array([[1.0, 2.0, 0.0], [0.0, 0.0, 3.0]]),
+        "device": windrow.Device("cpu"),
+        "values_change_often": False,
+        "shape": (3, 2),
+        "dtype": np.dtype(float),
+        "transposes": True,
+        "conjugates": False,
+        "factor": 2,
+        "knows_order": True,
+    }
+    A = windrow.Matrix.__new__(windrow.Matrix)
+    A.__setstate__(state)
+    assert_array_equal(A @ np.array([1.0, 10.0]), [2, 4, 60])
+    with pytest.raises(ValueError, match="format 2"):
+        A.__setstate__(state | {"format": 2})

@@ -9,7 +9,7 @@
 namespace windrow::io {
 
 ArchiveReader::ArchiveReader(ByteSource& source) : source_(source) {
-  if (!archive_) throw ReadFailure("cannot read it: " + system_cause(ENOMEM));
+  if (!archive_) throw_unpacker_lacks_memory();
   archive_read_support_format_raw(get());
   archive_read_support_format_empty(get());
 }

@@ -1,12 +1,13 @@
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <span>
 #include <string_view>
+#include <vector>
 
 #include "io/descriptor.hpp"
+#include "windrow/array.hpp"
 
 namespace windrow::io {
 
@@ -37,7 +38,7 @@ class ByteSource {
   virtual std::size_t fill(std::span<char> block) = 0;
 
   const ExpansionGuard& guard_;
-  std::array<char, std::size_t{1} << 16> block_;
+  std::vector<char> block_ = detail::host_zeros<char>(1 << 16);
   std::string_view unread_;
   std::int64_t total_bytes_ = 0;
   bool ended_ = false;

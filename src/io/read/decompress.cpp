@@ -2,8 +2,6 @@
 
 #include <zlib.h>
 
-#include <cerrno>
-
 #include "io/read/archive_reader.hpp"
 #include "io/read/read_failure.hpp"
 
@@ -18,7 +16,7 @@ class GzipSource final : public ByteSource {
   GzipSource(ByteSource& packed, const ExpansionGuard& guard) : ByteSource(guard), packed_(packed) {
     constexpr int with_gzip_header = 16;
     if (inflateInit2(&stream_, MAX_WBITS + with_gzip_header) != Z_OK) {
-      throw ReadFailure("cannot read it: " + system_cause(ENOMEM));
+      throw_unpacker_lacks_memory();
     }
   }
   ~GzipSource() override { inflateEnd(&stream_); }
@@ -35,7 +33,7 @@ class GzipSource final : public ByteSource {
         inflateReset(&stream_);
       }
       const int status = inflate(&stream_, Z_NO_FLUSH);
-      if (status == Z_MEM_ERROR) throw ReadFailure("cannot read it: " + system_cause(ENOMEM));
+      if (status == Z_MEM_ERROR) throw_unpacker_lacks_memory();
       between_members_ = status == Z_STREAM_END;
       if (status != Z_OK && !between_members_) {
         throw_damaged(stream_.msg != nullptr ? stream_.msg : "unexpected end of file");

@@ -5,6 +5,7 @@
 
 #include "io/read/foreign_formats.hpp"
 #include "io/read/read_failure.hpp"
+#include "windrow/array.hpp"
 #include "windrow/error.hpp"
 
 namespace windrow::io {
@@ -23,6 +24,7 @@ LineReader::LineReader(const std::filesystem::path& path)
 
   refill();
   if (!file_ended_) {
+    detail::reserve(buffer_, max_line_bytes + 1);
     buffer_.resize(max_line_bytes + 1);
     unread_ = {buffer_.data(), small_file_bytes};
     refill();

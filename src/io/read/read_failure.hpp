@@ -4,6 +4,8 @@
 #include <string>
 #include <string_view>
 
+#include "windrow/error.hpp"
+
 namespace windrow::io {
 
 /// Why bytes could not be read. The LineReader turns it into an Error with the file and the line.
@@ -20,6 +22,11 @@ class ExpansionFailure : public ReadFailure {
 
 [[noreturn]] inline void throw_damaged(std::string_view detail) {
   throw ReadFailure("the archive is damaged or cut short (" + std::string(detail) + ")");
+}
+
+/// For zlib and libarchive, which do not say how much they asked for.
+[[noreturn]] inline void throw_unpacker_lacks_memory() {
+  throw Error(ErrorCode::out_of_memory, "out of host memory while unpacking a file");
 }
 
 }  // namespace windrow::io

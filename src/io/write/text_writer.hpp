@@ -32,7 +32,7 @@ class TextWriter {
   void commit();
 
  private:
-  static constexpr std::size_t flush_bytes = std::size_t{1} << 16;
+  static constexpr std::size_t flush_bytes = std::size_t{1} << 12;
 
   // Each appends a field and a space. A float is widened, so that a reader of doubles gets it too.
   void field(std::string_view word);
