@@ -144,7 +144,7 @@ void OnGpu::multiply(const Device& device, const Problems<N>& problems) {
     return add_bands(device, problems, {nullptr, problems.count * problems.n, 0});
   }
   using Staged = StagedProduct<N>;
-  constexpr int usual_row_wise = 1 << 19;
+  constexpr int usual_row_wise = triangular(1024);
   const Tuning& tuning = state_of(device).tuning;
   const Problems<N> upper = problems.as_upper();
   if (upper.n <= tuning.staged.value_or(widest_band) &&
