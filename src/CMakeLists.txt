@@ -8,6 +8,7 @@ set(host_sources
   core/checks.cpp
   core/device.cpp
   core/device_state.cpp
+  core/header_errors.cpp
   core/tuning.cpp
   core/version.cpp
   cpu/device.cpp

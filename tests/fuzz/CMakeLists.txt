@@ -20,6 +20,7 @@ endfunction()
 get_target_property(reader_sources windrow_io SOURCES)
 list(FILTER reader_sources EXCLUDE REGEX "^problems/|^write/|read_as")
 list(TRANSFORM reader_sources PREPEND ${PROJECT_SOURCE_DIR}/src/io/)
+list(APPEND reader_sources ${PROJECT_SOURCE_DIR}/src/core/header_errors.cpp)
 windrow_fuzzer(reader SOURCES ${reader_sources} LINK LibArchive::LibArchive ZLIB::ZLIB)
 target_include_directories(reader_fuzzer SYSTEM PRIVATE ${WINDROW_FAST_FLOAT_INCLUDE_DIR})
 
