@@ -44,9 +44,16 @@ def is_ours(file: Path) -> bool:
     return file.is_relative_to(ROOT) and not file.relative_to(ROOT).parts[0].startswith("build")
 
 
+def is_plain_cpu_kernel(file: Path) -> bool:
+    """It is compiled alone, but may be pasted, since Highway does not include it again."""
+    is_kernel = file.is_relative_to(ROOT / "src") and file.name.startswith("cpu_")
+    return is_kernel and "HWY_TARGET_INCLUDE" not in read(file)
+
+
 def batches_of(build: Path) -> list[Batch]:
     batches: list[Batch] = []
     seen: set[Path] = set()
+    cpu_kernels: Batch | None = None
     # Backwards, the emulator's commands come before the library's.
     for entry in reversed(json.loads(read(build / "compile_commands.json"))):
         compiler, *arguments = shlex.split(entry["command"])
@@ -57,7 +64,13 @@ def batches_of(build: Path) -> list[Batch]:
         if files and "nvcc" not in compiler:
             seen.update(files)
             flags = arguments[: arguments.index("-o")]
-            batches.append(Batch(files, [flag for flag in flags if flag not in GCC_ONLY_FLAGS]))
+            batch = Batch(files, [flag for flag in flags if flag not in GCC_ONLY_FLAGS])
+            if is_plain_cpu_kernel(source) and cpu_kernels is not None:
+                cpu_kernels.files += files
+                continue
+            if is_plain_cpu_kernel(source):
+                cpu_kernels = batch
+            batches.append(batch)
     return batches
 
 

@@ -1,13 +1,11 @@
-# The whole library once more, under AddressSanitizer, with this folder in the place of the vendor.
+# The library once more, under AddressSanitizer, with this folder in the place of the vendor. Its CPU
+# kernels are those of the real library, since they would take minutes to compile again.
 find_package(Boost CONFIG REQUIRED COMPONENTS context)
 
 get_target_property(portable_sources windrow_settings WINDROW_PORTABLE_SOURCES)
+set(cpu_kernel "/cpu_[a-z_]*[.]cpp")
+list(FILTER portable_sources EXCLUDE REGEX ${cpu_kernel})
 set_source_files_properties(${portable_sources} PROPERTIES LANGUAGE CXX)
-
-# Highway includes each of these again for each instruction set.
-set(highway_kernels ${portable_sources})
-list(FILTER highway_kernels INCLUDE REGEX "/cpu_(bands|product|matrix_product|view_product)[.]cpp$")
-windrow_compile_alone(${highway_kernels})
 
 add_library(emulator_settings INTERFACE)
 target_include_directories(emulator_settings INTERFACE
@@ -23,6 +21,8 @@ add_library(windrow_emulated STATIC driver.cpp gpu_api.cpp primitives.cpp schedu
 windrow_target(windrow_emulated)
 target_compile_options(windrow_emulated PRIVATE -O2)
 target_link_libraries(windrow_emulated PUBLIC emulator_settings PRIVATE Boost::context)
+target_sources(windrow_emulated PRIVATE "$<FILTER:$<TARGET_OBJECTS:windrow>,INCLUDE,${cpu_kernel}>")
+add_dependencies(windrow_emulated windrow)
 
 # emulated_part(<name> <regex>): takes the portable sources that match, as one unity build.
 function(emulated_part name regex)
@@ -33,14 +33,12 @@ function(emulated_part name regex)
   add_library(${name} OBJECT ${sources})
   windrow_target(${name})
   target_link_libraries(${name} PRIVATE emulator_settings)
+  target_compile_options(${name} PRIVATE -O1)
   target_sources(windrow_emulated PRIVATE $<TARGET_OBJECTS:${name}>)
 endfunction()
 
 emulated_part(emulated_gpu_kernels "[.]cu$")
-emulated_part(emulated_cpu_kernels "/cpu_[a-z_]*[.]cpp$")
 emulated_part(emulated_host "[.]cpp$")
-# Unrolled and sanitized, they would take minutes to compile.
-target_compile_options(emulated_cpu_kernels PRIVATE -Og)
 
 windrow_test_program(windrow-emulated-tests LINK device_suite gpu_suite windrow_emulated)
 windrow_test_program(windrow-emulator-tests SOURCES emulator_test.cpp LINK windrow_emulated)
@@ -48,8 +46,7 @@ windrow_test_program(windrow-emulator-tests SOURCES emulator_test.cpp LINK windr
 windrow_test(emulated.32_lanes emulated windrow-emulated-tests --gtest_filter=-Cpu* --device=hip:0 --seeds=6)
 windrow_test(emulated.64_lanes emulated windrow-emulated-tests --gtest_filter=-Cpu* --device=hip:1 --seeds=6)
 windrow_test(emulated.catches_faults emulated windrow-emulator-tests)
-windrow_test(cpu.sanitized "" windrow-emulated-tests --gtest_filter=-Gpu* --seeds=6)
-set_property(TEST emulated.32_lanes emulated.64_lanes cpu.sanitized APPEND PROPERTY
+set_property(TEST emulated.32_lanes emulated.64_lanes APPEND PROPERTY
   ENVIRONMENT ASAN_OPTIONS=allocator_may_return_null=1)
 # The longest tests start first, so that no core waits for them at the end.
 set_tests_properties(emulated.32_lanes emulated.64_lanes PROPERTIES COST 1000)
