@@ -75,6 +75,8 @@ class ValueBackend {
   /// Neither allocates nor waits.
   virtual void store(const Device& device, const Layout& layout, const GivenValues<V>& given,
                      StoredValues& values) const = 0;
+  /// Nor does this, since every encoding can hold zeros.
+  virtual void zero(const Device& device, StoredValues& values) const = 0;
   virtual void extract(const Device& device, const Layout& layout, const StoredValues& values,
                        const ValueOrder& order, V* out) const = 0;
   /// For a square layout, and what `extract` makes of it as CSR.

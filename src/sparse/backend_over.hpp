@@ -67,6 +67,14 @@ class ValueBackendOver final : public ValueBackend<V> {
     store_strips(exec, layout.diagonals, given, values);
   }
 
+  void zero(const Device& device, StoredValues& values) const override {
+    for (Array<std::byte>* array : {&values.slots, &values.strips}) {
+      if (array->size() > 0) state_of(device).zero(array->data(), array->size());
+    }
+    // The conjugate of a zero has other bits.
+    if (is_complex<V> && values.fitted) unmark_conjugated(Executor(device), values.tiles);
+  }
+
   void extract(const Device& device, const Layout& layout, const StoredValues& values,
                const ValueOrder& order, V* out) const override {
     extract_values(Executor(device), layout, values, order, out);

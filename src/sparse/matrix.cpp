@@ -18,13 +18,6 @@ std::unique_ptr<MatrixState<T>> build(const Device& device, const View& A,
                                           A.values, options);
 }
 
-/// Every encoding can hold zeros.
-void zero(const Device& device, sparse::StoredValues& values) {
-  for (Array<std::byte>* array : {&values.slots, &values.strips}) {
-    if (array->size() > 0) state_of(device).zero(array->data(), array->size());
-  }
-}
-
 template <class Element>
 Array<Element> on_host(const Device& host, const Array<Element>& array) {
   Array<Element> copy(host, array.size(), uninitialized);
@@ -149,8 +142,9 @@ void zero_values(const Device& device, Matrix<T>& A) {
   Call call(device, "zero_values");
   call.bytes_moved = state.values.bytes_read_by_product(sizeof(T));
   if (state_of(device).capturing()) state.update_was_captured = true;
-  zero(device, state.values);
-  if (auto* transpose = state.transposed_if_built()) zero(device, transpose->values);
+  const auto& backend = sparse::value_backend<T>(device);
+  backend.zero(device, state.values);
+  if (auto* transpose = state.transposed_if_built()) backend.zero(device, transpose->values);
 }
 
 template <Value T>

@@ -136,6 +136,13 @@ void mark_mirrored(const Executor& exec, const DiagonalsView& diagonals,
 }
 
 template <class Executor>
+void unmark_conjugated(const Executor& exec, Array<TileValues>& tiles) {
+  exec.for_each(tiles.size(), [kinds = tiles.data()] WINDROW_LAMBDA(std::int64_t tile) {
+    kinds[tile].conjugated = 0;
+  });
+}
+
+template <class Executor>
 void mark_plain(const Executor& exec, const DiagonalsView& diagonals, TileValues* tiles) {
   exec.for_each(diagonals.tiles, [=] WINDROW_LAMBDA(std::int64_t tile) {
     tiles[tile] = {diagonals.used[tile], 0, 0, 0};

@@ -143,7 +143,7 @@ TEST(EncodedMatrix, IsCopiedBetweenDevicesAndZeroed) {
     zero_values(device, A);
     Sample zeros = given;
     for (auto& entry : zeros.entries) entry.value = 0;
-    EXPECT_EQ(to_csr(device, A).values.to_host(), zeros.values());
+    expect_entries(A, zeros);
     expect_products(A, Oracle(zeros));
     expect_transposed_products(A, zeros);
     update_values(device, A, given.values());

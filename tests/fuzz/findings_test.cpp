@@ -1,4 +1,5 @@
-// What the Matrix's fuzzer has found. Both moved a null pointer, which only Clang's UBSan reports.
+// What the Matrix's fuzzer has found. The first two moved a null pointer, which only Clang's UBSan
+// reports.
 
 #include "encodings/oracle.hpp"
 
@@ -17,6 +18,15 @@ TEST(FuzzerFindings, EmptyRowsAmongDiagonals) {
   const Matrix<double> A = from_csr(test_device({.tuning = "encodings=diagonals+mirrored"}), given);
   EXPECT_TRUE(uses(A, "diagonals"));
   expect_products(A, Oracle(given));
+}
+
+TEST(FuzzerFindings, ZeroedHermitianMatrixHasNoNegativeZeros) {
+  Sample given = with_values(banded(600, 600, {-1, 0, 1}), Values::hermitian);
+  Matrix A = from_csr(test_device({.tuning = "encodings=diagonals+mirrored"}), given);
+  ASSERT_TRUE(uses(A, "diagonals, mirrored"));
+  zero_values(A.device(), A);
+  for (auto& entry : given.entries) entry.value = 0;
+  expect_entries(A, given);
 }
 
 }  // namespace
