@@ -138,7 +138,7 @@ TEST_P(Size, OfAMatrixOfDiagonals) {
   expect_product(A, x, expected);
   expect_product(transposed(A), x, expected);
 
-  const Matrix<float> copied = A;
+  const Matrix<float> copied(device, A);
   expect_product(copied, x, expected);
 }
 
