@@ -53,7 +53,7 @@ struct RowProduct : gpu::KernelDefaults {
         const N factor = conjugate_if(problems.conjugate, factors[i]);
         const N with_term = k == row ? fused_real(real_part(values[i]), factor, sum)
                                      : fused(conjugate_if(k < row, values[i]), factor, sum);
-        sum = k < problems.n ? with_term : sum;
+        if (k < problems.n) sum = with_term;  // On AMD, a select of complex doubles would spill.
       }
     }
     return sum;
