@@ -4,8 +4,9 @@
 
 command_packages=(g++ cmake ninja-build libhwy-dev libarchive-dev zlib1g-dev libfast-float-dev
   libcli11-dev libfmt-dev nlohmann-json3-dev)
+# The BLAS testers need libblas3 itself, although apt would let OpenBLAS stand in for it.
 test_packages=("${command_packages[@]}" libgtest-dev libboost-context-dev libeigen3-dev
-  libsundials-dev libopenmpi-dev openmpi-bin libblas-test libopenblas0-openmp
+  libsundials-dev libopenmpi-dev openmpi-bin libblas-test libblas3 libopenblas0-openmp
   petsc-dev python3 gfortran pkgconf)
 clang_packages=(clang-19 libomp-19-dev)
 
