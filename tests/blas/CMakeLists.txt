@@ -23,7 +23,7 @@ find_path(WINDROW_BLAS_TESTERS xblat2z
   DOC "The folder of the reference BLAS's test programs and their input files")
 if(NOT EXISTS ${WINDROW_BLAS_TESTERS}/xblat2z)
   windrow_test(blas.reference blas sh -c "echo \"Skipped: $0\" && exit 77"
-    "the reference BLAS's testers are missing. Install libblas-test and libblas3, or set WINDROW_BLAS_TESTERS")
+    "the BLAS testers are missing. Install libblas-test and libblas3, or set WINDROW_BLAS_TESTERS")
   return()
 endif()
 
