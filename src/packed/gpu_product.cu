@@ -106,15 +106,14 @@ int choose_band(const Device& device, std::int64_t count, std::int64_t n) {
 
 template <class N>
 void launch_tiles(const Device& device, const Problems<N>& problems, int band, int bands) {
-  const std::int64_t tiles_each = triangular<std::int64_t>(bands);
+  const std::int64_t tiles = problems.count * triangular<std::int64_t>(bands);
   PartialSums<N> partial{nullptr, problems.count * problems.n, bands};
   if (bands > 1) partial.sums = state_of(device).scratch<N>(bands * partial.rows);
   gpu::with_lanes(device, [&](auto lanes) {
     using Kernel = TileProduct<N, lanes>;
-    // A block lasts as long as its fullest tile, so small ones waste less.
     const int threads = smaller(state_of(device).tuning.block.value_or(64), Kernel::most_threads);
-    gpu::launch(device, divide_up(problems.count * tiles_each, threads / lanes),
-                Kernel{{}, problems, partial, band, tiles_each}, threads);
+    gpu::launch(device, divide_up(tiles, threads / lanes), Kernel{{}, problems, partial, band},
+                threads);
   });
   if (bands > 1) add_bands(device, problems, partial);
 }

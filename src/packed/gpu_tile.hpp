@@ -119,7 +119,6 @@ struct TileProduct : gpu::KernelDefaults {
   Problems<N> problems;
   PartialSums<N> partial;
   int band;
-  std::int64_t tiles_each;
 
   struct Tile {
     std::int64_t problem;
@@ -131,7 +130,7 @@ struct TileProduct : gpu::KernelDefaults {
     const unsigned group = static_cast<unsigned>(gpu::thread_index()) / lanes;
     const unsigned groups = static_cast<unsigned>(gpu::block_threads()) / lanes;
     const Tile tile = tile_numbered(std::int64_t{gpu::block_index()} * groups + group);
-    if (tile.problem >= problems.count) return;
+    if (tile.col_band >= partial.bands) return;
     TileColumns<N>& columns = shared.columns[group];
 
     const bool needs_sums = problems.epilogue.needs_sums();
@@ -142,10 +141,11 @@ struct TileProduct : gpu::KernelDefaults {
     store(tile, lane, columns);
   }
 
-  /// Tiles are numbered as values are stored, so neighbouring groups read the same columns.
+  /// A block lasts as long as its fullest tile, so it takes the same tile of neighbouring problems.
+  /// Those of one problem are numbered as values are stored, so neighbours read the same columns.
   WINDROW_ON_GPU Tile tile_numbered(std::int64_t number) const {
-    const std::int64_t problem = number / tiles_each;
-    const std::int64_t within = number - problem * tiles_each;
+    const std::int64_t within = number / problems.count;
+    const std::int64_t problem = number - within * problems.count;
     const std::int64_t col_band = column_holding(within);
     return {problem, static_cast<int>(within - triangular(col_band)), static_cast<int>(col_band)};
   }
