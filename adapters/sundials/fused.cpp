@@ -1,7 +1,11 @@
 // The fused operations, and those on arrays of vectors.
 
+#include <algorithm>
 #include <cstdint>
+#include <functional>
+#include <vector>
 
+#include "core/append.hpp"
 #include "core/fail.hpp"
 #include "operations.hpp"
 #include "windrow/vector.hpp"
@@ -64,6 +68,25 @@ class Grid {
   int count_;
 };
 
+/// The vectors are equally long, so one that partly overlaps any output overlaps the nearest.
+void require_outputs_same_or_apart(const List& x, const List& y, const List& z, int count) {
+  const auto by_address = [](VectorView<Real> a, VectorView<Real> b) {
+    return std::less<>{}(a.data(), b.data());
+  };
+  thread_local std::vector<VectorView<Real>> outputs;  // Kept, so a warm call allocates nothing.
+  outputs.clear();
+  for (int j = 0; j < count; ++j) append(outputs, z(j));
+  std::sort(outputs.begin(), outputs.end(), by_address);
+  for (const List* list : {&x, &y, &z}) {
+    for (int j = 0; j < count; ++j) {
+      const VectorView<Real> v = (*list)(j);
+      const auto [same, above] = std::equal_range(outputs.begin(), outputs.end(), v, by_address);
+      if (same != outputs.begin()) require_same_or_apart(v, same[-1]);
+      if (above != outputs.end()) require_same_or_apart(v, *above);
+    }
+  }
+}
+
 void add_scaled_arrays(Operands& of, int count, Real a, N_Vector* X, Real b, N_Vector* Y,
                        N_Vector* Z) {
   const List x(of, X, count);
@@ -71,12 +94,7 @@ void add_scaled_arrays(Operands& of, int count, Real a, N_Vector* X, Real b, N_V
   const List z(of, Z, count);
   if (!shares_factor(a, b)) return linear_sum_each(of.device(), a, x.in(), b, y.in(), z.out());
   // Every vector is checked before the first is written.
-  for (int j = 0; j < count; ++j) {
-    const VectorView<Real> output = z(j);
-    for (int k = 0; k < count; ++k) {
-      for (const List* list : {&x, &y, &z}) require_same_or_apart((*list)(k), output);
-    }
-  }
+  require_outputs_same_or_apart(x, y, z, count);
   for (int j = 0; j < count; ++j) add_scaled(of, a, X[j], b, Y[j], Z[j]);
 }
 

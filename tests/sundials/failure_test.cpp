@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cmath>
 #include <limits>
 #include <thread>
@@ -96,6 +97,29 @@ TEST_F(Failures, ALaterVectorOfAnArrayLeavesTheEarlierUntouched) {
       expect_failure({"N_VLinearSumVectorArray"});
       EXPECT_EQ(data.to_host(), (Elements{1, 2, 3}));
     }
+  }
+}
+
+TEST_F(Failures, AnArraySumRefusesExactlyThePartialOverlapsOfItsOutputs) {
+  // Vectors of two elements partly overlap if they start one apart.
+  constexpr int starts = 5;
+  const Elements before{1, 2, 3, 4, 5, 6};
+  for (int placing = 0; placing < starts * starts * starts * starts; ++placing) {
+    Array<sunrealtype> data(device, before);
+    int start[4];
+    N_Vector vectors[4];
+    for (int i = 0, rest = placing; i < 4; ++i, rest /= starts) {
+      start[i] = rest % starts;
+      vectors[i] = keep(nvector::wrap(device, {data.data() + start[i], 2, data.memory()}, context));
+    }
+    const bool overlaps = std::any_of(start, start + 4, [&](int other) {
+      return std::abs(other - start[2]) == 1 || std::abs(other - start[3]) == 1;
+    });
+    const int status = N_VLinearSumVectorArray(2, 3, vectors, 3, vectors, vectors + 2);
+    ASSERT_EQ(status != 0, overlaps) << "placing " << placing;
+    if (!overlaps) continue;
+    expect_failure({"N_VLinearSumVectorArray", "overlaps"});
+    EXPECT_EQ(data.to_host(), before);
   }
 }
 
