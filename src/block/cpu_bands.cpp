@@ -6,7 +6,7 @@
 #include <array>
 #include <utility>
 
-#include "cpu/streaming.hpp"
+#include "cpu/array_prefetcher.hpp"
 #include "cpu/targets.hpp"
 
 #if WINDROW_HIGHWAY
@@ -125,18 +125,14 @@ void sum_band(const Blocks& given_blocks, const Band<N>& given_band) {
       Sums::most_values == any ? small_block_bytes
                                : smaller(Sums::most_values * sizeof(N), small_block_bytes);
   const bool prefetches = is_small<N>(blocks) && outgrows_caches<N>(blocks);
+  const cpu::ArrayPrefetcher prefetcher;
   std::int64_t block = band.first_block;
   const N* values = band.values;
   for (int row = 0; row < band.block_rows; ++row) {
     Sums sums(blocks, band);
     for (const N* end = values + band.lengths[row] * blocks.size(); values != end;
          values += blocks.size()) {
-      if constexpr (prefetched < cpu::cache_line) {
-        // So small a block leaves no time to work out an address in the next stretch.
-        if (prefetches) __builtin_prefetch(values + 1024 / sizeof(N));
-      } else {
-        if (prefetches) cpu::prefetch_next_stretch(values, prefetched);
-      }
+      if (prefetches) prefetcher.follow(values, prefetched);
       const std::uint32_t column = blocks.columns[block++] * width;
       sums.add(values, band.x + column);
     }

@@ -6,6 +6,7 @@
 
 #include "block/cpu_block_sums.hpp"
 #include "block/product.hpp"
+#include "cpu/array_prefetcher.hpp"
 #include "cpu/compiled_for.hpp"
 #include "cpu/streaming.hpp"
 #include "cpu/threads.hpp"
@@ -142,7 +143,7 @@ class BsrProduct {
   }
 
   WINDROW_INLINE void prefetch_after_turn(const Walk& walk, const N* first) const {
-    cpu::prefetch_next_stretch(first, (block_sums_.values_at(walk.place) - first) * sizeof(N));
+    prefetcher_.follow(first, (block_sums_.values_at(walk.place) - first) * sizeof(N));
     if (walk.place.block < walk.row_end || walk.place.block == 0) return;
     prefetch_part(epilogue_.z, walk.rows.begin + 1, blocks_.height);
     // In a banded matrix, the last column is where x is first read.
@@ -164,6 +165,7 @@ class BsrProduct {
   std::int64_t span_;
   std::int64_t slot_;
   N* slots_;
+  cpu::ArrayPrefetcher prefetcher_;
 };
 
 }  // namespace

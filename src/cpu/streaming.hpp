@@ -31,21 +31,6 @@ WINDROW_INLINE void prefetch_outer(const void* first, std::size_t bytes = 1) {
   }
 }
 
-/// For an array that is read from start to end, with `first` and `bytes` what is being read now. A
-/// core reads four streams about 1.4 times as fast as one, so while it goes through one stretch,
-/// this fetches the four quarters of the next together.
-WINDROW_INLINE void prefetch_next_stretch(const void* first, std::size_t bytes) {
-  constexpr std::uintptr_t stretch = 64 << 10;
-  constexpr std::uintptr_t streams = 4;
-  for (std::size_t at = 0; at < bytes; at += cache_line) {
-    const char* const now = static_cast<const char*>(first) + at;
-    const std::uintptr_t within = reinterpret_cast<std::uintptr_t>(now) % stretch;
-    const std::uintptr_t stream = within / cache_line % streams;
-    __builtin_prefetch(now - within + stretch + stream * (stretch / streams) + within / streams, 0,
-                       2);
-  }
-}
-
 /// Stores past the caches, and without reading the lines first. `to` and `bytes` are multiples of
 /// 16.
 WINDROW_INLINE void store_streaming(void* to, const void* from, std::size_t bytes) {
