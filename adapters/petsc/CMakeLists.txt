@@ -1,7 +1,7 @@
 add_library(windrow_petsc SHARED
   failure.cpp
-  inherited_methods.cpp
-  lost_entries.cpp
+  fingerprint.cpp
+  loans.cpp
   mirror.cpp
   mpiaij.cpp
   operand.cpp
@@ -10,9 +10,12 @@ add_library(windrow_petsc SHARED
   placement.cpp
   plugin.cpp
   products.cpp
+  retyping.cpp
   same_build.cpp
   seqaij.cpp
+  seqaij_fields.cpp
   settings.cpp
+  solves.cpp
   statistics.cpp)
 add_library(windrow::petsc ALIAS windrow_petsc)
 windrow_target(windrow_petsc)

@@ -8,11 +8,13 @@
 
 namespace windrow::petsc {
 
+inline PetscLogEvent check_event;
 inline PetscLogEvent analysis_event;
 inline PetscLogEvent update_event;
 inline PetscLogEvent product_event;
 
 inline void register_events() {
+  check(PetscLogEventRegister("WindrowCheck", MAT_CLASSID, &check_event));
   check(PetscLogEventRegister("WindrowAnalyse", MAT_CLASSID, &analysis_event));
   check(PetscLogEventRegister("WindrowUpdate", MAT_CLASSID, &update_event));
   check(PetscLogEventRegister("WindrowMult", MAT_CLASSID, &product_event));

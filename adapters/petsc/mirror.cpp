@@ -1,36 +1,46 @@
 #include "mirror.hpp"
 
-#include <functional>
 #include <memory>
-#include <string_view>
+#include <utility>
 
 #include "events.hpp"
 #include "failure.hpp"
+#include "fingerprint.hpp"
+#include "loans.hpp"
 #include "objects.hpp"
 #include "petsc_gpu.hpp"
 #include "placement.hpp"
+#include "solves.hpp"
 
 namespace windrow::petsc {
 namespace {
 
 constexpr const char* mirror_key = "WindrowMirror";
 
+Mirror* find_mirror(Mat A) {
+  PetscObject container = nullptr;
+  check(PetscObjectQuery(as_object(A), mirror_key, &container));
+  void* mirror = nullptr;
+  if (container != nullptr) {
+    check(PetscContainerGetPointer(reinterpret_cast<PetscContainer>(container), &mirror));
+  }
+  return static_cast<Mirror*>(mirror);
+}
+
 CsrView<PetscScalar> csr_of(Mat A) {
   PetscInt rows = 0;
   PetscInt cols = 0;
   const PetscInt* offsets = nullptr;
   const PetscInt* columns = nullptr;
-  PetscScalar* values = nullptr;
-  PetscMemType memory = PETSC_MEMTYPE_HOST;
+  const PetscScalar* values = nullptr;
   check(MatGetLocalSize(A, &rows, &cols));
-  check(MatSeqAIJGetCSRAndMemType(A, &offsets, &columns, &values, &memory));
+  // Taking the values here too would count as the program's loan.
+  check(MatSeqAIJGetCSRAndMemType(A, &offsets, &columns, nullptr, nullptr));
+  check(MatSeqAIJGetArrayRead(A, &values));
+  const AtScopeEnd restore([&] { return MatSeqAIJRestoreArrayRead(A, &values); });
   const PetscInt entries = offsets[rows];
   return {rows, cols, host_view(offsets, std::int64_t{rows} + 1), host_view(columns, entries),
           host_view(values, entries)};
-}
-
-std::string_view bytes_of(const IndexView& indices) {
-  return {static_cast<const char*>(indices.data()), indices.size() * sizeof(PetscInt)};
 }
 
 std::int64_t count_rows_with_entries(const CsrView<PetscScalar>& csr) {
@@ -47,41 +57,55 @@ void log_upload(std::size_t bytes) {
 }  // namespace
 
 Mirror& Mirror::of(Mat A) {
-  PetscObject container = nullptr;
-  check(PetscObjectQuery(as_object(A), mirror_key, &container));
-  if (container == nullptr) {
-    const Owned<PetscContainer> fresh = contain(std::make_unique<Mirror>());
-    container = as_object(fresh.get());
-    check(PetscObjectCompose(as_object(A), mirror_key, container));
+  Mirror* mirror = find_mirror(A);
+  if (mirror == nullptr) {
+    auto fresh = std::make_unique<Mirror>();
+    mirror = fresh.get();
+    check(PetscObjectCompose(as_object(A), mirror_key, as_object(contain(std::move(fresh)).get())));
   }
-  void* pointer = nullptr;
-  check(PetscContainerGetPointer(reinterpret_cast<PetscContainer>(container), &pointer));
-  Mirror& mirror = *static_cast<Mirror*>(pointer);
-  mirror.catch_up(A);
-  return mirror;
+  mirror->catch_up(A);
+  return *mirror;
 }
+
+void Mirror::doubt(Mat A) {
+  if (Mirror* mirror = find_mirror(A)) mirror->stamp_.reset();
+}
+
+bool Mirror::may_change_unseen(Mat A) { return program_can_write(A) && !is_operator_of_solve(A); }
 
 void Mirror::discard(Mat A) { check(PetscObjectCompose(as_object(A), mirror_key, nullptr)); }
 
 void Mirror::catch_up(Mat A) {
-  const PetscObjectState state = state_of(A);
-  if (A == owner_ && state == state_) return;
-
   const CsrView<PetscScalar> csr = csr_of(A);
-  const std::hash<std::string_view> hash;
-  const Fingerprint pattern{csr.rows, csr.cols, hash(bytes_of(csr.offsets)),
-                            hash(bytes_of(csr.columns))};
-  const bool is_same_pattern = matrix_ && pattern == pattern_;
+  const Stamp stamp{A, state_of(A), program_can_write(A), hash_of_sample(csr)};
+  const std::uint64_t solve = current_solve();
+  // A solve relies on no earlier check, so it sees even a change that left the stamp as it was.
+  const bool is_new_solve = solve != 0 && solve != solve_of_last_check_;
+  if (stamp == stamp_ && !is_new_solve && !may_change_unseen(A)) return;
+
+  stamp_.reset();  // A failed analysis leaves no matrix.
+  copy_changes(A, csr);
+  stamp_ = stamp;
+  solve_of_last_check_ = solve;
+}
+
+void Mirror::copy_changes(Mat A, const CsrView<PetscScalar>& csr) {
+  const auto [pattern, values] = [&] {
+    const auto event = logged(check_event, A);
+    return std::pair(hash_of_pattern(csr), hash_of_values(csr));
+  }();
+  const bool is_same_pattern = matrix_ && pattern == hash_of_pattern_;
+  if (is_same_pattern && values == hash_of_values_) return;
+
   const auto event = logged(is_same_pattern ? update_event : analysis_event, A);
   if (is_same_pattern) {
     update_values(placement().device, *matrix_, csr.values);
   } else {
     analyse(csr);
-    pattern_ = pattern;
   }
   log_upload(csr.values.size() * sizeof(PetscScalar));
-  owner_ = A;
-  state_ = state;
+  hash_of_pattern_ = pattern;
+  hash_of_values_ = values;
 }
 
 void Mirror::analyse(const CsrView<PetscScalar>& csr) {
@@ -89,7 +113,7 @@ void Mirror::analyse(const CsrView<PetscScalar>& csr) {
   // This frees the old layout first, so the two never need room at once.
   matrix_.emplace(placement().device, csr, placement().matrix_options);
   rows_with_entries_ = count_rows_with_entries(csr);
-  log_upload(bytes_of(csr.offsets).size() + bytes_of(csr.columns).size());
+  log_upload((csr.offsets.size() + csr.columns.size()) * sizeof(PetscInt));
 }
 
 }  // namespace windrow::petsc

@@ -2,7 +2,6 @@
 
 #include <petscmat.h>
 
-#include <cstddef>
 #include <cstdint>
 #include <optional>
 
@@ -17,6 +16,11 @@ class Mirror {
  public:
   /// A's mirror, up to date. A owns it.
   static Mirror& of(Mat A);
+  /// Makes the next use of A's mirror, if it has one, check A's arrays. Advancing A's state would
+  /// too, but would also make PETSc set up preconditioners again.
+  static void doubt(Mat A);
+  /// Whether each use of a mirror would have to check all of A's arrays.
+  static bool may_change_unseen(Mat A);
   /// Frees A's mirror, if it has one.
   static void discard(Mat A);
 
@@ -25,23 +29,25 @@ class Mirror {
   Staging& staging() { return staging_; }
 
  private:
-  /// Tells patterns apart. PETSc's nonzero state does not: MatLoad may leave it as it was.
-  struct Fingerprint {
-    std::int64_t rows = 0;
-    std::int64_t cols = 0;
-    std::size_t hash_of_offsets = 0;
-    std::size_t hash_of_columns = 0;
+  /// What shows nearly every change, at next to no cost.
+  struct Stamp {
+    Mat owner = nullptr;  ///< MatHeaderReplace hands a mirror on, with a state that may match.
+    PetscObjectState state = 0;
+    bool program_can_write = false;
+    std::uint64_t hash_of_sample = 0;
 
-    bool operator==(const Fingerprint&) const = default;
+    bool operator==(const Stamp&) const = default;
   };
 
   void catch_up(Mat A);
+  void copy_changes(Mat A, const CsrView<PetscScalar>& csr);
   void analyse(const CsrView<PetscScalar>& csr);
 
   std::optional<Matrix<PetscScalar>> matrix_;
-  Mat owner_ = nullptr;  ///< MatHeaderReplace hands a mirror on, with a state that may match.
-  std::optional<PetscObjectState> state_;  ///< Of the owner, when `matrix_` last caught up.
-  Fingerprint pattern_;
+  std::optional<Stamp> stamp_;  ///< At the last check, unless the arrays may have changed since.
+  std::uint64_t solve_of_last_check_ = 0;
+  std::uint64_t hash_of_pattern_ = 0;  ///< PETSc's nonzero state would miss a MatLoad.
+  std::uint64_t hash_of_values_ = 0;
   std::int64_t rows_with_entries_ = 0;
   Staging staging_;
 };

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "failure.hpp"
+#include "mirror.hpp"
 #include "objects.hpp"
 #include "perm.hpp"
 #include "placement.hpp"
@@ -17,6 +18,7 @@ namespace windrow::petsc {
 namespace {
 
 AnyFunction petsc_create_mpiaij = nullptr;
+AnyFunction petsc_create_submatrices = nullptr;
 AnyFunction petsc_view_mpiaij = nullptr;
 AnyFunction petsc_assemble_mpiaij = nullptr;
 
@@ -62,15 +64,23 @@ PetscErrorCode assemble_mpiaij(Mat A, MatAssemblyType type) {
   });
 }
 
+/// When PETSc refills a copy of the whole matrix, it leaves that copy's state as it was.
+PetscErrorCode create_submatrices(Mat A, PetscInt count, const IS* rows, const IS* columns,
+                                  MatReuse reuse, Mat** parts) {
+  return guarded([&] {
+    call(petsc_create_submatrices, A, count, rows, columns, reuse, parts);
+    for (PetscInt i = 0; i < count; ++i) Mirror::doubt((*parts)[i]);
+  });
+}
+
 PetscErrorCode create_mpiaij(Mat A) {
   return guarded([&] {
     call(petsc_create_mpiaij, A);
+    petsc_create_submatrices = replace_operation(A, MATOP_CREATE_SUBMATRICES, create_submatrices);
     if (!is_default_seqaij_type(type_name)) return;
     choose_vector_type(A);
-    petsc_view_mpiaij = get_operation(A, MATOP_VIEW);
-    set_operation(A, MATOP_VIEW, erased(view_mpiaij));
-    petsc_assemble_mpiaij = get_operation(A, MATOP_ASSEMBLY_END);
-    set_operation(A, MATOP_ASSEMBLY_END, erased(assemble_mpiaij));
+    petsc_view_mpiaij = replace_operation(A, MATOP_VIEW, view_mpiaij);
+    petsc_assemble_mpiaij = replace_operation(A, MATOP_ASSEMBLY_END, assemble_mpiaij);
   });
 }
 

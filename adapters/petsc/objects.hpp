@@ -2,6 +2,7 @@
 
 // Typed access to PETSc's objects, the same for every release.
 
+#include <petsc/private/petscimpl.h>
 #include <petscmat.h>
 
 #include <memory>
@@ -9,10 +10,6 @@
 #include <type_traits>
 
 #include "failure.hpp"
-
-// Every release exports it, but declares it in a private header. The public MatGetState came with
-// 3.22, and has changed its signature since.
-PETSC_EXTERN PetscErrorCode PetscObjectStateGet(PetscObject, PetscObjectState*);
 
 namespace windrow::petsc {
 
@@ -37,12 +34,8 @@ inline bool has_type(Mat A, MatType type) {
   return same == PETSC_TRUE;
 }
 
-/// It advances whenever PETSc changes the matrix.
-inline PetscObjectState state_of(Mat A) {
-  PetscObjectState state = 0;
-  check(PetscObjectStateGet(as_object(A), &state));
-  return state;
-}
+/// It advances with nearly every change that PETSc makes to the matrix.
+inline PetscObjectState state_of(Mat A) { return as_object(A)->state; }
 
 /// A container that deletes `content` when its last reference goes.
 template <class T>
@@ -92,6 +85,14 @@ inline AnyFunction get_operation(Mat A, MatOperation operation) {
 
 inline void set_operation(Mat A, MatOperation operation, AnyFunction function) {
   check(MatSetOperation(A, operation, reinterpret_cast<OperationPointer>(function)));
+}
+
+/// Returns the function that the operation had.
+template <class Function>
+AnyFunction replace_operation(Mat A, MatOperation operation, Function* function) {
+  const AnyFunction old = get_operation(A, operation);
+  set_operation(A, operation, erased(function));
+  return old;
 }
 
 /// Returns the constructor that the type had.

@@ -2,12 +2,12 @@
 
 #include "events.hpp"
 #include "failure.hpp"
-#include "lost_entries.hpp"
 #include "mpiaij.hpp"
 #include "objects.hpp"
 #include "placement.hpp"
 #include "same_build.hpp"
 #include "seqaij.hpp"
+#include "solves.hpp"
 #include "windrow/export.h"
 
 /// What -dll_append calls, on every rank. PETSc derives the name from that of the library's file.
@@ -23,6 +23,6 @@ extern "C" WINDROW_API PetscErrorCode PetscDLLibraryRegister_windrow_petsc() {
     if (registered != nullptr) return;  // The plug-in was named twice.
     register_seqaij_subclass();
     extend_mpiaij();
-    report_lost_entries();
+    watch_solves();
   });
 }

@@ -5,9 +5,11 @@
 
 #include "events.hpp"
 #include "mirror.hpp"
+#include "objects.hpp"
 #include "operand.hpp"
 #include "petsc_gpu.hpp"
 #include "placement.hpp"
+#include "seqaij.hpp"
 #include "windrow/multiply.hpp"
 
 namespace windrow::petsc {
@@ -33,9 +35,22 @@ void log_flops(const Mirror& mirror, bool is_plain_product) {
   }
 }
 
+MatOperation operation_of(Form form, bool adds) {
+  if (form == Form::plain) return adds ? MATOP_MULT_ADD : MATOP_MULT;
+  if (form == Form::transposed) return adds ? MATOP_MULT_TRANSPOSE_ADD : MATOP_MULT_TRANSPOSE;
+  return adds ? MATOP_MULT_HERMITIAN_TRANS_ADD : MATOP_MULT_HERMITIAN_TRANSPOSE;
+}
+
 }  // namespace
 
 void run_product(Form form, Mat A, Vec factor, Vec addend, Vec result) {
+  // Checking the arrays would take as long as AIJ takes to multiply them in place.
+  if (Mirror::may_change_unseen(A)) {
+    if (const AnyFunction aij = seqaij_operation(operation_of(form, addend != nullptr))) {
+      return addend != nullptr ? call(aij, A, factor, addend, result)
+                               : call(aij, A, factor, result);
+    }
+  }
   Mirror& mirror = Mirror::of(A);
   const auto event = logged(product_event, A);
 

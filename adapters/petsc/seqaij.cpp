@@ -7,13 +7,15 @@
 #include <string>
 
 #include "failure.hpp"
-#include "inherited_methods.hpp"
-#include "lost_entries.hpp"
+#include "loans.hpp"
 #include "mirror.hpp"
 #include "objects.hpp"
 #include "perm.hpp"
 #include "placement.hpp"
 #include "products.hpp"
+#include "retyping.hpp"
+#include "seqaij_fields.hpp"
+#include "settings.hpp"
 #include "statistics.hpp"
 #include "windrow/error.hpp"
 
@@ -21,7 +23,6 @@ namespace windrow::petsc {
 namespace {
 
 constexpr const char* to_subclass_method = "MatConvert_seqaij_seqaijwindrow_C";
-constexpr const char* to_seqaij_method = "MatConvert_seqaijwindrow_seqaij_C";
 constexpr std::array siblings{MATSEQAIJPERM, MATSEQAIJSELL, MATSEQAIJCRL};
 
 /// What a class does, where SeqAIJ and its subclass differ.
@@ -30,6 +31,7 @@ struct Behaviour {
   std::map<std::string, AnyFunction> methods;
 };
 
+AnyFunction petsc_create_seqaij = nullptr;
 AnyFunction petsc_create_perm = nullptr;
 AnyFunction petsc_convert_to_perm = nullptr;
 
@@ -46,7 +48,8 @@ const Behaviour& seqaij_behaviour() {
     check(MatCreate(PETSC_COMM_SELF, &plain));
     const Owned<Mat> owner(plain);
     check(PetscObjectSetOptions(as_object(plain), no_options));
-    check(MatSetType(plain, MATSEQAIJ));
+    check(MatSetSizes(plain, 1, 1, 1, 1));
+    call(petsc_create_seqaij, plain);
     Behaviour found;
     for (const auto& [name, ours] : subclass_behaviour().methods) {
       found.methods[name] = get_method(plain, name);
@@ -54,6 +57,7 @@ const Behaviour& seqaij_behaviour() {
     for (const auto& [operation, ours] : subclass_behaviour().operations) {
       found.operations[operation] = get_operation(plain, operation);
     }
+    find_seqaij_fields(plain);
     return found;
   }();
   return behaviour;
@@ -80,30 +84,23 @@ Mat conversion_target(Mat A, MatReuse reuse, Mat* converted) {
 /// It must add no method: a matrix that takes over another's entries would leak it.
 void remove_additions(Mat A) {
   Mirror::discard(A);
-  remove_inherited_methods(A);
   set_method(A, to_subclass_method, nullptr);
-  set_method(A, to_seqaij_method, nullptr);
-  for (const char* sibling : siblings)
-    set_method(A, conversion_method(type_name, sibling), nullptr);
 }
 
-PetscErrorCode convert_to_seqaij(Mat A, MatType type, MatReuse reuse, Mat* converted) {
-  return guarded([&] {
-    Mat target = conversion_target(A, reuse, converted);
-    // Programs ask for "aij" to be sure of the format, and the subclass has that format.
-    if (type != std::string(MATSEQAIJ) || !multiplies_in_windrow(target)) return;
-    remove_additions(target);
-    adopt(target, seqaij_behaviour());
-    check(PetscObjectChangeTypeName(as_object(target), MATSEQAIJ));
-    if (placement().petsc_gpu) check(MatSetVecType(target, VECSTANDARD));
-  });
+/// Gives A back to SeqAIJ, or a copy of it.
+Mat release(Mat A, MatReuse reuse, Mat* converted) {
+  Mat target = conversion_target(A, reuse, converted);
+  if (!multiplies_in_windrow(target)) return target;
+  remove_additions(target);
+  adopt(target, seqaij_behaviour());
+  if (placement().petsc_gpu) check(MatSetVecType(target, VECSTANDARD));
+  return target;
 }
 
 /// By way of SeqAIJ, so that the other subclass inherits neither products nor device vectors.
 PetscErrorCode convert_to_sibling(Mat A, MatType type, MatReuse reuse, Mat* converted) {
   return guarded([&] {
-    check(convert_to_seqaij(A, MATSEQAIJ, reuse, converted));
-    Mat target = reuse == MAT_INPLACE_MATRIX ? A : *converted;
+    Mat target = release(A, reuse, converted);
     check(MatConvert(target, type, MAT_INPLACE_MATRIX, &target));
     mend_if_perm(target);
   });
@@ -111,43 +108,48 @@ PetscErrorCode convert_to_sibling(Mat A, MatType type, MatReuse reuse, Mat* conv
 
 PetscErrorCode convert_to_subclass(Mat A, MatType type, MatReuse reuse, Mat* converted);
 
-/// What -mat_seqaij_type does. The matrix stays a "seqaij" by name, since PETSc derives parallel
-/// types from that, and would empty it when a program sets its type to AIJ again.
-PetscErrorCode take_over(Mat A, MatType /*type*/, MatReuse reuse, Mat* converted) {
-  return guarded([&] {
-    Mat target = conversion_target(A, reuse, converted);
-    if (multiplies_in_windrow(target)) return;
-    if (!has_type(target, MATSEQAIJ)) {
-      throw Error(ErrorCode::invalid_argument, "convert the matrix to seqaij first");
-    }
-    // All that may well fail comes before the matrix changes class.
-    seqaij_behaviour();
-    choose_vector_type(target);
+void take_over(Mat A) {
+  if (multiplies_in_windrow(A)) return;
+  if (!has_type(A, MATSEQAIJ)) {
+    throw Error(ErrorCode::invalid_argument, "convert the matrix to seqaij first");
+  }
+  // All that may well fail comes before the matrix changes class.
+  seqaij_behaviour();
+  choose_vector_type(A);
 
-    adopt(target, subclass_behaviour());
-    add_inherited_methods(target);
-    set_method(target, to_subclass_method, erased(convert_to_subclass));
-    set_method(target, to_seqaij_method, erased(convert_to_seqaij));
-    for (const char* sibling : siblings) {
-      set_method(target, conversion_method(type_name, sibling), erased(convert_to_sibling));
-    }
+  watch_loans(A);
+  adopt(A, subclass_behaviour());
+  set_method(A, to_subclass_method, erased(convert_to_subclass));
+}
+
+/// What -mat_seqaij_type and MatSeqAIJSetType do.
+PetscErrorCode choose_subclass(Mat A, MatType /*type*/, MatReuse reuse, Mat* converted) {
+  return guarded([&] { take_over(conversion_target(A, reuse, converted)); });
+}
+
+/// MatSetType calls this too, and then goes on using the object.
+PetscErrorCode destroy_subclass(Mat A) {
+  return guarded([&] {
+    remove_additions(A);
+    call(seqaij_operation(MATOP_DESTROY), A);
   });
 }
 
-/// For a program that asks by name. Without the option, only the name makes a duplicate Windrow's.
-PetscErrorCode convert_to_subclass(Mat A, MatType type, MatReuse reuse, Mat* converted) {
+/// What MatConvert and MatSetType do, which a program may repeat.
+PetscErrorCode convert_to_subclass(Mat A, MatType /*type*/, MatReuse reuse, Mat* converted) {
   return guarded([&] {
-    check(take_over(A, type, reuse, converted));
-    check(PetscObjectChangeTypeName(as_object(reuse == MAT_INPLACE_MATRIX ? A : *converted),
-                                    type_name));
+    Mat target = conversion_target(A, reuse, converted);
+    take_over(target);
+    if (get_operation(target, MATOP_DESTROY) == erased(destroy_subclass)) {
+      keep_contents_when_retyped(target);
+    }
   });
 }
 
 /// What MatSeqAIJSetType does. PETSc's own would stack one subclass on the other.
 PetscErrorCode convert_to_perm(Mat A, MatType type, MatReuse reuse, Mat* converted) {
   return guarded([&] {
-    check(convert_to_seqaij(A, MATSEQAIJ, reuse, converted));
-    Mat target = reuse == MAT_INPLACE_MATRIX ? A : *converted;
+    Mat target = release(A, reuse, converted);
     call(petsc_convert_to_perm, target, type, MAT_INPLACE_MATRIX, &target);
     mend_if_perm(target);
   });
@@ -157,31 +159,40 @@ PetscErrorCode convert_to_perm(Mat A, MatType type, MatReuse reuse, Mat* convert
 PetscErrorCode create_perm(Mat A) {
   return guarded([&] {
     check(MatSetType(A, MATSEQAIJ));
-    check(convert_to_seqaij(A, MATSEQAIJ, MAT_INPLACE_MATRIX, &A));
+    release(A, MAT_INPLACE_MATRIX, &A);
     call(petsc_create_perm, A);
     mend_if_perm(A);
   });
 }
 
-PetscErrorCode create_subclass(Mat A) {
+/// PETSc looks for -mat_seqaij_type only under the matrix's own prefix.
+PetscErrorCode create_seqaij(Mat A) {
   return guarded([&] {
-    check(MatSetType(A, MATSEQAIJ));
-    check(convert_to_subclass(A, type_name, MAT_INPLACE_MATRIX, &A));
+    call(petsc_create_seqaij, A);
+    if (is_default_seqaij_type(type_name) && !has_seqaij_type_option(A)) take_over(A);
   });
 }
 
-/// MatSetType calls this too, and then goes on using the object.
-PetscErrorCode destroy_subclass(Mat A) {
+PetscErrorCode create_subclass(Mat A) {
   return guarded([&] {
-    if (has_type(A, type_name)) note_entries_before_destruction(A);
-    remove_additions(A);
-    call(seqaij_behaviour().operations.at(MATOP_DESTROY), A);
+    call(petsc_create_seqaij, A);
+    check(convert_to_subclass(A, type_name, MAT_INPLACE_MATRIX, &A));
+    take_back_contents(A);
+  });
+}
+
+PetscErrorCode duplicate_subclass(Mat A, MatDuplicateOption option, Mat* copy) {
+  return guarded([&] {
+    call(seqaij_operation(MATOP_DUPLICATE), A, option, copy);
+    if (!has_type(*copy, MATSEQAIJ)) return;
+    remove_additions(*copy);  // PETSc has copied the methods, but not the operations.
+    take_over(*copy);
   });
 }
 
 PetscErrorCode view_subclass(Mat A, PetscViewer viewer) {
   return guarded([&] {
-    call(seqaij_behaviour().operations.at(MATOP_VIEW), A, viewer);
+    call(seqaij_operation(MATOP_VIEW), A, viewer);
     if (detail_wanted(viewer) == Detail::none) return;
     for (const std::string& line : describe_layout(A)) {
       check(PetscViewerASCIIPrintf(viewer, "%s\n", line.c_str()));
@@ -189,13 +200,11 @@ PetscErrorCode view_subclass(Mat A, PetscViewer viewer) {
   });
 }
 
-/// SeqAIJ's own leaves the matrix's state as it was. Handing back the array advances it.
+/// SeqAIJ's own leaves the matrix's state as it was.
 PetscErrorCode retrieve_values(Mat A) {
   return guarded([&] {
     call(seqaij_behaviour().methods.at("MatRetrieveValues_C"), A);
-    PetscScalar* values = nullptr;
-    check(MatSeqAIJGetArray(A, &values));
-    check(MatSeqAIJRestoreArray(A, &values));
+    Mirror::doubt(A);
   });
 }
 
@@ -208,6 +217,7 @@ const Behaviour& subclass_behaviour() {
           {MATOP_MULT_TRANSPOSE_ADD, erased(mult_add<Form::transposed>)},
           {MATOP_MULT_HERMITIAN_TRANSPOSE, erased(mult<Form::conjugate_transposed>)},
           {MATOP_MULT_HERMITIAN_TRANS_ADD, erased(mult_add<Form::conjugate_transposed>)},
+          {MATOP_DUPLICATE, erased(duplicate_subclass)},
           {MATOP_VIEW, erased(view_subclass)},
           {MATOP_DESTROY, erased(destroy_subclass)},
       },
@@ -222,17 +232,20 @@ const Behaviour& subclass_behaviour() {
 
 }  // namespace
 
-bool multiplies_in_windrow(Mat A) { return get_method(A, to_seqaij_method) != nullptr; }
+bool multiplies_in_windrow(Mat A) { return get_method(A, to_subclass_method) != nullptr; }
+
+AnyFunction seqaij_operation(MatOperation operation) {
+  return seqaij_behaviour().operations.at(operation);
+}
 
 void register_seqaij_subclass() {
+  petsc_create_seqaij = replace_constructor(MATSEQAIJ, create_seqaij);
   petsc_create_perm = replace_constructor(MATSEQAIJPERM, create_perm);
   check(PetscFunctionListFind(MatSeqAIJList, MATSEQAIJPERM, &petsc_convert_to_perm));
   check(MatSeqAIJRegister(MATSEQAIJPERM, convert_to_perm));
 
-  check(MatSeqAIJRegister(type_name, take_over));
+  check(MatSeqAIJRegister(type_name, choose_subclass));
   check(MatRegister(type_name, create_subclass));
-  // PETSc looks there for the parallel type that goes with a block.
-  check(MatRegisterRootName(MATAIJ, type_name, MATMPIAIJ));
 }
 
 }  // namespace windrow::petsc

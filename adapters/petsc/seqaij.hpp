@@ -2,13 +2,18 @@
 
 #include <petscmat.h>
 
+#include "objects.hpp"
+
 namespace windrow::petsc {
 
-/// PETSc finds the factorisations of a subclass by the prefix of its name.
+/// The name by which programs ask for the subclass. Its matrices still have the type "seqaij",
+/// since much of PETSc compares names, and MatSetType would empty them when asked for AIJ.
 inline constexpr const char* type_name = "seqaijwindrow";
 
-/// Whatever the name of its type.
 bool multiplies_in_windrow(Mat A);
+
+/// SeqAIJ's own function for an operation that the subclass replaces. Null if it has none.
+AnyFunction seqaij_operation(MatOperation operation);
 
 /// Registers the subclass of SeqAIJ whose products run in Windrow.
 void register_seqaij_subclass();

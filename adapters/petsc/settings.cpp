@@ -1,6 +1,6 @@
 #include "settings.hpp"
 
-#include <petscsys.h>
+#include <petsc/private/matimpl.h>
 
 #include <algorithm>
 #include <array>
@@ -101,6 +101,12 @@ bool is_default_seqaij_type(const std::string& type) {
   check(PetscOptionsGetString(nullptr, nullptr, "-mat_seqaij_type", given.data(), given.size(),
                               nullptr));
   return type == given.data();
+}
+
+bool has_seqaij_type_option(Mat A) {
+  PetscBool is_set = PETSC_FALSE;
+  check(PetscOptionsHasName(A->hdr.options, A->hdr.prefix, "-mat_seqaij_type", &is_set));
+  return is_set == PETSC_TRUE;
 }
 
 }  // namespace windrow::petsc

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <petscmat.h>
+
 #include <optional>
 #include <string>
 
@@ -20,5 +22,8 @@ Settings read_settings();
 
 /// Whether -mat_seqaij_type names `type`.
 bool is_default_seqaij_type(const std::string& type);
+
+/// Whether A has a -mat_seqaij_type under its own prefix and in its own database.
+bool has_seqaij_type_option(Mat A);
 
 }  // namespace windrow::petsc

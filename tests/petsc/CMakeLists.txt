@@ -1,5 +1,6 @@
 # It links PETSc alone.
 add_executable(windrow-petsc-client
+  client/by_name.cpp
   client/changes.cpp
   client/grid.cpp
   client/main.cpp
@@ -8,7 +9,8 @@ add_executable(windrow-petsc-client
   client/solves.cpp
   client/support.cpp
   client/types.cpp
-  client/vectors.cpp)
+  client/vectors.cpp
+  client/writes.cpp)
 windrow_target(windrow-petsc-client)
 target_link_libraries(windrow-petsc-client PRIVATE windrow_petsc_host)
 
@@ -61,6 +63,10 @@ endfunction()
 foreach(ranks 1 2 4)
   petsc_test(petsc.like_aij.${ranks} ${ranks} cpu like_aij_test.py)
 endforeach()
+foreach(ranks 1 2)
+  petsc_test(petsc.writes.${ranks} ${ranks} cpu writes_test.py)
+endforeach()
+petsc_test(petsc.by_name 1 cpu by_name_test.py)
 petsc_test(petsc.options 1 cpu options_test.py)
 petsc_test(petsc.memory 1 cpu memory_test.py)
 
@@ -74,6 +80,7 @@ endif()
 if(WINDROW_GPU)
   foreach(ranks 1 2)
     petsc_test(petsc.gpu.like_aij.${ranks} ${ranks} ${WINDROW_GPU} like_aij_test.py)
+    petsc_test(petsc.gpu.writes.${ranks} ${ranks} ${WINDROW_GPU} writes_test.py)
     petsc_test(petsc.gpu.vectors.${ranks} ${ranks} ${WINDROW_GPU} gpu_test.py)
   endforeach()
 endif()

@@ -1,5 +1,6 @@
 """The base of tests that run the same scenarios in AIJ and in Windrow."""
 
+import re
 import unittest
 from typing import ClassVar
 
@@ -23,6 +24,11 @@ class Comparison(unittest.TestCase):
         for index, (theirs, ours) in enumerate(zip(expected, actual, strict=True)):
             scale = max(expected[index - index % 3], abs(theirs))
             self.assertLessEqual(abs(ours - theirs), tolerance * scale, f"{name}, number {index}")
+
+    def assert_no_leak(self) -> None:
+        """The options must have -malloc_dump."""
+        leak = re.compile(r"^\[ *\d+\] *\d+ bytes .*", re.MULTILINE)
+        self.assertEqual(len(leak.findall(self.windrow.output)), len(leak.findall(self.aij.output)))
 
     def count(self, stage: str, event: str) -> list[float]:
         """How often each rank logged the event, with the plug-in."""

@@ -42,13 +42,9 @@ NEW_LAYOUT = [
 NO_CHANGE = ["nothing", "MatDuplicate: the original", "MatSetType again"]
 ANOTHER_CLASS = ["MatConvert to dense", "MatConvert to baij"]
 if RANKS == 1:
-    NEW_LAYOUT += ["MatConvert to seqaij and back"]
-    NO_CHANGE += ["MatSeqAIJSetType again"]
-    ANOTHER_CLASS += [
-        "MatConvert to seqaij",
-        "MatConvert to seqaijperm",
-        "MatSetType to seqaijperm",
-    ]
+    NEW_LAYOUT += ["MatConvert to seqaijperm and back"]
+    NO_CHANGE += ["MatSeqAIJSetType again", "MatConvert to seqaij"]
+    ANOTHER_CLASS += ["MatConvert to seqaijperm", "MatSetType to seqaijperm"]
 
 WAYS_TO_PERM = ["created as perm", "perm duplicated"]
 if RANKS == 1:
@@ -115,7 +111,7 @@ class LikeAij(Comparison):
         for name in NO_CHANGE:
             self.assert_same_vectors(name)
             self.assert_multiplied_in_windrow(name)
-            for event in ["WindrowAnalyse", "WindrowUpdate"]:
+            for event in ["WindrowCheck", "WindrowAnalyse", "WindrowUpdate"]:
                 self.assertEqual(self.count(name, event), [0] * RANKS, name)
 
     def test_conversions(self) -> None:
@@ -132,13 +128,6 @@ class LikeAij(Comparison):
         for name in WAYS_TO_PERM:
             [error] = self.windrow.numbers[name]
             self.assertLess(error, 1e-12, name)
-
-    @unittest.skipIf(RANKS > 1, "only a sequential matrix can have the subclass's name")
-    def test_setting_a_type_never_loses_entries_in_silence(self) -> None:
-        for name in ["aij", "seqaijperm", "seqaijsell", "seqaijcrl", "aij unassembled"]:
-            self.assertEqual(self.windrow.texts[f"named then {name}"], "an error", name)
-        for name in ["aij while empty", "baij and aij"]:
-            self.assertEqual(self.windrow.texts[f"named then {name}"], "no error", name)
 
     def test_a_matrix_that_takes_anothers_place_is_not_stale(self) -> None:
         for scalings in range(4):
@@ -162,11 +151,11 @@ class LikeAij(Comparison):
         self.assert_same_vectors("newton", first=2, tolerance=1e-8)
         # The residual has a matrix of its own.
         self.assertEqual(self.count("newton", "WindrowAnalyse"), [2 * BLOCKS] * RANKS)
-        self.assertEqual(self.count("newton", "WindrowUpdate"), [(steps - 1) * BLOCKS] * RANKS)
+        # Only the diagonal changes, so an off-diagonal block needs no update.
+        self.assertEqual(self.count("newton", "WindrowUpdate"), [steps - 1] * RANKS)
 
     def test_petsc_finds_no_leak(self) -> None:
-        leak = re.compile(r"^\[ *\d+\] *\d+ bytes .*", re.MULTILINE)
-        self.assertEqual(len(leak.findall(self.windrow.output)), len(leak.findall(self.aij.output)))
+        self.assert_no_leak()
 
 
 class Statistics(unittest.TestCase):

@@ -21,9 +21,17 @@ class Options(unittest.TestCase):
         self.assertIn("Windrow on", run(*VIEW, *IN_WINDROW, "-dll_append", twice).output)
 
     def test_the_type_can_be_named_directly(self) -> None:
-        output = run(*VIEW, *LOAD, "-mat_type", "seqaijwindrow").output
-        self.assertIn("type: seqaijwindrow", output)
-        self.assertIn("Windrow on", output)
+        self.assertIn("Windrow on", run(*VIEW, *LOAD, "-mat_type", "seqaijwindrow").output)
+
+    def test_a_matrix_with_a_prefix_is_taken_over_unless_it_has_its_own_option(self) -> None:
+        view = ["-prefixed", "-own_mat_view", "::ascii_info"]
+        self.assertIn("Windrow on", run(*view, *IN_WINDROW).output)
+        self.assertIn(
+            "Windrow on", run(*view, *LOAD, "-own_mat_seqaij_type", "seqaijwindrow").output
+        )
+        left_alone = run(*view, *IN_WINDROW, "-own_mat_seqaij_type", "seqaij").output
+        self.assertIn("type: seqaij", left_alone)
+        self.assertNotIn("Windrow on", left_alone)
 
     def test_a_rank_has_one_thread_unless_it_asks(self) -> None:
         self.assertIn("1 thread,", run(*VIEW, *IN_WINDROW, OMP_NUM_THREADS="3").output)

@@ -210,10 +210,10 @@ void convert_between_classes() {
     assemble(A);
   });
   record_change("MatConvert to seqaijperm", convert_in_place(MATSEQAIJPERM));
-  record_change("MatConvert to seqaij and back", [&](Object<Mat>& A) {
-    convert_in_place(type)(A);
-    convert_in_place(MATSEQAIJ)(A);
+  record_change("MatConvert to seqaijperm and back", [&](Object<Mat>& A) {
+    convert_in_place(MATSEQAIJPERM)(A);
     must(MatScale(A, 3));
+    convert_in_place(MATSEQAIJ)(A);
     convert_in_place(type)(A);
   });
   record_change("MatSeqAIJSetType again", [&](Mat A) { must(MatSeqAIJSetType(A, type)); });

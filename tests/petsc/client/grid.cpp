@@ -50,6 +50,20 @@ Object<Mat> empty_matrix(PetscInt rows, PetscInt cols, PetscInt row_length, Pets
   return A;
 }
 
+Object<Mat> unallocated_matrix(const Grid& grid, MatType type, const char* prefix) {
+  Object<Mat> A;
+  must(MatCreate(PETSC_COMM_WORLD, A.address()));
+  must(MatSetOptionsPrefix(A, prefix));
+  must(MatSetSizes(A, PETSC_DECIDE, PETSC_DECIDE, grid.order(), grid.order()));
+  must(MatSetType(A, type));
+  return A;
+}
+
+void preallocate(Mat A) {
+  must(MatSeqAIJSetPreallocation(A, 7, nullptr));
+  must(MatMPIAIJSetPreallocation(A, 7, nullptr, 7, nullptr));
+}
+
 void add_entries(Mat A, const Grid& grid) {
   PetscInt first = 0;
   PetscInt end = 0;
@@ -75,8 +89,7 @@ void assemble(Mat A) {
 }
 
 Object<Mat> matrix_of(const Grid& grid) {
-  const PetscInt order = grid.side * grid.side * grid.side * grid.unknowns;
-  Object<Mat> A = empty_matrix(order, order, 7 * grid.unknowns, grid.unknowns);
+  Object<Mat> A = empty_matrix(grid.order(), grid.order(), 7 * grid.unknowns, grid.unknowns);
   add_entries(A, grid);
   assemble(A);
   return A;

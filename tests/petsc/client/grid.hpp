@@ -17,11 +17,17 @@ struct Grid {
   PetscInt unknowns = 1;      ///< At each node. With more than one, AIJ finds I-nodes.
   bool is_symmetric = false;  ///< Then it is real, and positive definite.
   PetscInt seed = 0;
+
+  PetscInt order() const { return side * side * side * unknowns; }
 };
 
 /// An AIJ matrix with room for `row_length` entries a row, which takes more if they come.
 Object<Mat> empty_matrix(PetscInt rows, PetscInt cols, PetscInt row_length,
                          PetscInt block_size = 1);
+/// A matrix of the grid's order, whose options take `prefix`.
+Object<Mat> unallocated_matrix(const Grid& grid, MatType type, const char* prefix = nullptr);
+/// Makes room for a grid with one unknown at each node.
+void preallocate(Mat A);
 void add_entries(Mat A, const Grid& grid);
 void assemble(Mat A);
 Object<Mat> matrix_of(const Grid& grid);

@@ -12,11 +12,20 @@ namespace {
 
 void assemble_one_matrix() { client::matrix_of({}); }
 
+void assemble_with_prefix() {
+  const client::Object<Mat> A = client::unallocated_matrix({}, MATAIJ, "own_");
+  client::preallocate(A);
+  client::add_entries(A, {});
+  client::assemble(A);
+}
+
 constexpr std::pair<const char*, void (*)()> scenarios[] = {
     {"-assemble", assemble_one_matrix},         {"-shapes", client::multiply_shapes},
     {"-changes", client::change_matrices},      {"-solves", client::solve_systems},
     {"-vectors", client::place_vectors},        {"-lives", client::create_and_destroy},
     {"-exhaustion", client::run_out_of_memory}, {"-types", client::change_types},
+    {"-by_name", client::ask_by_name},          {"-writes", client::write_unseen},
+    {"-prefixed", assemble_with_prefix},
 };
 
 }  // namespace

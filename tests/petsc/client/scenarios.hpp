@@ -5,6 +5,8 @@ namespace client {
 void multiply_shapes();
 void change_matrices();
 void change_types();
+void ask_by_name();
+void write_unseen();
 void solve_systems();
 void place_vectors();
 void create_and_destroy();

@@ -1,6 +1,5 @@
-// Changes of type that could leave a wrong result, or an empty matrix, with no error.
+// Changes of type that could leave a wrong result with no error.
 
-#include <array>
 #include <string>
 
 #include "grid.hpp"
@@ -12,19 +11,10 @@ namespace {
 
 constexpr Grid small_grid{.side = 6};
 
-Object<Mat> unassembled(MatType type, bool has_entries = true) {
-  Object<Mat> A;
-  must(MatCreate(PETSC_COMM_WORLD, A.address()));
-  must(MatSetSizes(A, PETSC_DECIDE, PETSC_DECIDE, 216, 216));
-  must(MatSetType(A, type));
-  must(MatSeqAIJSetPreallocation(A, 7, nullptr));
-  must(MatMPIAIJSetPreallocation(A, 7, nullptr, 7, nullptr));
-  if (has_entries) add_entries(A, small_grid);
-  return A;
-}
-
 Object<Mat> assembled(MatType type) {
-  Object<Mat> A = unassembled(type);
+  Object<Mat> A = unallocated_matrix(small_grid, type);
+  preallocate(A);
+  add_entries(A, small_grid);
   assemble(A);
   return A;
 }
@@ -58,30 +48,6 @@ void record_sum(const std::string& name, Mat A) {
   });
 }
 
-void record_retyping(const std::string& name, Mat A, MatType type) {
-  must(PetscPushErrorHandler(PetscReturnErrorHandler, nullptr));
-  const PetscErrorCode code = MatSetType(A, type);
-  must(PetscPopErrorHandler());
-  record_text("named then " + name, code == 0 ? "no error" : "an error");
-}
-
-void retype_named_matrices() {
-  std::array<char, 64> chosen{};
-  must(PetscOptionsGetString(nullptr, nullptr, "-mat_seqaij_type", chosen.data(), chosen.size(),
-                             nullptr));
-  if (chosen[0] == 0) return;
-  const MatType named = chosen.data();
-  for (const MatType type : {MATAIJ, MATSEQAIJPERM, MATSEQAIJSELL, MATSEQAIJCRL}) {
-    record_retyping(type, assembled(named), type);
-  }
-  record_retyping("aij unassembled", unassembled(named), MATAIJ);
-  record_retyping("aij while empty", unassembled(named, false), MATAIJ);
-  // Another format empties any matrix, so the program expects that.
-  const Object<Mat> A = assembled(named);
-  must(MatSetType(A, MATBAIJ));
-  record_retyping("baij and aij", A, MATAIJ);
-}
-
 }  // namespace
 
 void change_types() {
@@ -100,7 +66,6 @@ void change_types() {
   A = assembled(MATAIJ);
   must(MatSeqAIJSetType(A, MATSEQAIJPERM));
   record_sum("MatSeqAIJSetType to perm", A);
-  retype_named_matrices();
 }
 
 }  // namespace client
