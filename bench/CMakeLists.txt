@@ -2,9 +2,9 @@
 find_package(Eigen3 CONFIG REQUIRED)
 
 add_executable(windrow-bench
-  blas_peers.cpp block_problem.cpp block_suite.cpp eigen_peer.cpp main.cpp packed_problem.cpp
-  packed_suite.cpp plain_loops.cpp problem.cpp race.cpp report.cpp solve_problem.cpp solve_suite.cpp
-  suites.cpp targets.cpp time_matrix.cpp time_setup.cpp time_views.cpp vector_suite.cpp)
+  blas_peers.cpp block_problem.cpp block_suite.cpp busy_suite.cpp eigen_peer.cpp main.cpp
+  packed_problem.cpp packed_suite.cpp plain_loops.cpp problem.cpp race.cpp report.cpp solve_problem.cpp
+  solve_suite.cpp suites.cpp targets.cpp time_matrix.cpp time_setup.cpp time_views.cpp vector_suite.cpp)
 windrow_target(windrow-bench)
 target_include_directories(windrow-bench PRIVATE ${PROJECT_SOURCE_DIR}/cli)
 target_link_libraries(windrow-bench PRIVATE

@@ -28,4 +28,7 @@ void run_vector_suite(const Run& run);
 /// An iteration of CG and of GMRES, on definite stencils.
 void run_solve_suite(const Run& run);
 
+/// Solves on the CPU beside twice as many busy processes as cores, against one thread.
+void run_busy_suite(const Run& run);
+
 }  // namespace windrow::bench

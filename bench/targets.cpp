@@ -299,6 +299,11 @@ void print_summary(const std::vector<Result>& results) {
   judge_packed(results);
   judge_vectors(results);
   judge_solvers(untuned(results, "solve"));
+  for (const Result& result : results) {
+    if (result.suite != "busy") continue;
+    at_most(result.name + " on a busy machine, time over one thread's",
+            result.ours_us / result.best_peer()->second, 1.5);
+  }
 }
 
 }  // namespace windrow::bench

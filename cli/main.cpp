@@ -7,7 +7,6 @@
 #include <cerrno>
 #include <csignal>
 #include <cstdio>
-#include <cstdlib>
 #include <cstring>
 #include <exception>
 #include <functional>
@@ -260,22 +259,12 @@ ExitStatus run_and_report(int argc, char** argv) {
   }
 }
 
-bool has_finished = false;
-
-/// GCC's OpenMP exits with 1 if it cannot start a thread, which would pass for "not converged".
-void correct_early_exit() {
-  if (!has_finished) std::_Exit(complain(other_failure, "a library ended the program"));
-}
-
 }  // namespace
 }  // namespace windrow::cli
 
 int main(int argc, char** argv) {
   using namespace windrow::cli;
-  std::atexit(correct_early_exit);
   // A file past the size limit is then an error, which removes what was written of it.
   std::signal(SIGXFSZ, SIG_IGN);
-  const ExitStatus status = run_and_report(argc, argv);
-  has_finished = true;
-  return status;
+  return run_and_report(argc, argv);
 }

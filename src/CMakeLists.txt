@@ -13,6 +13,7 @@ set(host_sources
   core/version.cpp
   cpu/device.cpp
   cpu/executor.cpp
+  cpu/team.cpp
   packed/cpu_numerics.cpp
   packed/cpu_product.cpp
   packed/placement.cpp
@@ -94,6 +95,8 @@ add_library(windrow::windrow ALIAS windrow)
 windrow_target(windrow)
 target_include_directories(windrow PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_link_libraries(windrow PRIVATE windrow_settings)
+# Its threads last as long as the process, and so must their code.
+target_link_options(windrow PRIVATE LINKER:-z,nodelete)
 windrow_install_library(windrow DESCRIPTION "${PROJECT_DESCRIPTION}" EXPORTS ${windrow_cxx_exports})
 
 if(NOT WINDROW_GPU)

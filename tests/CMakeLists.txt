@@ -25,9 +25,7 @@ endfunction()
 # with 77, which CTest counts as skipped.
 function(windrow_test name label)
   add_test(NAME ${name} COMMAND ${ARGN})
-  # Tests ask for more threads than there may be cores, where spinning would starve the others.
-  set_tests_properties(${name} PROPERTIES
-    SKIP_RETURN_CODE 77 LABELS "${label}" ENVIRONMENT OMP_WAIT_POLICY=passive)
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 LABELS "${label}")
 endfunction()
 
 windrow_test_objects(test_main support/main.cpp)
@@ -95,6 +93,8 @@ if(WINDROW_OPENMP)
       SOURCES device/threads_test.cpp LINK windrow::windrow OpenMP::OpenMP_CXX)
     windrow_test(cpu.thread_count "" windrow-thread-tests)
     set_property(TEST cpu.thread_count APPEND PROPERTY ENVIRONMENT OMP_NUM_THREADS=3)
+    windrow_test(cpu.thread_places "" windrow-thread-tests)
+    set_property(TEST cpu.thread_places APPEND PROPERTY ENVIRONMENT OMP_NUM_THREADS=3 OMP_PROC_BIND=true)
   endif()
 endif()
 
@@ -174,6 +174,6 @@ endif()
 if(WINDROW_BENCH)
   # The benchmark checks every result before it times it, and fails if one is wrong.
   windrow_test(bench.quick "" windrow-bench --quick --device cpu
-    --suite sparse setup views block packed vector solve
-    --case mesh rmat 3x3 12x5 256 batch-13 10000 small/cg small/gmres)
+    --suite sparse setup views block packed vector solve busy
+    --case mesh rmat 3x3 12x5 256 batch-13 10000 small/cg small/gmres poisson2d:100)
 endif()

@@ -2,12 +2,9 @@
 
 #include <pthread.h>
 
-#include <atomic>
 #include <memory>
 #include <optional>
 #include <system_error>
-#include <thread>
-#include <vector>
 
 #ifdef _OPENMP
 #include <omp.h>
@@ -16,33 +13,12 @@
 namespace windrow::blas {
 namespace {
 
-/// A forked child inherits OpenMP's record of its threads but not the threads, and would wait for
-/// them for ever. The program may have started them itself, so this is watched from the outset.
-std::atomic<bool> forked = false;
-
-__attribute__((constructor)) void watch_for_forks() {
-  if (pthread_atfork(nullptr, nullptr, [] { forked = true; }) != 0) forked = true;
-}
-
 int threads_allowed() {
 #ifdef _OPENMP
-  if (!forked && omp_get_active_level() < omp_get_max_active_levels()) return omp_get_max_threads();
-#endif
+  return omp_get_max_threads();
+#else
   return 1;
-}
-
-/// OpenMP ends the program if it cannot start a thread, so that is tried here first.
-bool can_start_team(int threads) {
-  std::vector<std::thread> started;
-  started.reserve(threads - 1);
-  bool all_started = true;
-  try {
-    for (int i = 1; i < threads; ++i) started.emplace_back([] {});
-  } catch (const std::exception&) {
-    all_started = false;
-  }
-  for (std::thread& thread : started) thread.join();
-  return all_started;
+#endif
 }
 
 struct Devices {
@@ -76,10 +52,7 @@ const Device& device_for(int n) {
   Devices& own = own_devices();
   const int threads = n < smallest_shared_n ? 1 : threads_allowed();
   if (threads == 1) return own.serial;
-  if (!own.team || own.team->threads() != threads) {
-    if (!can_start_team(threads)) return own.serial;
-    own.team = Device::cpu(threads);
-  }
+  if (!own.team || own.team->threads() != threads) own.team = Device::cpu(threads);
   return *own.team;
 }
 

@@ -174,16 +174,16 @@ template <class N>
 void ProductOnCpu::multiply(const Device& device, const Blocks& blocks, const N* values,
                             const Operands<N>& operands) {
   const BsrProduct<N> product(device, blocks, values, operands);
-  const int threads = cpu::threads_for(device, blocks.count * blocks.size());
+  const auto threads = static_cast<int>(smaller<std::int64_t>(
+      cpu::threads_for(device, blocks.count * blocks.size()), product.spans()));
   const cpu::Isa isa = cpu::isa_of(device);
-  cpu::run_team(static_cast<int>(smaller<std::int64_t>(threads, product.spans())),
-                [&](cpu::Worker worker) {
-                  const cpu::Range spans = worker.share(product.spans());
-                  cpu::run_compiled_for(isa, [&] { product.multiply(spans); });
-                  worker.barrier();
-                  for (std::int64_t span = spans.begin; span < spans.end; ++span)
-                    product.finish(span);
-                });
+  cpu::run_team(threads, [&](cpu::Worker worker) {
+    cpu::run_compiled_for(isa, [&] { product.multiply(worker.share(product.spans())); });
+  });
+  cpu::run_team(threads, [&](cpu::Worker worker) {
+    const auto [begin, end] = worker.share(product.spans());
+    for (std::int64_t span = begin; span < end; ++span) product.finish(span);
+  });
 }
 
 #define WINDROW_INSTANTIATE(T)                                                         \

@@ -164,7 +164,7 @@ Isa isa_of(const Device& device) { return static_cast<const CpuState&>(state_of(
 }  // namespace windrow::cpu
 
 windrow::Device windrow::Device::cpu(int threads, const DeviceOptions& options) {
-  constexpr int most_threads = 4096;  // OpenMP aborts when it cannot start a thread.
+  constexpr int most_threads = 4096;
   if (threads == 0) threads = options.threads;
   if (threads < 0 || threads > most_threads) {
     fail(ErrorCode::invalid_argument, "Device: threads is ", threads, ", but must be from 1 to ",

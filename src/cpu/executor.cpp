@@ -8,11 +8,13 @@ namespace windrow::cpu {
 void Executor::exclusive_scan(Array<std::int64_t>& values) const {
   const int threads = threads_for(device_, values.size());
   Array<std::int64_t> totals(device_, threads, uninitialized);
+  std::int64_t* const data = values.data();
   run_team(threads, [&](Worker worker) {
     const auto [begin, end] = worker.share(values.size());
-    std::int64_t* data = values.data();
     totals.data()[worker.index] = std::reduce(data + begin, data + end);
-    worker.barrier();
+  });
+  run_team(threads, [&](Worker worker) {
+    const auto [begin, end] = worker.share(values.size());
     std::int64_t running = std::reduce(totals.data(), totals.data() + worker.index);
     for (std::int64_t i = begin; i < end; ++i) running += std::exchange(data[i], running);
   });
@@ -42,22 +44,20 @@ void Executor::sort_by_key(Array<std::uint64_t>& keys, Array<std::int64_t>& payl
 
   for (int shift = 0; shift < bits; shift += digit_bits) {
     const std::uint64_t mask = (std::uint64_t{1} << std::min(digit_bits, bits - shift)) - 1;
-    run_team(threads, [&, shift, mask](Worker worker) {
+    const std::uint64_t* const key = keys.data();
+    run_team(threads, [&, shift, mask, key](Worker worker) {
       const auto [begin, end] = worker.share(count);
-      const std::uint64_t* key = keys.data();
-      std::int64_t* cursor = cursors.data() + worker.index * buckets;
+      std::int64_t* const cursor = cursors.data() + worker.index * buckets;
       std::fill_n(cursor, buckets, 0);
       for (std::int64_t i = begin; i < end; ++i) ++cursor[key[i] >> shift & mask];
-      worker.barrier();
-      if (worker.index == 0) {
-        std::int64_t running = 0;
-        for (std::int64_t bucket = 0; bucket < buckets; ++bucket) {
-          for (int other = 0; other < worker.count; ++other) {
-            running += std::exchange(cursor[other * buckets + bucket], running);
-          }
-        }
-      }
-      worker.barrier();
+    });
+    for (std::int64_t bucket = 0, running = 0; bucket < buckets; ++bucket) {
+      for (int worker = 0; worker < threads; ++worker)
+        running += std::exchange(cursors.data()[worker * buckets + bucket], running);
+    }
+    run_team(threads, [&, shift, mask, key](Worker worker) {
+      const auto [begin, end] = worker.share(count);
+      std::int64_t* const cursor = cursors.data() + worker.index * buckets;
       for (std::int64_t i = begin; i < end; ++i) {
         const std::int64_t place = cursor[key[i] >> shift & mask]++;
         sorted_keys.data()[place] = key[i];

@@ -5,10 +5,7 @@
 
 #include "core/device_state.hpp"
 #include "core/portable.hpp"
-
-#ifdef _OPENMP
-#include <omp.h>
-#endif
+#include "cpu/team.hpp"
 
 namespace windrow::cpu {
 
@@ -18,7 +15,7 @@ struct Range {
   std::int64_t end;
 };
 
-/// One thread of a team.
+/// Whichever thread does share `index` of a job that is cut into `count`.
 struct Worker {
   int index;
   int count;
@@ -38,16 +35,6 @@ struct Worker {
     return {first_item(index), index + 1 == count ? items : first_item(index + 1)};
   }
 
-  /// Waits for the whole team.
-  void barrier() const {
-#ifdef _OPENMP
-    // A lone worker may be inside a parallel region of the caller's, whose barrier this is not.
-    if (count > 1) {
-#pragma omp barrier
-    }
-#endif
-  }
-
  private:
   std::int64_t cut(std::int64_t total, int worker) const {
     return total / count * worker + total % count * worker / count;
@@ -63,25 +50,15 @@ inline int threads_for(const Device& device, std::int64_t work) {
   return static_cast<int>(std::clamp<std::int64_t>(work / grain, 1, device.threads()));
 }
 
-/// Runs `job(worker)`, which must not throw, on a team of at most `threads`.
+/// Runs `job(worker)`, which must not throw, for each of `threads` workers. One thread may do the
+/// shares of several, so none may wait for another: work in phases is one call for each phase.
 template <class Job>
-void run_team([[maybe_unused]] int threads, const Job& job) {
-#ifdef _OPENMP
-  if (threads > 1) {
-#pragma omp parallel num_threads(threads)
-    job(Worker{omp_get_thread_num(), omp_get_num_threads()});
-    return;
-  }
-#endif
+void run_team(int threads, const Job& job) {
+  const auto run_share = [](const void* context, int index, int count) {
+    (*static_cast<const Job*>(context))(Worker{index, count});
+  };
+  if (threads > 1) return run_on_team({run_share, &job, threads});
   job(Worker{0, 1});
-}
-
-inline int default_threads() {
-#ifdef _OPENMP
-  return omp_get_max_threads();
-#else
-  return 1;
-#endif
 }
 
 }  // namespace windrow::cpu

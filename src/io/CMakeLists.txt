@@ -27,6 +27,3 @@ windrow_install_library(windrow_io DESCRIPTION "Matrix Market files and generate
 target_include_directories(windrow_io PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_include_directories(windrow_io SYSTEM PRIVATE ${WINDROW_FAST_FLOAT_INCLUDE_DIR})
 target_link_libraries(windrow_io PUBLIC windrow::windrow PRIVATE LibArchive::LibArchive ZLIB::ZLIB)
-if(WINDROW_OPENMP)
-  target_link_libraries(windrow_io PRIVATE OpenMP::OpenMP_CXX)
-endif()

@@ -98,25 +98,25 @@ void multiply_alone(const Problems<N>& problems, cpu::Range own, Workspace<N> sp
 }
 
 template <class N>
-void multiply_together(const Problems<N>& problems, std::int64_t problem, cpu::Worker worker,
+void multiply_together(const Problems<N>& problems, std::int64_t problem, int threads,
                        Workspace<N> space) {
   const Steps<N> steps(problems, problem);
-  const cpu::Range rows = worker.share(problems.n);
-  if (steps.needs_copy_of_x()) {
-    steps.copy_x(rows, space.x());
-    worker.barrier();
-  }
+  if (steps.needs_copy_of_x()) steps.copy_x({0, problems.n}, space.x());
   // By storage, so that a thread reads the pages that it would have touched first.
-  const auto [first, last] = worker.share(steps.parts().count());
-  for (std::int64_t place = first; place < last; ++place) {
-    const int part = steps.parts().stored(place);
-    steps.sum_part(part, space.x(), space.sums(part));
-  }
-  worker.barrier();
-  for (int part = 1; part < steps.parts().count(); ++part) {
-    steps.add_part(part, rows, space.sums(part), space.sums(0));
-  }
-  steps.store(rows, space.sums(0));
+  cpu::run_team(threads, [&](cpu::Worker worker) {
+    const auto [first, last] = worker.share(steps.parts().count());
+    for (std::int64_t place = first; place < last; ++place) {
+      const int part = steps.parts().stored(place);
+      steps.sum_part(part, space.x(), space.sums(part));
+    }
+  });
+  cpu::run_team(threads, [&](cpu::Worker worker) {
+    const cpu::Range rows = worker.share(problems.n);
+    for (int part = 1; part < steps.parts().count(); ++part) {
+      steps.add_part(part, rows, space.sums(part), space.sums(0));
+    }
+    steps.store(rows, space.sums(0));
+  });
 }
 
 }  // namespace windrow::packed::HWY_NAMESPACE
@@ -170,9 +170,8 @@ void OnCpu::multiply(const Device& device, const Problems<N>& problems) {
     });
   }
   const auto together = WINDROW_CHOOSE(cpu::isa_of(device), multiply_together<N>);
-  for (std::int64_t problem = whole; problem < problems.count; ++problem) {
-    cpu::run_team(team, [&](cpu::Worker worker) { together(problems, problem, worker, space); });
-  }
+  for (std::int64_t problem = whole; problem < problems.count; ++problem)
+    together(problems, problem, team, space);
 }
 
 #define WINDROW_INSTANTIATE(T) \

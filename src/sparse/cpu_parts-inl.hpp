@@ -108,13 +108,6 @@ class PartProduct {
     }
   }
 
-  void finish_long_rows(cpu::Range pieces, N* piece_sums) const {
-    for (std::int64_t index = pieces.begin; index < pieces.end; ++index) {
-      const Piece piece = layout_.pieces[index];
-      if (piece.index == 0) writer_.store(piece.row, add_pairwise(piece_sums + index, piece.count));
-    }
-  }
-
  private:
   WINDROW_INLINE unsigned slots_of(std::int64_t part) const {
     return static_cast<unsigned>(layout_.offsets[part + 1] - layout_.offsets[part]);

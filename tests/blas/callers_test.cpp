@@ -99,6 +99,7 @@ TEST(BlasCallers, AProcessThatHasRunOutOfMemory) {
 TEST(BlasCallers, AThreadThatLacksMemoryAtEachAllocation) {
   const ExactProblem problem(large);
   std::vector<Z> result(problem.n);
+  ASSERT_TRUE(problem.is_multiplied_right());  // The threads that this starts are kept.
   std::int64_t failing = 0;
   for (bool was_refused = true; was_refused; ++failing) {
     const std::int64_t blocks = live_blocks;

@@ -141,15 +141,13 @@ TEST_F(Command, LeavesTheOldFileAndNoOtherIfTheNewOneDoesNotFit) {
   }
 }
 
-TEST_F(Command, TellsALackOfThreadsFromASolveThatDidNotConverge) {
+TEST_F(Command, SolvesThoughTheSystemRefusesItThreads) {
 #ifdef __clang__
-  GTEST_SKIP() << "LLVM's OpenMP aborts if it cannot start a thread";
+  GTEST_SKIP() << "AddressSanitizer needs more address space than that";
 #endif
-  if (Device::cpu(2).threads() == 1) GTEST_SKIP() << "this build has no threads";
-  const Outcome outcome =
-      run("ulimit -v 4000000; OMP_STACKSIZE=8G windrow solve poisson2d:200 --threads 2");
-  EXPECT_EQ(outcome.status, 3);
-  EXPECT_TRUE(contains(outcome.err, "windrow: a library ended the program"));
+  // A new thread's stack is as large as the limit on the first.
+  const std::string solve = "windrow solve poisson2d:200 --threads 2";
+  EXPECT_TRUE(output_of("ulimit -v 4000000; ulimit -s 8000000; " + solve) == output_of(solve));
 }
 
 TEST_F(Command, MultipliesEmptyShapesAndRepeatedOrZeroEntries) {

@@ -2,10 +2,13 @@
 
 // The sparsity patterns of the generated problems, and the means to build one in parallel.
 
+#include <algorithm>
+#include <atomic>
 #include <cstdint>
 #include <numeric>
 #include <vector>
 
+#include "cpu/threads.hpp"
 #include "io/host_memory.hpp"
 
 namespace windrow::io {
@@ -34,11 +37,13 @@ Pattern circuit_pattern(std::int64_t rows);
 template <class Body>
 void parallel_for(std::int64_t count, const Body& body) {
   // Many small chunks even out rows of very different lengths.
-  [[maybe_unused]] const std::int64_t chunk = 1 + count / 4096;
-#ifdef _OPENMP
-#pragma omp parallel for schedule(dynamic, chunk)
-#endif
-  for (std::int64_t i = 0; i < count; ++i) body(i);
+  const std::int64_t chunk = 1 + count / 4096;
+  std::atomic<std::int64_t> next = 0;
+  cpu::run_team(Device::cpu().threads(), [&](cpu::Worker /*worker*/) {
+    for (std::int64_t first = 0; (first = next.fetch_add(chunk)) < count;) {
+      for (std::int64_t i = first; i < std::min(first + chunk, count); ++i) body(i);
+    }
+  });
 }
 
 /// `list_row(row, emit)` calls `emit(column)` for each column of a row, in ascending order. It runs

@@ -117,17 +117,16 @@ class ViewProduct {
 };
 
 template <class N, int words_each>
-void multiply_view_share(cpu::Worker worker, const Slices& slices, const N* values,
-                         const Operands<N>& operands, std::int64_t tile_steps, std::int64_t tiles,
-                         N* parts) {
+void multiply_view_share(bool joins, cpu::Range tiles, const Slices& slices, const N* values,
+                         const Operands<N>& operands, std::int64_t tile_steps, N* parts) {
   const ViewProduct<N, words_each> product(slices, values, operands, tile_steps, parts);
-  if (slices.height == 1 && !slices.row_lengths) {
-    product.template multiply_tiles<true>(worker.share(tiles));
+  if (joins) {
+    product.join_parts(tiles);
+  } else if (slices.height == 1 && !slices.row_lengths) {
+    product.template multiply_tiles<true>(tiles);
   } else {
-    product.template multiply_tiles<false>(worker.share(tiles));
+    product.template multiply_tiles<false>(tiles);
   }
-  worker.barrier();
-  product.join_parts(worker.share(tiles));
 }
 
 template <class N>
@@ -152,9 +151,11 @@ void ViewsOnCpu::multiply_sell(const Device& device, const Slices& slices,
   const auto kernel =
       WINDROW_CHOOSE(cpu::isa_of(device), view_kernel<N>)(slices.columns.words_each);
   const int threads = cpu::threads_for(device, slices.slots + slices.rows);
-  cpu::run_team(static_cast<int>(smaller<std::int64_t>(threads, tiles)), [&](cpu::Worker worker) {
-    kernel(worker, slices, values, operands, tile_steps, tiles, parts);
-  });
+  for (const bool joins : {false, true}) {
+    cpu::run_team(static_cast<int>(smaller<std::int64_t>(threads, tiles)), [&](cpu::Worker worker) {
+      kernel(joins, worker.share(tiles), slices, values, operands, tile_steps, parts);
+    });
+  }
 }
 
 #define WINDROW_INSTANTIATE(T)                                                        \

@@ -29,7 +29,7 @@ endfunction()
 swapped_vector_test(sundials-serial-suite ${installed}/nvector/serial/test_nvector_serial.c)
 add_test(NAME sundials.installed.serial_suite COMMAND sundials-serial-suite 100003 0)
 set_tests_properties(sundials.installed.serial_suite PROPERTIES
-  LABELS sundials ENVIRONMENT OMP_WAIT_POLICY=passive FAIL_REGULAR_EXPRESSION FAIL)
+  LABELS sundials FAIL_REGULAR_EXPRESSION FAIL)
 
 if(sundials_has_mpi)
   swapped_vector_test(sundials-mpiplusx-suite
