@@ -2,7 +2,6 @@
 
 #include <numeric>
 #include <ostream>
-#include <set>
 
 #include "encodings/oracle.hpp"
 
@@ -101,17 +100,21 @@ class Encodings : public testing::TestWithParam<Case> {};
 INSTANTIATE_TEST_SUITE_P(All, Encodings, testing::ValuesIn(cases()),
                          testing::PrintToStringParamName());
 
+template <class T>
+void expect_encodings(const Matrix<T>& A, const Case& which) {
+  for (const std::string& phrase : which.expected) {
+    const bool is_single_already = sizeof(Real<T>) == 4 && phrase.find("single") != phrase.npos;
+    EXPECT_TRUE(is_single_already || uses(A, phrase)) << phrase << " in " << describe(A);
+  }
+}
+
 TEST_P(Encodings, AreUsedWhereForcedAndKeepEveryBit) {
   const Device device = test_device({.tuning = "encodings=" + GetParam().forced});
   const Sample sample = GetParam().sample();
   for_each_type([&]<class T>() {
     const TestMatrix<T> given = as_type<T>(sample);
     const Matrix<T> A = from_csr(device, given);
-    for (const std::string& phrase : GetParam().expected) {
-      const bool is_single_already = sizeof(Real<T>) == 4 && phrase.find("single") != phrase.npos;
-      if (is_single_already) continue;
-      EXPECT_TRUE(uses(A, phrase));
-    }
+    expect_encodings(A, GetParam());
     check_all_uses(A, given);
   });
 }
@@ -223,28 +226,32 @@ static_assert(!Multiplies<ComplexDouble, double> && !Multiplies<ComplexDouble, C
 
 /// The bits are those of the same matrix stored as T.
 template <class V, class T>
-void check_wider_vectors(const Device& device, const Sample& sample) {
+void check_wider_vectors(const Device& device, const Case& which, const Sample& sample) {
   SCOPED_TRACE(testing::Message() << sizeof(V) << "-byte values, " << sizeof(T) << "-byte vectors");
   const TestMatrix<V> narrow = as_type<V>(sample);
   const TestMatrix<T> wide = as_type<T>(narrow);
   const Matrix<V> A = from_csr(device, narrow);
+  expect_encodings(A, which);
   expect_products(A, Oracle(wide));
   expect_transposed_products(A, wide);
 }
 
 TEST(Encoding, VectorsMayBeWiderThanTheMatrix) {
-  const std::set<std::string> chosen{"hermitian_box", "odd_rows",   "constant",
-                                     "varied",        "ranked_few", "blocks_of_3"};
-  for (const Case& which : cases()) {
-    if (!chosen.contains(which.name)) continue;
-    SCOPED_TRACE(which.name);
+  const std::vector<Case> all = cases();
+  for (const char* name :
+       {"hermitian_box", "odd_rows", "constant", "varied", "ranked_few", "blocks_of_3"}) {
+    SCOPED_TRACE(name);
+    const auto found =
+        std::find_if(all.begin(), all.end(), [&](auto& one) { return one.name == name; });
+    ASSERT_NE(found, all.end());
+    const Case& which = *found;
     const Device device = test_device({.tuning = "encodings=" + which.forced});
     const Sample sample = which.sample();
-    check_wider_vectors<float, double>(device, sample);
-    check_wider_vectors<float, ComplexFloat>(device, sample);
-    check_wider_vectors<float, ComplexDouble>(device, sample);
-    check_wider_vectors<double, ComplexDouble>(device, sample);
-    check_wider_vectors<ComplexFloat, ComplexDouble>(device, sample);
+    check_wider_vectors<float, double>(device, which, sample);
+    check_wider_vectors<float, ComplexFloat>(device, which, sample);
+    check_wider_vectors<float, ComplexDouble>(device, which, sample);
+    check_wider_vectors<double, ComplexDouble>(device, which, sample);
+    check_wider_vectors<ComplexFloat, ComplexDouble>(device, which, sample);
   }
 }
 

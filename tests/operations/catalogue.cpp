@@ -17,6 +17,11 @@ constexpr Leeway or_host{.may_be_on_host = true};
 constexpr Leeway any_size{.any_size = true};
 constexpr const char* in_pieces = "long_row=32";
 
+Scalar<double> coefficient(Workbench& w) {
+  const In<double> number = w.input(1, {.any_size = true, .may_be_on_host = true});
+  return {number.data(), number.memory()};
+}
+
 /// Square, with short rows and a long one.
 TestMatrix<double> uneven(Workbench& w) {
   std::vector<int> lengths(w.rows);
@@ -233,7 +238,8 @@ void add_single_vector_operations(std::vector<Operation>& list) {
       [](auto& on, auto x, auto y, auto z) { scale(on, dot(on, x, y) * norm(on, x), x, z); });
 
   list.push_back({"fill", queued, [](Workbench& w) -> Invocation {
-                    return [&w, z = w.output(any_size)] { fill(w.device, 2, z); };
+                    const Scalar<double> c = coefficient(w);
+                    return [&w, c, z = w.output(any_size)] { fill(w.device, c, z); };
                   }});
   list.push_back({"copy", queued, [](Workbench& w) {
                     return on_vectors(w, [&w](auto x, auto z) { copy(w.device, x, z); });
@@ -273,7 +279,8 @@ void add_list_operations(std::vector<Operation>& list, int count) {
     return [=, &w, sums = w.output(count, or_host)] { dot_multi(w.device, x, Y, sums); };
   });
   add("fill_each", [=](Workbench& w) -> Invocation {
-    return [&w, Z = w.outputs(count)] { fill_each(w.device, 2, Z); };
+    const Scalar<double> c = coefficient(w);
+    return [&w, c, Z = w.outputs(count)] { fill_each(w.device, c, Z); };
   });
   add("scale_each", [=](Workbench& w) -> Invocation {
     const In<double> c = w.input(count, or_host);

@@ -13,15 +13,20 @@ class EveryOperation : public testing::TestWithParam<Operation> {
  protected:
   const Operation& operation = GetParam();
 
-  /// Gives the first operands, and then the last ones, the fault in turn.
+  /// Gives the first operands, and then the last ones, the fault in turn. Where it is none for an
+  /// operand, the call must succeed.
   void expect_refusals(Fault fault, ErrorCode code, const char* phrase) const {
     const int operands = Trial(operation).bench.operands();
+    ASSERT_GT(operands, 0);
     for (int faulty = 0; faulty < operands;
          faulty = std::max(faulty + 1, faulty < 6 ? 0 : operands - 2)) {
       SCOPED_TRACE(testing::Message() << "operand " << faulty);
       Trial trial(operation, {.faulty = faulty, .fault = fault},
                   {.check_numerics = fault == Fault::nan});
-      if (!trial.bench.has_fault()) continue;
+      if (!trial.bench.has_fault()) {
+        EXPECT_NO_THROW(trial.call());
+        continue;
+      }
       const auto before = trial.bench.contents();
       expect_error(trial.call, code, {phrase});
       EXPECT_TRUE(same_bits(trial.bench.contents(), before));

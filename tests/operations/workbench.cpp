@@ -9,7 +9,8 @@ bool Workbench::is_next_faulty(Leeway leeway) {
       (setting_.fault == Fault::nan && leeway.is_unread) ||
       (setting_.fault == Fault::wrong_memory && leeway.may_be_on_host && on_gpu());
   has_fault_ = !is_excused;
-  return has_fault_;
+  // A GPU's memory cannot stand in for the host's.
+  return has_fault_ || setting_.fault != Fault::wrong_memory;
 }
 
 template <class T>

@@ -60,7 +60,7 @@ class Workbench {
   }
 
   int operands() const { return operands_; }
-  /// False if the operand that was to have the fault has leeway for it.
+  /// False if the operand with the fault has leeway for it.
   bool has_fault() const { return has_fault_; }
 
   /// Those of all inputs and outputs, one after another.
