@@ -50,6 +50,7 @@ std::int64_t share_of_iterations(Method method, std::int64_t left) {
 bool calls_for_another(Method method, const SolveReport& report) {
   switch (report.reason) {
     case StopReason::indefinite:
+    case StopReason::not_symmetric:
     case StopReason::breakdown:
     case StopReason::iteration_limit:
       return true;

@@ -71,6 +71,8 @@ const char* name_of(StopReason reason) {
       return "not_finite";
     case StopReason::zero_diagonal:
       return "zero_diagonal";
+    case StopReason::not_symmetric:
+      return "not_symmetric";
     case StopReason::cancelled:
       return "cancelled";
     case StopReason::callback_failed:

@@ -34,8 +34,8 @@ endif()
 windrow_option(WINDROW_CUDA "Run on NVIDIA GPUs" nvcc_version MATCHES "release (1[2-9]|[2-9][0-9])")
 if(WINDROW_CUDA)
   if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
-    # Ampere and Hopper natively; the driver compiles for later GPUs.
-    set(CMAKE_CUDA_ARCHITECTURES 80-real 90 CACHE STRING "CUDA architectures")
+    # Turing, Ampere and Hopper natively; the driver compiles for later GPUs.
+    set(CMAKE_CUDA_ARCHITECTURES 75-real 80-real 90 CACHE STRING "CUDA architectures")
   endif()
   enable_language(CUDA)
   find_package(CUDAToolkit REQUIRED)

@@ -53,9 +53,11 @@ windrow_test_objects(device_suite
   packed/batch_test.cpp
   packed/values_test.cpp
   solve/convergence_test.cpp
+  solve/failure_test.cpp
   solve/operators_test.cpp
   solve/reuse_test.cpp
   solve/stopping_test.cpp
+  solve/success_test.cpp
   sparse/cpu_kernel_test.cpp
   sparse/matrix_layout_test.cpp
   sparse/matrix_values_test.cpp

@@ -29,7 +29,8 @@ static_assert(same(WINDROW_STOP_CONVERGED, StopReason::converged) &&
               same(WINDROW_STOP_NOT_FINITE, StopReason::not_finite) &&
               same(WINDROW_STOP_ZERO_DIAGONAL, StopReason::zero_diagonal) &&
               same(WINDROW_STOP_CANCELLED, StopReason::cancelled) &&
-              same(WINDROW_STOP_CALLBACK_FAILED, StopReason::callback_failed));
+              same(WINDROW_STOP_CALLBACK_FAILED, StopReason::callback_failed) &&
+              same(WINDROW_STOP_NOT_SYMMETRIC, StopReason::not_symmetric));
 
 GmresOptions gmres_options_from(const windrow_gmres_options& given) {
   GmresOptions options{.flexible = given.flexible != 0};

@@ -73,9 +73,11 @@ class WINDROW_API Device {
   static Device hip(int index = 0, Stream stream = {}, const DeviceOptions& options = {});
   /// "cpu", "cuda" or "hip", with ":N" for a GPU's index.
   static Device named(std::string_view name, const DeviceOptions& options = {});
-  /// The one that WINDROW_DEVICE names, or else the first GPU, or else the CPU.
+  /// The one that WINDROW_DEVICE names, or else the first GPU that this build has code for, or else
+  /// the CPU.
   static Device best(const DeviceOptions& options = {});
-  /// How many devices of a kind this build can use here. Without a driver, that is 0 GPUs.
+  /// How many devices of a kind are here. Without a driver, or a build for their vendor, that is 0
+  /// GPUs.
   static int count(DeviceKind kind);
 
   DeviceKind kind() const;

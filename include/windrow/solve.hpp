@@ -37,7 +37,8 @@ struct SolveProgress {
 
 struct SolveOptions {
   /// A solve has converged when |b − A x| ≤ max(rtol |b|, atol). By default rtol is 1e-8, or 1e-5
-  /// in single precision.
+  /// in single precision. Unless atol alone suffices, the system must also be within 32 rtol once
+  /// each row is divided by its largest entry, so that heavy rows cannot hide the others.
   std::optional<double> rtol = {};
   double atol = 0;
   std::int64_t max_iterations = 20'000;
@@ -59,6 +60,8 @@ enum class StopReason {
   zero_diagonal,    ///< Jacobi cannot invert the diagonal; see Preconditioner::singular_row.
   cancelled,        ///< By the monitor.
   callback_failed,  ///< The caller's operator or preconditioner returned false.
+  not_symmetric,    ///< CG failed, and the matrix or the preconditioner is not symmetric or
+                    ///< Hermitian.
 };
 
 /// For people, as in "the true residual stagnated".

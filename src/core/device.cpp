@@ -39,8 +39,15 @@ Device Device::best(const DeviceOptions& options) {
       fail(error.code(), error.what(), " (WINDROW_DEVICE is '", name, "')");
     }
   }
-  if (count(DeviceKind::cuda) > 0) return cuda(0, {}, options);
-  if (count(DeviceKind::hip) > 0) return hip(0, {}, options);
+  for (const DeviceKind kind : {DeviceKind::cuda, DeviceKind::hip}) {
+    for (int index = 0; index < count(kind); ++index) {
+      try {
+        return (kind == DeviceKind::cuda ? cuda : hip)(index, {}, options);
+      } catch (const Error& error) {
+        if (error.code() != ErrorCode::device_unavailable) throw;
+      }
+    }
+  }
   return cpu(0, options);
 }
 

@@ -55,7 +55,9 @@ class WINDROW_API DeviceState {
   virtual bool capturing() const { return false; }
 
   /// On a GPU, records what `work` queues, which must be warm. Unlike a graph of the caller's, this
-  /// one does not keep scratch memory: it is valid until `scratch_changes` changes.
+  /// one does not keep scratch memory: it is valid until `scratch_changes` changes. It must not
+  /// outlive the Device. Returns null, with nothing queued, if another thread has spoilt the
+  /// recording.
   virtual std::unique_ptr<Graph> record(const std::function<void()>& /*work*/) { return nullptr; }
 
   virtual void synchronize() {}

@@ -2,6 +2,7 @@
 
 #include <cstring>
 #include <memory>
+#include <optional>
 #include <utility>
 
 #include "core/device_state.hpp"
@@ -14,13 +15,17 @@ namespace {
 
 class GpuGraph final : public Graph {
  public:
-  GpuGraph(void* graph, void* stream) : graph_(graph, driver::destroy_graph), stream_(stream) {}
+  GpuGraph(const detail::DeviceState& owner, void* graph) : owner_(owner), graph_(graph) {}
+  ~GpuGraph() override {
+    const detail::Current current(owner_);
+    driver::destroy_graph(graph_);
+  }
 
-  void replay() const override { driver::launch_graph(graph_.get(), stream_); }
+  void replay() const override { driver::launch_graph(graph_, owner_.stream()); }
 
  private:
-  std::unique_ptr<void, void (*)(void*)> graph_;
-  void* stream_;
+  const detail::DeviceState& owner_;
+  void* graph_;
 };
 
 class GpuState final : public detail::DeviceState {
@@ -30,6 +35,11 @@ class GpuState final : public detail::DeviceState {
         properties_(driver::properties(gpu_index)),
         owns_stream_(!stream) {
     const detail::Current current(*this);
+    if (!has_code_for_current_gpu()) {
+      fail(ErrorCode::device_unavailable, "cannot use ", name(),
+           ": this build of Windrow has no code for the ", properties_.name, "; build it with ",
+           properties_.build_option);
+    }
     // A blocking stream, so that the caller's work on the default stream is ordered with it.
     stream_ = stream ? *stream : driver::create_stream(true);
   }
@@ -37,6 +47,8 @@ class GpuState final : public detail::DeviceState {
   ~GpuState() override {
     const detail::Current current(*this);
     free_all_scratch();
+    // Each of these calls the runtime, which must find this GPU current.
+    stopwatch_.reset();
     mailbox_.reset();
     recording_stream_.reset();
     if (owns_stream_) driver::destroy_stream(stream_);
@@ -49,10 +61,8 @@ class GpuState final : public detail::DeviceState {
     return gpu::measure_read_bandwidth(self);
   }
 
-  int enter() const override { return driver::exchange_current(index); }
-  void leave(int previous) const noexcept override {
-    if (previous != index) driver::exchange_current(previous);
-  }
+  int enter() const override { return driver::make_current(index); }
+  void leave(int previous) const noexcept override { driver::restore_current(previous); }
   bool capturing() const override { return driver::capturing(stream_); }
 
   /// A stream of its own stands in. The default stream cannot be captured, and capturing any that
@@ -64,10 +74,12 @@ class GpuState final : public detail::DeviceState {
     try {
       work();
     } catch (...) {
-      driver::abandon_capture(std::exchange(stream_, own));
+      // Once a capture is spoilt, every launch in it fails.
+      if (driver::abandon_capture(std::exchange(stream_, own))) return nullptr;
       throw;
     }
-    return std::make_unique<GpuGraph>(driver::end_capture(std::exchange(stream_, own)), own);
+    void* const graph = driver::end_capture(std::exchange(stream_, own));
+    return graph != nullptr ? std::make_unique<GpuGraph>(*this, graph) : nullptr;
   }
 
   void synchronize() override {
@@ -123,9 +135,9 @@ class GpuState final : public detail::DeviceState {
     return gpu::first_not_finite(self, reals, count);
   }
 
-  void start_timer() override { stopwatch_.start(stream_); }
-  void stop_timer() noexcept override { stopwatch_.stop(stream_); }
-  double take_seconds() override { return stopwatch_.take_seconds(stream_); }
+  void start_timer() override { stopwatch_->start(stream_); }
+  void stop_timer() noexcept override { stopwatch_->stop(stream_); }
+  double take_seconds() override { return stopwatch_->take_seconds(stream_); }
   void open_range(const char* name) const noexcept override { driver::open_range(name); }
   void close_range() const noexcept override { driver::close_range(); }
 
@@ -143,7 +155,7 @@ class GpuState final : public detail::DeviceState {
   bool owns_stream_;
   void* stream_ = nullptr;
   std::unique_ptr<void, void (*)(void*)> recording_stream_{nullptr, driver::destroy_stream};
-  Stopwatch stopwatch_;
+  std::optional<Stopwatch> stopwatch_{std::in_place};
   std::unique_ptr<void, void (*)(void*)> mailbox_{nullptr, driver::deallocate_pinned};
   std::size_t mailbox_bytes_ = 0;
 };

@@ -1,9 +1,13 @@
 #include "gpu/driver.hpp"
 
+#include <algorithm>
+#include <array>
+
 #include "core/fail.hpp"
 #include "gpu/vendor.hpp"
 
 #if !WINDROW_HIP
+#include <cudaTypedefs.h>
 #include <nvtx3/nvToolsExt.h>
 #endif
 
@@ -22,6 +26,39 @@ bool succeeded(Status status) noexcept {
   return status == success;
 }
 
+constexpr Status spoilt_capture = WINDROW_VENDOR(ErrorStreamCaptureInvalidated);
+
+#if !WINDROW_HIP
+/// To CUDA's runtime, a thread that has used no GPU is on GPU 0, and going back there would create
+/// a context on it. Only the driver can tell the two apart, and go back to none.
+struct Contexts {
+  PFN_cuCtxGetCurrent_v4000 get = find<PFN_cuCtxGetCurrent_v4000>("cuCtxGetCurrent");
+  PFN_cuCtxSetCurrent_v4000 set = find<PFN_cuCtxSetCurrent_v4000>("cuCtxSetCurrent");
+
+  bool has_current() const {
+    CUcontext context = nullptr;
+    return get == nullptr || set == nullptr ||
+           (get(&context) == CUDA_SUCCESS && context != nullptr);
+  }
+
+  template <class Function>
+  static Function find(const char* name) {
+    void* function = nullptr;
+#if CUDART_VERSION >= 12050
+    succeeded(cudaGetDriverEntryPointByVersion(name, &function, 12000, cudaEnableDefault));
+#else
+    succeeded(cudaGetDriverEntryPoint(name, &function, cudaEnableDefault));
+#endif
+    return reinterpret_cast<Function>(function);
+  }
+};
+
+const Contexts& contexts() {
+  static const Contexts found;
+  return found;
+}
+#endif
+
 }  // namespace
 
 void check(Status status, const char* action) {
@@ -29,6 +66,20 @@ void check(Status status, const char* action) {
   fail(status == WINDROW_VENDOR(ErrorMemoryAllocation) ? ErrorCode::out_of_memory
                                                        : ErrorCode::device_failure,
        "the GPU could not ", action, ": ", WINDROW_VENDOR(GetErrorString)(status));
+}
+
+bool means_no_code(Status status) {
+#if WINDROW_HIP
+  constexpr std::array causes{hipErrorNoBinaryForGpu, hipErrorInvalidDeviceFunction,
+                              hipErrorInvalidImage, hipErrorSharedObjectInitFailed};
+#else
+  constexpr std::array causes{cudaErrorNoKernelImageForDevice, cudaErrorInvalidDeviceFunction,
+                              cudaErrorUnsupportedPtxVersion, cudaErrorJitCompilerNotFound,
+                              cudaErrorJitCompilationDisabled};
+#endif
+  if (!succeeded(status) && std::count(causes.begin(), causes.end(), status) > 0) return true;
+  check(status, "load a kernel");
+  return false;
 }
 
 namespace driver {
@@ -53,20 +104,42 @@ Properties properties(int index) {
   check(WINDROW_VENDOR(GetDeviceProperties)(&native, index), "describe itself");
 #if WINDROW_HIP
   const std::size_t shared_bytes = native.sharedMemPerBlock;
+  const std::string target = native.gcnArchName;
+  const std::string option = "-DCMAKE_HIP_ARCHITECTURES=" + target.substr(0, target.find(':'));
 #else
   const std::size_t shared_bytes = native.sharedMemPerBlockOptin;
+  const std::string option = join("-DCMAKE_CUDA_ARCHITECTURES=", native.major, native.minor);
 #endif
-  return {native.name, native.warpSize,
+  return {native.name,
+          option,
+          native.warpSize,
           native.multiProcessorCount * native.maxThreadsPerMultiProcessor,
-          native.multiProcessorCount, static_cast<int>(shared_bytes)};
+          native.multiProcessorCount,
+          static_cast<int>(shared_bytes)};
 }
 
-int exchange_current(int index) noexcept {
-  int previous = index;
-  if (succeeded(WINDROW_VENDOR(GetDevice)(&previous)) && previous != index) {
-    succeeded(WINDROW_VENDOR(SetDevice)(index));
+// What make_current returns, if not the index of a GPU.
+constexpr int unchanged = -1;
+[[maybe_unused]] constexpr int no_context = -2;
+
+int make_current(int index) noexcept {
+#if !WINDROW_HIP
+  if (!contexts().has_current()) {
+    succeeded(cudaSetDevice(index));
+    return index == 0 ? unchanged : no_context;
   }
+#endif
+  int previous = index;
+  if (!succeeded(WINDROW_VENDOR(GetDevice)(&previous)) || previous == index) return unchanged;
+  succeeded(WINDROW_VENDOR(SetDevice)(index));
   return previous;
+}
+
+void restore_current(int previous) noexcept {
+#if !WINDROW_HIP
+  if (previous == no_context) contexts().set(nullptr);
+#endif
+  if (previous >= 0) succeeded(WINDROW_VENDOR(SetDevice)(previous));
 }
 
 void* create_stream(bool blocks) {
@@ -100,7 +173,9 @@ void begin_capture(void* stream) {
 
 void* end_capture(void* stream) {
   NativeGraph graph{};
-  check(WINDROW_VENDOR(StreamEndCapture)(native(stream), &graph), "capture a graph");
+  const Status ending = WINDROW_VENDOR(StreamEndCapture)(native(stream), &graph);
+  if (!succeeded(ending) && ending == spoilt_capture) return nullptr;
+  check(ending, "capture a graph");
   ReadyGraph ready{};
   const Status status = WINDROW_VENDOR(GraphInstantiateWithFlags)(&ready, graph, 0);
   succeeded(WINDROW_VENDOR(GraphDestroy)(graph));
@@ -108,10 +183,11 @@ void* end_capture(void* stream) {
   return ready;
 }
 
-void abandon_capture(void* stream) noexcept {
+bool abandon_capture(void* stream) noexcept {
   NativeGraph graph{};
-  if (succeeded(WINDROW_VENDOR(StreamEndCapture)(native(stream), &graph)))
-    succeeded(WINDROW_VENDOR(GraphDestroy)(graph));
+  const Status ending = WINDROW_VENDOR(StreamEndCapture)(native(stream), &graph);
+  if (succeeded(ending)) succeeded(WINDROW_VENDOR(GraphDestroy)(graph));
+  return ending == spoilt_capture;
 }
 
 void launch_graph(void* graph, void* stream) {

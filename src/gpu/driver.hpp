@@ -19,6 +19,8 @@ struct Inventory {
 
 struct Properties {
   std::string name;
+  /// The CMake option that builds for it.
+  std::string build_option;
   int lanes;             ///< Threads that run in step: 32 or 64.
   int resident_threads;  ///< How many the whole GPU holds at once.
   int multiprocessors;
@@ -28,8 +30,10 @@ struct Properties {
 Inventory inventory();
 Properties properties(int index);
 
-/// Makes a GPU current, and returns the one that was. A failure shows in the call that follows.
-int exchange_current(int index) noexcept;
+/// Makes a GPU current, and returns what `restore_current` needs to undo that. Neither touches any
+/// other GPU that the thread has not used. A failure shows in the call that follows.
+int make_current(int index) noexcept;
+void restore_current(int previous) noexcept;
 
 /// One that `blocks` is ordered with the default stream.
 void* create_stream(bool blocks);
@@ -38,9 +42,11 @@ void synchronize(void* stream);
 bool capturing(void* stream);
 
 void begin_capture(void* stream);
-/// Returns a graph that is ready to launch.
+/// Returns a graph that is ready to launch, or null if the capture was spoilt, as it is when
+/// another thread waits for the whole GPU.
 void* end_capture(void* stream);
-void abandon_capture(void* stream) noexcept;
+/// Returns whether it was spoilt.
+bool abandon_capture(void* stream) noexcept;
 void launch_graph(void* graph, void* stream);
 void destroy_graph(void* graph) noexcept;
 

@@ -36,8 +36,12 @@ void launch(const Device& device, std::int64_t blocks, const Kernel& kernel,
   if (blocks > std::numeric_limits<int>::max()) {
     fail(ErrorCode::invalid_argument, "a kernel of ", blocks, " blocks is too large to launch");
   }
-  if (blocks > 0)
-    launch_on_stream(device.stream(), static_cast<int>(blocks), threads, shared_bytes, kernel);
+  const std::int64_t most = most_threads_per_launch / threads;
+  for (std::int64_t first = 0; first < blocks; first += most) {
+    const BlockRange range{static_cast<int>(first), static_cast<int>(smaller(most, blocks - first)),
+                           static_cast<int>(blocks)};
+    launch_on_stream(device.stream(), range, threads, shared_bytes, kernel);
+  }
 }
 
 /// Calls `job` with the device's lane count as a compile-time constant.

@@ -4,9 +4,11 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <limits>
 #include <type_traits>
 #include <utility>
 
+#include "gpu/block_range.hpp"
 #include "gpu/vendor.hpp"
 
 #if WINDROW_HIP
@@ -22,10 +24,40 @@ namespace windrow::gpu {
 /// Whether kernels are also compiled for groups of 64 lanes.
 inline constexpr bool has_wide_groups = WINDROW_HIP;
 
+/// HIP counts the threads of a launch in 32 bits. CUDA limits only its blocks.
+inline constexpr std::int64_t most_threads_per_launch =
+    WINDROW_HIP ? std::numeric_limits<std::uint32_t>::max() : std::int64_t{1} << 41;
+
 WINDROW_ON_GPU int thread_index() { return static_cast<int>(threadIdx.x); }
 WINDROW_ON_GPU int block_threads() { return static_cast<int>(blockDim.x); }
+
+#if WINDROW_HIP
+/// What a launch passes.
+template <class Kernel>
+struct Arguments {
+  BlockRange blocks;
+  Kernel kernel;
+};
+
+/// Read in place. Clang would load all of them at the start, or copy them to each thread's stack.
+template <class Kernel>
+WINDROW_ON_GPU const Arguments<Kernel>& arguments_in_place() {
+  return *(const Arguments<Kernel>*)__builtin_amdgcn_kernarg_segment_ptr();
+}
+
+WINDROW_ON_GPU int block_index() {
+  return arguments_in_place<char>().blocks.first + static_cast<int>(blockIdx.x);
+}
+WINDROW_ON_GPU int block_count() { return arguments_in_place<char>().blocks.total; }
+#else
+template <class Kernel>
+struct Arguments {
+  Kernel kernel;
+};
+
 WINDROW_ON_GPU int block_index() { return static_cast<int>(blockIdx.x); }
 WINDROW_ON_GPU int block_count() { return static_cast<int>(gridDim.x); }
+#endif
 
 WINDROW_ON_GPU void block_barrier() {
 #if WINDROW_HIP
@@ -259,18 +291,21 @@ WINDROW_ON_GPU void wait_for_own_copies() {
 
 #if WINDROW_HIP
 #define WINDROW_LAUNCH_BOUNDS(threads, blocks) __launch_bounds__(threads)
+#elif __CUDA_ARCH__ == 750
+// A multiprocessor of Turing holds only 1,024 threads.
+#define WINDROW_LAUNCH_BOUNDS(threads, blocks) \
+  __launch_bounds__(threads, (threads) * (blocks) > 1024 ? 1024 / (threads) : (blocks))
 #else
 #define WINDROW_LAUNCH_BOUNDS(threads, blocks) __launch_bounds__(threads, blocks)
 #endif
 
 template <class Kernel>
 __global__ void WINDROW_LAUNCH_BOUNDS(Kernel::most_threads, Kernel::resident_blocks)
-    kernel_entry([[maybe_unused]] const Kernel arguments) {
+    kernel_entry([[maybe_unused]] const Arguments<Kernel> arguments) {
 #if __HIP_DEVICE_COMPILE__
-  // Read in place. Clang would load all of them at the start, or copy them to each thread's stack.
-  const Kernel& kernel = *(const Kernel*)__builtin_amdgcn_kernarg_segment_ptr();
+  const Kernel& kernel = arguments_in_place<Kernel>().kernel;
 #else
-  const Kernel& kernel = arguments;
+  const Kernel& kernel = arguments.kernel;
 #endif
 #if __CUDA_ARCH__ >= 900
   if constexpr (Kernel::launches_early) asm volatile("griddepcontrol.wait;" ::: "memory");
@@ -306,14 +341,18 @@ bool waits_by_itself() {
 
 /// Unlike <<< >>>, these calls return their own status, and not an earlier one of the caller's.
 template <class Kernel>
-void launch_on_stream(void* stream, int blocks, int threads, unsigned shared_bytes, Kernel kernel) {
+void launch_on_stream(void* stream, BlockRange blocks, int threads, unsigned shared_bytes,
+                      const Kernel& kernel) {
   const auto* entry = reinterpret_cast<const void*>(&kernel_entry<Kernel>);
-  void* arguments[] = {&kernel};
 #if WINDROW_HIP
-  check(
-      hipLaunchKernel(entry, dim3(blocks), dim3(threads), arguments, shared_bytes, native(stream)),
-      "launch a kernel");
+  Arguments<Kernel> passed{blocks, kernel};
+  void* arguments[] = {&passed};
+  check(hipLaunchKernel(entry, dim3(blocks.count), dim3(threads), arguments, shared_bytes,
+                        native(stream)),
+        "launch a kernel");
 #else
+  Arguments<Kernel> passed{kernel};
+  void* arguments[] = {&passed};
   if (shared_bytes > 0) {
     // The limit is the kernel's, which other threads launch too, so it is always the highest.
     int gpu = 0;
@@ -328,10 +367,19 @@ void launch_on_stream(void* stream, int blocks, int threads, unsigned shared_byt
   early.id = cudaLaunchAttributeProgrammaticStreamSerialization;
   early.val.programmaticStreamSerializationAllowed = 1;
   const unsigned attributes = Kernel::launches_early && waits_by_itself<Kernel>() ? 1 : 0;
-  const cudaLaunchConfig_t launch{dim3(blocks),   dim3(threads), shared_bytes,
-                                  native(stream), &early,        attributes};
+  const cudaLaunchConfig_t launch{dim3(blocks.count), dim3(threads), shared_bytes,
+                                  native(stream),     &early,        attributes};
   check(cudaLaunchKernelExC(&launch, entry, arguments), "launch a kernel");
 #endif
+}
+
+/// Whether this build has code that the current GPU can run. Any one kernel shows that.
+template <class Kernel>
+bool can_load() {
+  WINDROW_VENDOR(FuncAttributes) attributes{};
+  const Status status = WINDROW_VENDOR(FuncGetAttributes)(
+      &attributes, reinterpret_cast<const void*>(&kernel_entry<Kernel>));
+  return !means_no_code(status);
 }
 
 }  // namespace windrow::gpu

@@ -22,7 +22,9 @@ struct Upload : KernelDefaults {
 void upload(void* stream, void* target, const void* source, std::size_t bytes) {
   Upload kernel{{}, static_cast<int*>(target), static_cast<int>(bytes / sizeof(int)), {}};
   std::memcpy(kernel.words, source, bytes);
-  launch_on_stream(stream, 1, Upload::most_threads, 0, kernel);
+  launch_on_stream(stream, {0, 1, 1}, Upload::most_threads, 0, kernel);
 }
+
+bool has_code_for_current_gpu() { return can_load<Upload>(); }
 
 }  // namespace windrow::gpu

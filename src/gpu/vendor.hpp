@@ -22,4 +22,7 @@ inline NativeStream native(void* stream) { return static_cast<NativeStream>(stre
 /// Throws if `status` is a failure. `action` completes "could not ...".
 WINDROW_API void check(Status status, const char* action);
 
+/// Whether loading a kernel failed for want of code for the GPU. Throws on any other failure.
+bool means_no_code(Status status);
+
 }  // namespace windrow::gpu

@@ -1,14 +1,14 @@
 #pragma once
 
-// What a device does to build a Jacobi preconditioner. Arguments are checked before they come here.
+// What a device does for solvers, apart from their steps. Arguments are checked before they come
+// here.
 
 #include <cstdint>
 
-#include "block/blocks.hpp"
 #include "core/dispatch.hpp"
-#include "packed/problems.hpp"
+#include "solve/elementwise.hpp"
+#include "solve/view_rows.hpp"
 #include "sparse/stored_values.hpp"
-#include "sparse/views/slices.hpp"
 
 namespace windrow::solve {
 
@@ -27,34 +27,57 @@ struct DiagonalBlocks {
     return smaller(height, rows - first);
   }
 
-  WINDROW_INLINE bool holds(std::int32_t row, std::int64_t column) const {
+  WINDROW_INLINE ColumnRange columns_of(std::int32_t row) const {
     const std::int32_t first = first_row_with(row);
-    return column >= first && column < first + height_from(first);
+    return {first, first + height_from(first)};
   }
 
-  /// For an entry that it holds.
+  /// For an entry in one of the blocks.
   WINDROW_INLINE void add(std::int64_t row, std::int64_t column, N value) const {
     N& sum = values[transposes ? column * height + row % height : row * height + column % height];
     sum = sum + conjugate_if(conjugates, value);
   }
 };
 
+/// Where to write what each row shows of an x.
 template <class N>
-class JacobiBackend {
+struct RowReport {
+  std::int64_t rows;
+  const N* x;
+  const N* b;
+  N* residual;
+  RealOf<N>* entry_sizes;  ///< The largest |a| in each row.
+  RealOf<N>* term_sizes;   ///< The largest |a x|.
+};
+
+/// A Matrix, whose values may be narrower than the vectors.
+struct LaidOut {
+  const sparse::Layout& layout;
+  const sparse::StoredValues& values;
+  bool conjugate;
+  bool are_floats;
+  bool are_pairs;
+};
+
+template <class N>
+class Backend {
  public:
+  virtual void for_each(const Device& device, std::int64_t count,
+                        const Elementwise<N>& map) const = 0;
+
+  virtual void report(const Device& device, const LaidOut& A, const RowReport<N>& out) const = 0;
+  virtual void report(const Device& device, const ViewRows<N>& A,
+                      const RowReport<N>& out) const = 0;
+
   /// Each adds a matrix's entries to blocks of zeros.
   virtual void gather(const Device& device, const sparse::Layout& layout,
                       const sparse::StoredValues& values, const DiagonalBlocks<N>& out) const = 0;
-  virtual void gather(const Device& device, const sparse::Slices& slices, const N* values,
-                      const DiagonalBlocks<N>& out) const = 0;
-  virtual void gather(const Device& device, const block::Blocks& blocks, const N* values,
-                      const DiagonalBlocks<N>& out) const = 0;
-  virtual void gather(const Device& device, const packed::Problems<N>& shape, const N* values,
+  virtual void gather(const Device& device, const ViewRows<N>& A,
                       const DiagonalBlocks<N>& out) const = 0;
 
-  /// Inverts each block in place, with a pivot for each row as workspace. Returns the first row of
-  /// the first singular block, or else the number of rows.
-  virtual std::int64_t invert(const Device& device, const DiagonalBlocks<N>& blocks,
+  /// Inverts each block, with a pivot for each row as workspace. Returns the first row of the first
+  /// singular block, or else the number of rows.
+  virtual std::int64_t invert(const Device& device, const DiagonalBlocks<N>& blocks, N* inverses,
                               std::uint8_t* pivots) const = 0;
 
   /// From `count` numbers of a narrower type, given as their parts.
@@ -62,22 +85,23 @@ class JacobiBackend {
                      bool are_pairs, N* out) const = 0;
 
  protected:
-  ~JacobiBackend() = default;
+  ~Backend() = default;
 };
 
 struct OnCpu {
   template <class N>
-  static const JacobiBackend<N>& jacobi();
+  static const Backend<N>& instance();
 };
 
 struct OnGpu {
   template <class N>
-  static const JacobiBackend<N>& jacobi();
+  static const Backend<N>& instance();
 };
 
 template <class T>
-const JacobiBackend<Number<T>>& jacobi_backend(const Device& device) {
-  return *dispatch<OnCpu, OnGpu>(device, [](auto on) { return &on.template jacobi<Number<T>>(); });
+const Backend<Number<T>>& backend(const Device& device) {
+  return *dispatch<OnCpu, OnGpu>(device,
+                                 [](auto on) { return &on.template instance<Number<T>>(); });
 }
 
 }  // namespace windrow::solve

@@ -16,13 +16,27 @@ struct Scalars {
   RealOf<N> negligible;
   /// From such a residual on, rounding errors are as large as the one that it started with.
   RealOf<N> hopeless;
+  RealOf<N> square_of_t = 0;
+  RealOf<N> gain = 0;  ///< The largest |t| / |z|.
+};
+
+/// What the end of an iteration sums.
+template <class N>
+struct Sums {
+  DotAndSquare<N> of_r;
+  RealOf<N> square_of_x;
+  RealOf<N> square_of_z;
+
+  WINDROW_INLINE Sums operator+(const Sums& more) const {
+    return {of_r + more.of_r, square_of_x + more.square_of_x, square_of_z + more.square_of_z};
+  }
 };
 
 template <class N>
 struct State : Step<N> {
   Scalars<N>* scalars;
   N* shadow;
-  N* x;
+  TwoIterates<N> x;
   N* r;
   N* p;
   N* v;
@@ -83,33 +97,49 @@ template <class N>
 struct FindOmega : State<N> {
   WINDROW_INLINE void take(DotAndSquare<N> of_t) const {
     this->scalars->omega = of_t.square == 0 ? N{} : over_real(conjugate(of_t.dot), of_t.square);
+    this->scalars->square_of_t = of_t.square;
   }
 };
 
 /// x += α y + ω z, r = s − ω t, the stopping test, and β.
 template <class N>
-struct Descend : State<N>, Adds<DotAndSquare<N>> {
+struct Descend : State<N>, Adds<Sums<N>> {
   template <class Tile, class Add>
   WINDROW_INLINE void operator()(const Tile& tile, Items /*items*/, const Add& add) const {
     const N alpha = this->scalars->alpha;
     const N omega = this->scalars->omega;
-    const auto old_x = tile.load_if(!this->is_first(), this->x);
+    N* const target = this->x[this->progress->x_written];
+    const auto old_x = tile.load_if(!this->is_first(), this->x[this->progress->x_read]);
     const auto Mp = tile.load(this->y);
     const auto Ms = tile.load(this->z);
-    tile.store(this->x, [&](int e) { return fused(omega, Ms[e], fused(alpha, Mp[e], old_x[e])); });
+    auto new_x =
+        tile.make([&](int e) { return fused(omega, Ms[e], fused(alpha, Mp[e], old_x[e])); });
+    tile.store(target, [&](int e) { return new_x[e]; });
 
     const auto s = tile.load(this->r);
     const auto Az = tile.load(this->t);
     const auto left = tile.load(this->shadow);
     auto new_r = tile.make([&](int e) { return fused(-omega, Az[e], s[e]); });
-    tile.store(this->r, [&](int e) { return new_r[e]; });
-    add(0, [&](int e, DotAndSquare<N> sum) { return sum.with_element(left[e], new_r[e]); });
+    add(0, [&](int e, Sums<N> sums) -> Sums<N> {
+      return {sums.of_r.with_element(left[e], new_r[e]),
+              vector::add_real_dot(new_x[e], new_x[e], sums.square_of_x),
+              vector::add_real_dot(Ms[e], Ms[e], sums.square_of_z)};
+    });
+    tile.store(this->r, [&](int e) { return new_r[e]; });  // Last, since z may be r.
   }
 
-  WINDROW_INLINE void finish(int /*item*/, DotAndSquare<N> of_r) const {
+  WINDROW_INLINE void finish(int /*item*/, Sums<N> sums) const {
     const Scalars<N> now = *this->scalars;
+    const DotAndSquare<N> of_r = sums.of_r;
     const RealOf<N> residual = square_root(of_r.square);
-    if (!this->progress->end_iteration(residual)) return;
+    const RealOf<N> gain = sums.square_of_z > 0
+                               ? larger(now.gain, square_root(now.square_of_t / sums.square_of_z))
+                               : now.gain;
+    this->scalars->gain = gain;
+    const bool goes_on =
+        this->progress->end_iteration(residual, gain * square_root(sums.square_of_x));
+    this->progress->plan_update_of_x(this->progress->iterations);
+    if (!goes_on) return;
     if (is_zero(now.omega) || this->is_orthogonal_to_shadow(of_r) || residual > now.hopeless) {
       this->progress->halt = Halt::breakdown;
       return;

@@ -15,35 +15,38 @@ class Cg final : public Recurrence<T> {
  public:
   explicit Cg(System<T>& system)
       : system_(system),
-        vectors_(system.device, system.size, 4),
+        vectors_(system.device, system.size, 5),
         scalars_(system.device, 1),
-        s_{system.step(), scalars_.data(), vectors_[0], vectors_[1], vectors_[2], vectors_[3]} {}
+        s_{{},          scalars_.data(), {vectors_[0], vectors_.stride()},
+           vectors_[2], vectors_[3],     vectors_[4]} {}
 
-  Out<T> residual() override { return system_.view(s_.r); }
+  bool needs_symmetry() const override { return true; }
+  N* residual() override { return s_.r; }
 
   void start(RealOf<T> /*residual_norm*/) override {
+    static_cast<Step<N>&>(s_) = system_.step();
     system_.set(s_.scalars, {});
-    if (system_.M.general() == nullptr)
-      system_.take_dots(s_.r, system_.precondition(s_.r, s_.q), FindBeta<N>{s_});
+    if (!system_.preconditions_apart()) system_.precondition(s_.r, s_.q, s_.r, FindBeta<N>{s_});
   }
 
   void iterate(std::int64_t /*index*/) override {
-    const auto* const M = system_.M.general();
-    N* const z = M != nullptr ? s_.q : s_.r;
-    if (M != nullptr) system_.apply(*M, s_.r, z, s_.r, FindBeta<N>{s_});  // z = M r
-    system_.map(Turn<N>{s_, z}, 5);                                       // x += α p, p = z + β p
-    system_.apply(system_.A, s_.p, s_.q, s_.p, FindAlpha<N>{s_});         // q = A p
-    system_.reduce(Descend<N>{s_, {}, M == nullptr}, 3);                  // r −= α q
+    const bool is_apart = system_.preconditions_apart();
+    N* const z = is_apart ? s_.q : s_.r;
+    if (is_apart) system_.precondition(s_.r, z, s_.r, FindBeta<N>{s_});  // z = M r
+    system_.map(Turn<N>{s_, z}, 5);                                      // x += α p, p = z + β p
+    system_.multiply(s_.p, s_.q, s_.p, FindAlpha<N>{s_});                // q = A p
+    system_.reduce(Descend<N>{s_, {}, !is_apart}, 3);                    // r −= α q
   }
 
-  Out<T> finish(std::int64_t /*iterations*/) override {
+  Iterates<T> finish(const Progress<RealOf<T>>& progress) override {
     const Scalar<T> alpha(reinterpret_cast<const T*>(&s_.scalars->alpha), system_.device.memory());
-    const Out<T> x = system_.view(s_.x);
-    linear_sum(system_.device, alpha, system_.view(s_.p), 1, x, x);
-    return x;
+    N* const last = s_.x[progress.x_written];
+    linear_sum(system_.device, alpha, system_.view(s_.p), 1, system_.view(s_.x[progress.x_read]),
+               system_.view(last));
+    return {last, progress.has_earlier_best() ? s_.x[1 - progress.x_written] : nullptr};
   }
 
-  Out<T> spare() override { return system_.view(s_.p); }
+  N* spare(int index) override { return index == 0 ? s_.p : s_.q; }
 
  private:
   System<T>& system_;

@@ -13,6 +13,12 @@ struct Scalars {
   RealOf<N> beta;
   RealOf<N> rho;        ///< r · z
   RealOf<N> curvature;  ///< p · q
+  RealOf<N> least_rho;
+  int iterations_astray;  ///< In a row, with ρ far above its least.
+  // Sizes in the norm of the inverse of M, which need no pass over the vectors.
+  RealOf<N> square_of_p;
+  RealOf<N> size_of_x;
+  RealOf<N> gain;  ///< The largest |q| over the size of p.
 };
 
 template <class N>
@@ -20,7 +26,7 @@ struct State : Step<N> {
   using Real = RealOf<N>;
 
   Scalars<N>* scalars;
-  N* x;
+  TwoIterates<N> x;
   N* r;
   N* p;
   N* q;
@@ -35,10 +41,23 @@ struct State : Step<N> {
     return false;
   }
 
-  WINDROW_INLINE void take_rho(Real rho, Real before) const {
-    if (!keeps_sign(rho, before)) return;
-    scalars->beta = before == 0 ? 0 : rho / before;
+  /// For a definite matrix, ρ can grow only by the condition number. It passes `astray` where the
+  /// matrix is singular and b is not quite in its range, and no better iterate follows. A few huge
+  /// eigenvalues make it pass that too, but never for long.
+  WINDROW_INLINE void take_rho(Real rho, const Scalars<N>& before) const {
+    constexpr Real astray = sizeof(Real) == sizeof(float) ? 4e6 : 1e12;
+    constexpr int longest_spike = 3;
+    if (!keeps_sign(rho, before.rho)) return;
+    const Real least = before.rho == 0 ? magnitude(rho) : smaller(magnitude(rho), before.least_rho);
+    const int iterations_astray =
+        magnitude(rho) > astray * least ? before.iterations_astray + 1 : 0;
+    if (iterations_astray > longest_spike) this->progress->halt = Halt::diverged;
+    const Real beta = before.rho == 0 ? 0 : rho / before.rho;
+    scalars->beta = beta;
+    scalars->square_of_p = fused(beta * beta, before.square_of_p, magnitude(rho));
     scalars->rho = rho;
+    scalars->least_rho = least;
+    scalars->iterations_astray = iterations_astray;
   }
 };
 
@@ -46,7 +65,8 @@ struct State : Step<N> {
 template <class N>
 struct FindBeta : State<N> {
   WINDROW_INLINE void take(DotAndSquare<N> rz) const {
-    this->take_rho(real_part(rz.dot), this->scalars->rho);
+    const Scalars<N> before = *this->scalars;
+    this->take_rho(real_part(rz.dot), before);
   }
 };
 
@@ -59,10 +79,11 @@ struct Turn : State<N> {
   WINDROW_INLINE void operator()(const Tile& tile, Items /*items*/) const {
     const RealOf<N> alpha = real_part(this->scalars->alpha);
     const RealOf<N> beta = this->scalars->beta;
+    N* const new_x = this->x[this->progress->x_written];
     const auto old_p = tile.load_if(!this->is_first(), this->p);
-    const auto old_x = tile.load_if(!this->is_first(), this->x);
+    const auto old_x = tile.load_if(!this->is_first(), this->x[this->progress->x_read]);
     const auto given = tile.load(z);
-    tile.store(this->x, [&](int e) { return fused_real(alpha, old_p[e], old_x[e]); });
+    tile.store(new_x, [&](int e) { return fused_real(alpha, old_p[e], old_x[e]); });
     const auto M = this->jacobi_on(tile);
     tile.store(this->p, [&](int e) { return fused_real(beta, old_p[e], M(e, given[e])); });
   }
@@ -74,8 +95,13 @@ struct FindAlpha : State<N> {
   WINDROW_INLINE void take(DotAndSquare<N> pq) const {
     const Scalars<N> before = *this->scalars;
     const RealOf<N> curvature = real_part(pq.dot);
+    this->progress->x_read = this->progress->x_written;
     const bool goes_on = this->keeps_sign(curvature, before.curvature);
-    this->scalars->alpha = from_real<N>(goes_on ? before.rho / curvature : 0);
+    const RealOf<N> alpha = goes_on ? before.rho / curvature : 0;
+    const RealOf<N> size_of_p = square_root(before.square_of_p);
+    this->scalars->alpha = from_real<N>(alpha);
+    this->scalars->size_of_x = fused(magnitude(alpha), size_of_p, before.size_of_x);
+    this->scalars->gain = larger(before.gain, square_root(pq.square) / size_of_p);
     this->scalars->curvature = curvature;
   }
 };
@@ -103,9 +129,11 @@ struct Descend : State<N>, Adds<DotAndSquare<RealOf<N>>> {
 
   WINDROW_INLINE void finish(int /*item*/, Sum total) const {
     // Loads that come before any store are one trip to memory.
-    const RealOf<N> before = this->scalars->rho;
-    if (this->progress->end_iteration(square_root(total.square)) && finds_beta)
-      this->take_rho(total.dot, before);
+    const Scalars<N> before = *this->scalars;
+    const bool goes_on =
+        this->progress->end_iteration(square_root(total.square), before.gain * before.size_of_x);
+    this->progress->plan_update_of_x(this->progress->iterations - 1);
+    if (goes_on && finds_beta) this->take_rho(total.dot, before);
   }
 };
 

@@ -4,12 +4,12 @@
 namespace windrow::solve {
 
 template <class N>
-const JacobiBackend<N>& OnCpu::jacobi() {
-  static const JacobiBackendOver<cpu::Executor, N> backend;
-  return backend;
+const Backend<N>& OnCpu::instance() {
+  static const BackendOver<cpu::Executor, N> only;
+  return only;
 }
 
-#define WINDROW_INSTANTIATE(T) template const JacobiBackend<Number<T>>& OnCpu::jacobi();
+#define WINDROW_INSTANTIATE(T) template const Backend<Number<T>>& OnCpu::instance();
 WINDROW_FOR_VALUE_TYPES(WINDROW_INSTANTIATE)
 
 }  // namespace windrow::solve

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "core/numerics.hpp"
+#include "solve/gmres_least_squares.hpp"
 #include "solve/gmres_steps.hpp"
 #include "solve/recurrence.hpp"
 #include "solve/system.hpp"
@@ -24,7 +25,7 @@ class Gmres final : public Recurrence<T> {
         restart_(static_cast<int>(std::clamp<std::int64_t>(system.size, 1, options.restart))),
         // Jacobi cannot change.
         keeps_z_(options.flexible && system.M.general() != nullptr),
-        basis_(system.device, system.size, restart_ + 2),
+        basis_(system.device, system.size, restart_ + 3),
         z_(system.device, system.size,
            keeps_z_                     ? restart_
            : system.is_preconditioned() ? 1
@@ -35,7 +36,7 @@ class Gmres final : public Recurrence<T> {
         newest_norm_(system.device, 1) {}
 
   std::optional<std::int64_t> restart() const override { return restart_; }
-  Out<T> residual() override { return system_.view(basis_[0]); }
+  N* residual() override { return basis_[0]; }
 
   void start(Real residual_norm) override {
     system_.set(least_squares_.data(), from_real<N>(residual_norm));
@@ -48,24 +49,29 @@ class Gmres final : public Recurrence<T> {
     N* const z = system_.is_preconditioned() ? z_[keeps_z_ ? j : 0] : s.v(j);
     system_.map(Normalise<N>{s, z}, 2);               // v[j] /= |v[j]|
     system_.precondition_unless_fused(s.v(j), z);     // z = M v[j]
-    system_.apply(system_.A, z, s.w());               // w = A z
+    system_.multiply(z, s.w());                       // w = A z
     system_.reduce(Project<N>{s, {}}, 1, j + 1);      // h = Vᴴ w
     system_.reduce(Reproject<N>{{s, {}}}, 1, j + 1);  // w −= V h, g = Vᴴ w
     system_.reduce(Extend<N>{s, {}}, j + 3);          // v[j + 1] = w − V g
   }
 
-  Out<T> finish(std::int64_t iterations) override {
-    const auto count = static_cast<int>(iterations);
-    const std::vector<N> y = solve_triangle(count);
-    Vectors<N>& terms = keeps_z_ ? z_ : basis_;
-    const auto term = [&](std::int64_t k) { return system_.view(terms[static_cast<int>(k)]); };
-    N* const sum = basis_[count];
-    linear_combination(system_.device, host_view(reinterpret_cast<const T*>(y.data()), count),
-                       {count, term}, system_.view(sum));
-    return system_.view(keeps_z_ ? sum : system_.precondition(sum, z_[0]));
+  Iterates<T> finish(const Progress<Real>& progress) override {
+    const auto count = static_cast<int>(progress.iterations);
+    const LeastSquares<N> problem(
+        fetch_numbers(system_.device, least_squares_.data(), restart_ + 1 + start_of_column(count)),
+        restart_ + 1, count);
+    N* const sum = combine(problem.solution(count), basis_[count]);
+    N* const last = keeps_z_ ? sum : system_.precondition(sum, z_[0]);
+    const int trusted = problem.most_trusted_count();
+    if (trusted == count) return {last};
+
+    N* const earlier = combine(problem.solution(trusted), spare(0));
+    N* const best = keeps_z_ ? earlier : system_.precondition(earlier, spare(1));
+    copy(system_.device, system_.view(best), system_.view(basis_[1]));
+    return {last, basis_[1]};
   }
 
-  Out<T> spare() override { return system_.view(basis_[restart_ + 1]); }
+  N* spare(int index) override { return basis_[restart_ + 1 + index]; }
 
  private:
   State<N> state_at(int j) {
@@ -74,17 +80,13 @@ class Gmres final : public Recurrence<T> {
             rotations_.data(), dots_.data(), dots_.data() + restart_, newest_norm_.data(), j};
   }
 
-  /// On the host, which has just looked, and is faster than one thread of a GPU.
-  std::vector<N> solve_triangle(int count) const {
-    std::vector<N> y =
-        fetch_numbers(system_.device, least_squares_.data(), restart_ + 1 + start_of_column(count));
-    for (int j = count - 1; j >= 0; --j) {
-      const N* const column = y.data() + restart_ + 1 + start_of_column(j);
-      y[j] = over_real(y[j], real_part(column[j]));
-      for (int k = 0; k < j; ++k) y[k] = fused(-column[k], y[j], y[k]);
-    }
-    y.resize(count);
-    return y;
+  N* combine(const std::vector<N>& y, N* sum) {
+    Vectors<N>& terms = keeps_z_ ? z_ : basis_;
+    const auto term = [&](std::int64_t k) { return system_.view(terms[static_cast<int>(k)]); };
+    linear_combination(system_.device,
+                       host_view(reinterpret_cast<const T*>(y.data()), std::ssize(y)),
+                       {std::ssize(y), term}, system_.view(sum));
+    return sum;
   }
 
   System<T>& system_;

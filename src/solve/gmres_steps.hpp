@@ -147,7 +147,7 @@ struct Extend : State<N>, Adds<vector::RangedSquares<RealOf<N>>> {
     this->rotated_rhs[last] = times_real(residual, conjugate(rotation.cosine));
     this->rotated_rhs[last + 1] = from_real<N>(-rotation.sine * residual);
     *this->newest_norm = below;
-    this->progress->end_iteration(magnitude(rotation.sine * residual));
+    this->progress->end_iteration(magnitude(rotation.sine * residual), 0);
   }
 
   /// Returns what that leaves on the diagonal, and finds the largest number above it.

@@ -4,12 +4,12 @@
 namespace windrow::solve {
 
 template <class N>
-const JacobiBackend<N>& OnGpu::jacobi() {
-  static const JacobiBackendOver<gpu::Executor, N> backend;
-  return backend;
+const Backend<N>& OnGpu::instance() {
+  static const BackendOver<gpu::Executor, N> only;
+  return only;
 }
 
-#define WINDROW_INSTANTIATE(T) template const JacobiBackend<Number<T>>& OnGpu::jacobi();
+#define WINDROW_INSTANTIATE(T) template const Backend<Number<T>>& OnGpu::instance();
 WINDROW_FOR_VALUE_TYPES(WINDROW_INSTANTIATE)
 
 }  // namespace windrow::solve

@@ -15,8 +15,9 @@ namespace {
 
 using detail::OperatorHandle;
 using detail::OperatorState;
+using solve::backend;
 using solve::DiagonalBlocks;
-using solve::jacobi_backend;
+using solve::ViewRows;
 
 struct Outline {
   std::int64_t rows;
@@ -57,7 +58,7 @@ template <class V>
 void gather(const Device& device, const char* operation, const Matrix<V>& A,
             const DiagonalBlocks<Number<V>>& out) {
   state_of(A).require_usable_by(device, operation);
-  jacobi_backend<V>(device).gather(device, state_of(A).layout, state_of(A).values, out);
+  backend<V>(device).gather(device, state_of(A).layout, state_of(A).values, out);
 }
 
 template <class V>
@@ -67,25 +68,42 @@ void gather(const Device& device, const char* operation, const Transposed<V>& A,
 }
 
 template <class V>
-void gather(const Device& device, const char* operation, const BsrView<V>& A,
-            const DiagonalBlocks<Number<V>>& out) {
-  jacobi_backend<V>(device).gather(device, block::checked_blocks(operation, device, A),
-                                   as_numbers(A.values.data()), out);
+ViewRows<Number<V>> rows_of(const Device& device, const char* operation, const BsrView<V>& A) {
+  return solve::BlockRows<Number<V>>{block::checked_blocks(operation, device, A),
+                                     as_numbers(A.values.data())};
 }
 
 template <class V>
-void gather(const Device& device, const char* operation, const PackedView<V>& A,
-            const DiagonalBlocks<Number<V>>& out) {
+ViewRows<Number<V>> rows_of(const Device& device, const char* operation, const PackedView<V>& A) {
   const auto shape = packed::shape_of<Number<V>>(operation, 1, A);
   packed::values_of(operation, A).require_on(device);
-  jacobi_backend<V>(device).gather(device, shape, as_numbers(A.values.data()), out);
+  return solve::TriangleRows<Number<V>>{shape.n, shape.upper, shape.conjugate,
+                                        as_numbers(A.values.data())};
 }
 
-template <class CsrOrSell, class V = typename CsrOrSell::value_type>
-void gather(const Device& device, const char* operation, const CsrOrSell& A,
-            const DiagonalBlocks<Number<typename CsrOrSell::value_type>>& out) {
-  jacobi_backend<V>(device).gather(device, sparse::checked_slices(operation, device, A),
-                                   as_numbers(A.values.data()), out);
+template <class CsrOrSell, class N = Number<typename CsrOrSell::value_type>>
+ViewRows<N> rows_of(const Device& device, const char* operation, const CsrOrSell& A) {
+  return solve::SliceRows<N>{sparse::checked_slices(operation, device, A),
+                             as_numbers(A.values.data())};
+}
+
+template <class V>
+solve::LaidOut rows_of(const Device& /*device*/, const char* /*operation*/, const Matrix<V>& A) {
+  return {state_of(A).layout, state_of(A).values, false, std::is_same_v<RealOf<V>, float>,
+          is_complex<V>};
+}
+
+template <class V>
+solve::LaidOut rows_of(const Device& device, const char* /*operation*/, const Transposed<V>& A) {
+  const auto transpose = state_of(A.matrix).transposed(device);
+  return {transpose.layout, transpose.values, transpose.conjugate != A.conjugate,
+          std::is_same_v<RealOf<V>, float>, is_complex<V>};
+}
+
+template <class View, class V = typename View::value_type>
+void gather(const Device& device, const char* operation, const View& A,
+            const DiagonalBlocks<Number<typename View::value_type>>& out) {
+  backend<V>(device).gather(device, rows_of(device, operation, A), out);
 }
 
 template <class T, class Kind>
@@ -119,6 +137,10 @@ class Borrowed final : public OperatorState<T> {
     }
   }
 
+  void report_on_rows(const Device& device, const solve::RowReport<Number<T>>& out) const override {
+    backend<T>(device).report(device, rows_of(device, "solve", A_), out);
+  }
+
   void copy_diagonal_blocks(const Device& device, const char* operation, int height,
                             Array<T>& blocks) const override {
     const auto rows = static_cast<std::int32_t>(size());
@@ -128,9 +150,9 @@ class Borrowed final : public OperatorState<T> {
     } else {
       Array<V> narrow(device, blocks.size());
       gather(device, operation, A_, {as_numbers(narrow.data()), rows, height});
-      jacobi_backend<T>(device).widen(device, narrow.size(), narrow.data(),
-                                      std::is_same_v<RealOf<V>, float>, is_complex<V>,
-                                      as_numbers(blocks.data()));
+      backend<T>(device).widen(device, narrow.size(), narrow.data(),
+                               std::is_same_v<RealOf<V>, float>, is_complex<V>,
+                               as_numbers(blocks.data()));
     }
   }
 

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <exception>
 
+#include "solve/backend.hpp"
 #include "vector/product_dots.hpp"
 #include "windrow/operator.hpp"
 
@@ -39,6 +40,10 @@ class OperatorState {
                                const vector::TileDots<Number<T>>& /*dots*/) const {
     return false;
   }
+
+  /// Reads the entries, so a callback does nothing.
+  virtual void report_on_rows(const Device& /*device*/,
+                              const solve::RowReport<Number<T>>& /*out*/) const {}
 
   /// Overwrites `blocks` with the square blocks on its diagonal, each stored by rows.
   virtual void copy_diagonal_blocks(const Device& device, const char* operation, int height,

@@ -75,9 +75,12 @@ void Pacer::queue_stretch(std::int64_t first, std::int64_t count) {
     stretch_at(first).is_warm = true;
     return;
   }
-  if (!stretch.graph)
+  if (!stretch.graph && !was_disturbed_) {
     stretch.graph = state_of(device_).record([&] { queue_directly(first, count); });
-  stretch.graph->replay();
+    was_disturbed_ = !stretch.graph;
+  }
+  if (stretch.graph) return stretch.graph->replay();
+  queue_directly(first, count);
 }
 
 Pacer::Stretch& Pacer::stretch_at(std::int64_t first) {

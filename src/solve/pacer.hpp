@@ -24,8 +24,8 @@ class Pacer {
     /// If not, one also costs too much to be run in vain.
     bool are_capturable;
   };
-  /// Those of the matrix and the preconditioner.
-  using Revisions = std::array<std::int64_t, 2>;
+  /// Those of the matrix, the preconditioner and their scaling.
+  using Revisions = std::array<std::int64_t, 3>;
 
   Pacer(const Device& device, Iterations iterations);
 
@@ -36,7 +36,10 @@ class Pacer {
   void queue(std::int64_t first, std::int64_t count, Revisions revisions);
 
   /// The next solve is likely to be about as long.
-  void note_length(std::int64_t iterations) { last_length_ = iterations; }
+  void end_solve(std::int64_t iterations) {
+    last_length_ = iterations;
+    was_disturbed_ = false;
+  }
 
   void forget_graphs() { stretches_.clear(); }
 
@@ -56,6 +59,8 @@ class Pacer {
   bool replays_;
   std::int64_t stretch_length_;
   std::vector<Stretch> stretches_;
+  /// Another thread has spoilt a recording in this solve, and may well spoil the next.
+  bool was_disturbed_ = false;
   std::int64_t last_length_ = 0;
   Revisions revisions_{};
   std::int64_t scratch_changes_ = 0;

@@ -5,6 +5,7 @@
 #include "core/fail.hpp"
 #include "solve/backend.hpp"
 #include "solve/preconditioner_state.hpp"
+#include "windrow/vector.hpp"
 
 namespace windrow {
 namespace {
@@ -36,10 +37,12 @@ PreconditionerState<T>::PreconditionerState(const Device& device, const char* op
          ", but must be from 1 to ", highest_block);
   }
   const std::int64_t rows = A.size();
+  const std::int64_t values = divide_up(rows, height) * height * height;
   source_ = {device,
              rows,
              static_cast<int>(height),
-             {device, divide_up(rows, height) * height * height, uninitialized},
+             {device, values, uninitialized},
+             {device, height > 1 ? values : 0},
              {device, rows, uninitialized}};
   if (height == 1) inverse_diagonal_ = {device, rows, uninitialized};
   refresh(operation, A);
@@ -48,26 +51,31 @@ PreconditionerState<T>::PreconditionerState(const Device& device, const char* op
 template <class T>
 void PreconditionerState<T>::refresh(const char* operation, const Operator<T>& A) {
   if (!source_) return;
-  auto& [device, rows, height, blocks, pivots] = *source_;
+  auto& [device, rows, height, blocks, inverses, pivots] = *source_;
   require_suits(device, operation, A.size());
   const Call call(device, operation);
   state_of(device).require_not_capturing("invert a diagonal");
 
   OperatorState<T>::of(A).copy_diagonal_blocks(device, operation, height, blocks);
-  const std::int64_t singular = solve::jacobi_backend<T>(device).invert(
-      device, {as_numbers(blocks.data()), static_cast<std::int32_t>(rows), height}, pivots.data());
+  const std::int64_t singular = solve::backend<T>(device).invert(
+      device, {as_numbers(blocks.data()), static_cast<std::int32_t>(rows), height},
+      as_numbers(height == 1 ? inverse_diagonal_.data() : inverses.data()), pivots.data());
 
   // The arrays stay where they are, and so a solver's graphs stay valid.
-  if (height == 1) {
-    inverse_diagonal_.copy_from(blocks);
-  } else if (inverse_blocks_) {
-    update_values(device, *inverse_blocks_, blocks);
-  } else {
-    general_ = inverse_blocks_.emplace(block_diagonal(device, rows, height, blocks));
+  if (inverse_blocks_) {
+    update_values(device, *inverse_blocks_, inverses);
+  } else if (height > 1) {
+    general_ = inverse_blocks_.emplace(block_diagonal(device, rows, height, inverses));
   }
   singular_row_ = singular < rows ? std::optional(singular) : std::nullopt;
   // Another Device's stream may use it next.
   device.synchronize();
+}
+
+template <class T>
+void PreconditionerState<T>::apply(const Device& device, In<T> r, Out<T> z) const {
+  if (general_) return general()->apply(device, r, z);
+  multiply_elements(device, inverse_diagonal_, r, z);
 }
 
 template <class T>

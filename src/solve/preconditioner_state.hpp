@@ -24,6 +24,9 @@ class PreconditionerState {
 
   void require_suits(const Device& device, const char* operation, std::int64_t size) const;
 
+  /// z = M r, unless it is the identity.
+  void apply(const Device& device, In<T> r, Out<T> z) const;
+
   const Array<T>& inverse_diagonal() const { return inverse_diagonal_; }
   const OperatorState<T>* general() const {
     return general_ ? &OperatorState<T>::of(*general_) : nullptr;
@@ -37,6 +40,7 @@ class PreconditionerState {
     std::int64_t rows;
     int height;
     Array<T> blocks;
+    Array<T> inverses;  ///< Of blocks higher than 1.
     Array<std::uint8_t> pivots;
   };
 

@@ -9,215 +9,188 @@
 #include <limits>
 #include <optional>
 
-#include "core/append.hpp"
-#include "core/call.hpp"
-#include "solve/pacer.hpp"
-#include "solve/recurrence.hpp"
-#include "solve/system.hpp"
-#include "windrow/solve.hpp"
+#include "solve/inspector.hpp"
+#include "solve/round.hpp"
 
 namespace windrow::solve {
 
 template <class T>
 class Rounds {
-  using Real = RealOf<T>;
-  using Limits = std::numeric_limits<Real>;
+  using N = Number<T>;
+  static constexpr double epsilon = std::numeric_limits<RealOf<T>>::epsilon();
 
  public:
-  Rounds(System<T>& system, Recurrence<T>& recurrence, Pacer& pacer, Call& call, In<T> b, Out<T> x,
-         const SolveOptions& options)
-      : system_(system),
-        device_(system.device),
-        recurrence_(recurrence),
-        pacer_(pacer),
-        call_(call),
+  /// For a b that is not zero. `workspace` is one vector.
+  Rounds(const Solving<T>& solving, N* workspace, In<T> b, Out<T> x)
+      : solving_(solving),
+        system_(solving.system),
+        recurrence_(solving.recurrence),
+        options_(solving.options),
+        report_(solving.report),
         b_(b),
         x_(x),
-        options_(options),
-        x_is_unwritten_(options.start_from_zero) {}
+        tolerance_{
+            std::max(options_.rtol.value_or(sizeof(RealOf<T>) == sizeof(float) ? 1e-5 : 1e-8) *
+                         solving.b_norm,
+                     options_.atol),
+            options_.atol},
+        inspector_(system_, recurrence_, workspace, b, solving.b_norm, tolerance_),
+        x_is_unwritten_(options_.start_from_zero) {}
 
-  SolveReport run() {
+  /// Fills in the report.
+  void run() {
     try {
       report_.reason = solve();
     } catch (const detail::CallbackFailed&) {
       report_.reason = StopReason::callback_failed;
     }
-    pacer_.note_length(report_.iterations);
-    if (x_is_unwritten_) fill(device_, 0, x_);
-    device_.synchronize();
-    report_.relative_residual = b_norm_ == 0 ? 0 : report_.residual / b_norm_;
-    call_.flops = products_ * flops_of_product_;
-    call_.bytes_moved = products_ * bytes_of_product_;
-    return std::move(report_);
+    if (tolerance_.admits(standing_)) report_.reason = StopReason::converged;
+    if (x_is_unwritten_) fill(system_.device, 0, x_);
+    report_.residual = standing_.residual;
+    report_.relative_residual = report_.residual / solving_.b_norm;
+    inspector_.count_products(report_.iterations * recurrence_.products_per_iteration());
   }
 
  private:
   /// A round that takes less than this share off the true residual has stagnated.
   static constexpr double least_gain = 1e-6;
-
-  struct Round {
-    /// The residual is multiplied by this power of two, so that its dots stay in range.
-    Real scale;
-    std::int64_t iterations = 0;
-    Halt halt = Halt::none;
-    bool is_cancelled = false;
-  };
+  /// A solve that is cut short returns its last iterate, whose error may be the smallest though its
+  /// residual is not, unless that residual is so many times the best.
+  static constexpr double much_worse = 10;
 
   StopReason solve() {
-    b_norm_ = norm(device_, b_);
-    if (b_norm_ == 0) {
-      x_is_unwritten_ = true;
-      begin_at(0);
-      return StopReason::zero_rhs;
-    }
-    const double rtol = options_.rtol.value_or(sizeof(Real) == sizeof(float) ? 1e-5 : 1e-8);
-    tolerance_ = std::max(rtol * b_norm_, options_.atol);
-    begin_at(std::numeric_limits<double>::quiet_NaN());  // In case a callback fails.
-    begin_at(x_is_unwritten_ ? b_norm_ : true_residual(x_));
-    if (!std::isfinite(report_.residual) || !std::isfinite(b_norm_)) return StopReason::not_finite;
-    if (report_.residual <= tolerance_) return StopReason::converged;
+    report_.history = {standing_.residual};  // In case a callback fails.
+    if (std::isfinite(solving_.b_norm))
+      standing_ = x_is_unwritten_ ? Standing{solving_.b_norm} : inspector_.inspect(x_);
+    report_.history = {standing_.residual};
+    if (!std::isfinite(standing_.residual)) return StopReason::not_finite;
+    if (tolerance_.admits(standing_)) return StopReason::converged;
     if (system_.M.singular_row()) return StopReason::zero_diagonal;
     if (is_at_limit()) return StopReason::iteration_limit;
 
-    double aim = tolerance_;
+    system_.scaling = {};
+    if (!inspector_.has_moderate_scale()) fit_scaling(system_, recurrence_);
+    double share_of_goal = 1;
     for (bool is_varied = false;;) {
-      const Round round = run_round(aim);
-      const std::optional<StopReason> reason = judge(round);
-      is_varied = reason == StopReason::breakdown && !is_varied && recurrence_.vary_next_round();
-      if (reason && !is_varied) return *reason;
-      if (is_varied && !x_is_unwritten_) true_residual(x_);
-      // The recurrence has proved too hopeful, so from now on it leaves room for its error.
-      if (round.halt == Halt::reached_target) aim = tolerance_ / 2;
-    }
-  }
+      if (!residual_is_of_x_ && !x_is_unwritten_) standing_ = inspector_.inspect(x_);
+      if (standing_.residual == 0) return StopReason::stagnated;  // It cannot be confirmed.
+      weighs_rows_ = weighs_rows_ || (standing_.residual <= tolerance_.whole && hides_rows());
 
-  Round run_round(double aim) {
-    const auto residual = static_cast<Real>(report_.residual);
-    const int exponent =
-        std::clamp(std::ilogb(residual), Limits::min_exponent, -Limits::min_exponent);
-    Round round{std::ldexp(Real{1}, -exponent)};
-    const Out<T> r = recurrence_.residual();
-    scale(device_, round.scale, x_is_unwritten_ ? b_ : In<T>(r), r);
-
-    // The true residual could not follow the recurrence below its rounding errors.
-    const Real target = std::max(static_cast<Real>(aim * round.scale),
-                                 Limits::epsilon() * (residual * round.scale));
-    system_.set(system_.progress.data(), {target, Halt::none, 0, {}});
-    recurrence_.start(residual * round.scale);
-
-    while (const std::int64_t count = iterations_to_queue(round, aim)) {
-      const auto* const M = system_.M.general();
-      try {
-        pacer_.queue(round.iterations, count,
-                     {system_.A.revision(), M != nullptr ? M->revision() : 0});
-      } catch (const detail::CallbackFailed&) {
-        look(round);
-        throw;
+      Round<T> round(solving_, next_task(share_of_goal * goal()));
+      round.run();
+      std::optional<StopReason> reason = judge(round);
+      if (reason == StopReason::stagnated && !weighs_rows_ && hides_rows()) {
+        weighs_rows_ = true;  // The heavy rows have reached their rounding errors.
+        reason.reset();
       }
-      look(round);
+      is_varied = reason == StopReason::breakdown && !is_varied && recurrence_.vary_next_round();
+      if (reason && !is_varied) return diagnose(round, *reason);
+      // The recurrence has proved too hopeful, so from now on it leaves room for its error.
+      if (round.halt() == Halt::reached_target) share_of_goal = 0.5;
     }
-    return round;
   }
 
-  std::int64_t iterations_to_queue(const Round& round, double aim) const {
-    if (round.halt != Halt::none || round.is_cancelled) return 0;
-    std::int64_t count = std::min(pacer_.until_next_look(report_.history, aim),
-                                  options_.max_iterations - report_.iterations);
-    if (const auto restart = recurrence_.restart())
-      count = std::min(count, *restart - round.iterations);
-    if (!options_.monitor) return count;
-    return std::min(count,
-                    options_.monitor_interval - report_.iterations % options_.monitor_interval);
+  bool hides_rows() const {
+    return standing_.of_light_rows > std::max(standing_.residual, tolerance_.whole);
   }
 
-  void look(Round& round) {
-    Progress<Real> progress;
-    system_.progress.copy_to(host_view(&progress, 1));
-    round.halt = progress.halt;
-    for (; round.iterations < progress.iterations; ++round.iterations) {
-      const double residual =
-          double{progress.residuals[round.iterations % remembered_residuals]} / round.scale;
-      append(report_.history, residual);
-      products_ += recurrence_.products_per_iteration();
-      if (++report_.iterations % options_.monitor_interval == 0 && options_.monitor)
-        round.is_cancelled = !options_.monitor({report_.iterations, residual, residual / b_norm_});
+  /// What the rounds try to reduce, and how far. Light rows that were hidden get no slack.
+  double merit(const Standing& x) const {
+    return x.doubt + (weighs_rows_ ? hypotenuse(x.residual, x.of_light_rows) : x.residual);
+  }
+  double goal() const { return tolerance_.whole / (weighs_rows_ ? slack_for_light_rows : 1); }
+
+  /// Sets the scaling for it. No aim is below what the true residual could follow.
+  typename Round<T>::Task next_task(double aim) {
+    N* const r = recurrence_.residual();
+    if (!weighs_rows_) {
+      const double start = standing_.residual;
+      return {x_is_unwritten_ ? b_ : In<T>(system_.view(r)), start,
+              std::max(aim < start ? aim : start / 2, epsilon * start)};
     }
+    // To stay symmetric, a matrix takes half of each weight on either side. The recurrence then
+    // sees too little of the light rows, by up to the largest root.
+    const int right = recurrence_.needs_symmetry() ? 1 : 0;
+    system_.scaling = {.roots = inspector_.roots(), .left = 2 - right, .right = right};
+    fit_scaling(system_, recurrence_);
+    const Out<T> weighted = system_.view(system_.rescale(r, 0, system_.scaling.left, r));
+    const double start = norm(system_.device, weighted);
+    const double lowest = right == 1
+                              ? std::max(aim / inspector_.largest_root(), epsilon * epsilon * start)
+                              : std::max(aim, epsilon * start);
+    return {weighted, start, lowest, merit(standing_) / start};
   }
 
   /// Corrects x, unless that would spoil it. Returns nothing if another round should follow.
-  std::optional<StopReason> judge(const Round& round) {
-    const double before = report_.residual;
-    // The caller then expects the last iterate, whose error may be smaller though its residual is
-    // not. That of GMRES is the smallest, unless it has gone wrong.
-    const bool is_cut_short =
-        round.halt == Halt::none && (round.is_cancelled || is_at_limit()) && !recurrence_.restart();
-    double found = before;
-    if (round.iterations > 0) {
-      const Out<T> corrected = recurrence_.finish(round.iterations);
-      linear_sum(device_, 1 / round.scale, corrected, x_is_unwritten_ ? 0 : 1, x_, corrected);
-      found = report_.history.back() = true_residual(corrected);
-      if (found < before || (is_cut_short && std::isfinite(found))) {
-        copy(device_, corrected, x_);
-        x_is_unwritten_ = false;
-        report_.residual = found;
-      }
+  std::optional<StopReason> judge(Round<T>& round) {
+    const double before = merit(standing_);
+    const bool is_cut_short = round.halt() == Halt::none && !recurrence_.restart();
+    double of_last = before;
+    residual_is_of_x_ = false;
+    if (round.iterations() > 0) {
+      const auto [last, best] = round.finish(x_is_unwritten_ ? std::optional<In<T>>() : x_);
+      const Standing standing = inspector_.inspect(system_.view(last));
+      report_.history.back() = standing.residual;
+      of_last = merit(standing);
+      const bool is_expected = is_cut_short && of_last <= much_worse * round.least_residual();
+      consider(last, standing, is_expected);
+      if (best != nullptr && !is_expected && round.least_residual() < merit(standing_))
+        consider(best, inspector_.inspect(system_.view(best)), false);
     }
-    if (report_.residual <= tolerance_) return StopReason::converged;
-    if (round.halt == Halt::not_finite || !std::isfinite(found)) return StopReason::not_finite;
-    if (round.halt == Halt::indefinite) return StopReason::indefinite;
-    if (round.is_cancelled) return StopReason::cancelled;
+    if (tolerance_.admits(standing_) && (!weighs_rows_ || merit(standing_) <= goal()))
+      return StopReason::converged;
+    if (round.halt() == Halt::not_finite || !std::isfinite(of_last)) return StopReason::not_finite;
+    if (round.halt() == Halt::indefinite) return StopReason::indefinite;
+    if (round.is_cancelled()) return StopReason::cancelled;
     if (is_at_limit()) return StopReason::iteration_limit;
-    if (found < (1 - least_gain) * before) return {};
-    return round.halt == Halt::breakdown ? StopReason::breakdown : StopReason::stagnated;
+    if (round.halt() == Halt::diverged) return StopReason::stagnated;
+    if (round.halt() == Halt::breakdown) {
+      if (of_last < (1 - least_gain) * before || merit(standing_) < before / 2) return {};
+      return StopReason::breakdown;
+    }
+    if (of_last < (1 - least_gain) * before && of_last <= 2 * merit(standing_)) return {};
+    return StopReason::stagnated;
   }
 
-  /// Returns |b − A x|. Unless that is within the tolerance, b − A x is where a round starts.
-  double true_residual(In<T> x) {
-    const double found = residual_from(x, 1);
-    if (found > tolerance_ || !std::isfinite(found)) return found;
-    // A singular matrix can make x so large that A x is all rounding errors, which may add up to b.
-    // Those of a multiple of x are others.
-    constexpr auto factor = static_cast<Real>(0.7);
-    scale(device_, factor, x, recurrence_.spare());
-    const double again = residual_from(recurrence_.spare(), factor);
-    return again > std::max(10 * tolerance_, std::sqrt(Limits::epsilon()) * b_norm_) ? again
-                                                                                     : found;
+  /// Takes a candidate that has just been inspected, if it is better or the caller expects it.
+  void consider(N* candidate, const Standing& standing, bool is_expected) {
+    residual_is_of_x_ = tolerance_.admits(standing) != tolerance_.admits(standing_)
+                            ? tolerance_.admits(standing)
+                            : is_expected || merit(standing) < merit(standing_);
+    if (!residual_is_of_x_) return;
+    copy(system_.device, system_.view(candidate), x_);
+    x_is_unwritten_ = false;
+    standing_ = standing;
   }
 
-  double residual_from(In<T> multiple, Real factor) {
-    const Out<T> r = recurrence_.residual();
-    call_.flops = call_.bytes_moved = 0;
-    system_.A.apply(device_, multiple, r);
-    flops_of_product_ = call_.flops;
-    bytes_of_product_ = call_.bytes_moved;
-    ++products_;
-    linear_sum(device_, -1 / factor, r, 1, b_, r);
-    return norm(device_, r);
-  }
-
-  void begin_at(double residual) {
-    report_.residual = residual;
-    report_.history = {residual};
+  /// A matrix that is not symmetric may still suit such a method, as one with rows of the identity
+  /// often does. So that is looked for only once the method has failed.
+  StopReason diagnose(const Round<T>& round, StopReason reason) {
+    const bool has_failed =
+        reason == StopReason::iteration_limit
+            ? round.has_lost_its_way()
+            : round.halt() != Halt::none && round.halt() != Halt::reached_target;
+    const bool is_to_blame = has_failed && recurrence_.needs_symmetry() &&
+                             !tolerance_.admits(standing_) && is_asymmetric(system_, recurrence_);
+    return is_to_blame ? StopReason::not_symmetric : reason;
   }
 
   bool is_at_limit() const { return report_.iterations == options_.max_iterations; }
 
+  const Solving<T>& solving_;
   System<T>& system_;
-  const Device& device_;
   Recurrence<T>& recurrence_;
-  Pacer& pacer_;
-  Call& call_;
+  const SolveOptions& options_;
+  SolveReport& report_;
   In<T> b_;
   Out<T> x_;
-  const SolveOptions& options_;
+  Tolerance tolerance_;
+  Inspector<T> inspector_;
 
   bool x_is_unwritten_;  ///< It stands for zero.
-  double b_norm_ = 0;
-  double tolerance_ = 0;
-  SolveReport report_;
-  std::int64_t products_ = 0;
-  std::int64_t flops_of_product_ = 0;
-  std::int64_t bytes_of_product_ = 0;
+  Standing standing_{std::numeric_limits<double>::quiet_NaN()};
+  bool residual_is_of_x_ = true;
+  bool weighs_rows_ = false;
 };
 
 }  // namespace windrow::solve

@@ -76,6 +76,7 @@ class detail::SolverState {
       : operation_(name_of(method)),
         system_(device, A, M),
         recurrence_(make_recurrence(system_, method, gmres)),
+        workspace_(device, system_.size, uninitialized),
         pacer_(device, iterations()) {
     check_sizes();
   }
@@ -97,7 +98,18 @@ class detail::SolverState {
     // What a callback queues may have changed since the last solve.
     const auto* const M = system_.M.general();
     if (system_.A.is_callback() || (M != nullptr && M->is_callback())) pacer_.forget_graphs();
-    return solve::Rounds<T>(system_, *recurrence_, pacer_, call, b, x, options).run();
+
+    SolveReport report;
+    if (const double b_norm = norm(device, b); b_norm == 0) {
+      report = {.reason = StopReason::zero_rhs, .history = {0}};
+      fill(device, 0, x);
+    } else {
+      const solve::Solving<T> solving{system_, *recurrence_, pacer_, options, b_norm, report};
+      solve::Rounds<T>(solving, workspace_.data(), b, x).run();
+    }
+    pacer_.end_solve(report.iterations);
+    device.synchronize();
+    return report;
   }
 
  private:
@@ -130,6 +142,7 @@ class detail::SolverState {
   const char* operation_;
   solve::System<T> system_;
   std::unique_ptr<solve::Recurrence<T>> recurrence_;
+  Array<Number<T>> workspace_;
   solve::Pacer pacer_;
   bool is_solving_ = false;
 };
@@ -179,6 +192,8 @@ const char* describe(StopReason reason) {
       return "cancelled";
     case StopReason::callback_failed:
       return "a callback failed";
+    case StopReason::not_symmetric:
+      return "the matrix or the preconditioner is not symmetric";
   }
   return "no known reason";
 }

@@ -55,6 +55,15 @@ struct Step {
   }
 };
 
+/// The two vectors for x of solve/progress.hpp.
+template <class N>
+struct TwoIterates {
+  N* first;
+  std::int64_t stride;
+
+  WINDROW_INLINE N* operator[](int index) const { return first + index * stride; }
+};
+
 /// Hands the dots of a product's result y to `Then::take`.
 template <class N, class Then>
 struct Dots : Then, Adds<DotAndSquare<N>> {

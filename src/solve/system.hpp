@@ -1,8 +1,10 @@
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 
 #include "solve/preconditioner_state.hpp"
+#include "solve/scaling.hpp"
 #include "solve/steps.hpp"
 #include "vector/backend.hpp"
 #include "windrow/vector.hpp"
@@ -27,15 +29,25 @@ class System {
         tile_sums_(on, divide_up(size, vector::tile_length), uninitialized) {}
 
   const Device device;
+  /// As the caller gave them. A method calls `multiply` and `precondition`, which scale them.
   const detail::OperatorState<T>& A;
   const detail::PreconditionerState<T>& M;
   const std::int64_t size;
   Array<Progress<Real>> progress;
+  /// It may change between rounds.
+  Scaling<Real> scaling;
 
-  bool has_jacobi() const { return M.inverse_diagonal().size() > 0; }
   bool is_preconditioned() const { return has_jacobi() || M.general() != nullptr; }
+  /// Otherwise it is the identity, or Jacobi, which the steps apply on their way.
+  bool preconditions_apart() const {
+    return M.general() != nullptr || (has_jacobi() && !scaling.is_identity());
+  }
 
-  Step<N> step() { return {progress.data(), as_numbers(M.inverse_diagonal().data())}; }
+  /// For one round.
+  Step<N> step() {
+    return {progress.data(),
+            preconditions_apart() ? nullptr : as_numbers(M.inverse_diagonal().data())};
+  }
   Out<T> view(N* vector) const { return {reinterpret_cast<T*>(vector), size, device.memory()}; }
 
   template <class Value>
@@ -52,44 +64,74 @@ class System {
   void reduce(const Operation& operation, int vectors, int items = 1) const {
     vector::reduce(device, {size, items, items, vectors}, operation);
   }
+  void for_each(const Elementwise<N>& map) const { backend<T>(device).for_each(device, size, map); }
 
-  void apply(const detail::OperatorState<T>& matrix, N* x, N* y) const {
-    matrix.apply(device, view(x), view(y));
-  }
-
-  /// The same, and then gives `other` · y and y · y to `then`.
-  template <class Then>
-  void apply(const detail::OperatorState<T>& matrix, N* x, N* y, const N* other, const Then& then) {
-    if (matrix.apply_with_dots(device, view(x), view(y), {other, tile_sums_.data()})) {
-      vector::add_tiles(device, tile_sums_.size(), tile_sums_.data(),
-                        Dots<N, Then>{then, {}, other, y});
-    } else {
-      apply(matrix, x, y);
-      take_dots(other, y, then);
-    }
-  }
-
-  template <class Then>
-  void take_dots(const N* other, const N* y, const Then& then) const {
-    reduce(Dots<N, Then>{then, {}, other, y}, 2);
+  /// y = A x.
+  void multiply(N* x, N* y) {
+    if (scaling.is_identity()) return A.apply(device, view(x), view(y));
+    A.apply(device, view(rescale(x, scaling.of_A, scaling.right, scaled_input())), view(y));
+    rescale(y, scaling.of_A, scaling.left, y);
   }
 
   /// Returns M r, which is in `room` unless M is the identity.
-  N* precondition(N* r, N* room) const {
-    if (has_jacobi()) multiply_elements(device, M.inverse_diagonal(), view(r), view(room));
-    precondition_unless_fused(r, room);
-    return is_preconditioned() ? room : r;
+  N* precondition(N* r, N* room) {
+    if (!is_preconditioned()) return r;
+    const bool is_scaled = !scaling.is_identity();
+    M.apply(device, view(is_scaled ? rescale(r, scaling.of_M, -scaling.left, scaled_input()) : r),
+            view(room));
+    return is_scaled ? rescale(room, scaling.of_M, -scaling.right, room) : room;
   }
 
   /// z = M r, unless the step before has seen to that.
-  void precondition_unless_fused(N* r, N* z) const {
-    if (M.general() != nullptr) apply(*M.general(), r, z);
+  void precondition_unless_fused(N* r, N* z) {
+    if (preconditions_apart()) precondition(r, z);
+  }
+
+  /// The same two, which then give `other` · y and y · y to `then`.
+  template <class Then>
+  void multiply(N* x, N* y, const N* other, const Then& then) {
+    if (apply_with_dots(&A, x, y, other, then)) return;
+    multiply(x, y);
+    reduce(Dots<N, Then>{then, {}, other, y}, 2);
+  }
+  template <class Then>
+  void precondition(N* r, N* room, const N* other, const Then& then) {
+    if (apply_with_dots(M.general(), r, room, other, then)) return;
+    reduce(Dots<N, Then>{then, {}, other, precondition(r, room)}, 2);
+  }
+
+  /// Returns y = 2^exponent W^power x, for the roots W of the scaling.
+  N* rescale(const N* x, int exponent, int power, N* y) const {
+    for_each(Rescale<N>{x, std::ldexp(Real{1}, exponent), scaling.roots, power, y});
+    return y;
   }
 
  private:
+  bool has_jacobi() const { return M.inverse_diagonal().size() > 0; }
+
+  /// Does nothing, and says so, unless the product can take the dots on its way.
+  template <class Then>
+  bool apply_with_dots(const detail::OperatorState<T>* map, N* x, N* y, const N* other,
+                       const Then& then) {
+    if (map == nullptr || !scaling.is_identity() ||
+        !map->apply_with_dots(device, view(x), view(y), {other, tile_sums_.data()})) {
+      return false;
+    }
+    vector::add_tiles(device, tile_sums_.size(), tile_sums_.data(),
+                      Dots<N, Then>{then, {}, other, y});
+    return true;
+  }
+
+  /// Few systems are scaled, so it is made when first needed.
+  N* scaled_input() {
+    if (scaled_input_.size() == 0) scaled_input_ = {device, size, uninitialized};
+    return scaled_input_.data();
+  }
+
   Operator<T> matrix_;
   Preconditioner<T> preconditioner_;
   Array<DotAndSquare<N>> tile_sums_;
+  Array<N> scaled_input_;
 };
 
 }  // namespace windrow::solve

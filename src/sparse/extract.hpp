@@ -42,24 +42,31 @@ WINDROW_INLINE V value_of(const Entry& entry, const ValuesView<V>& values,
   return values.at(values.of_part(place.part, place.first_slot), place.slot);
 }
 
+/// Calls `visit(step, column)` for the entries of a lane. `ranked` is the Layout's
+/// `ranked_columns`.
+template <class Visit>
+WINDROW_INLINE void walk_lane(const LayoutView& layout, const std::int32_t* ranked,
+                              const Lane& lane, const Visit& visit) {
+  if (lane.entries == 0) return;
+  LaneOffsets offsets(layout, lane);
+  for (int step = 0; step < lane.entries; ++step, offsets.advance()) {
+    const auto column = static_cast<std::int32_t>(
+        offsets.origin() + load_narrow(layout.columns + offsets.place(), offsets.bytes()));
+    visit(step, ranked == nullptr ? column : ranked[column]);
+  }
+}
+
 /// Calls `visit(entry)` for every Entry.
 template <class Executor, class Visit>
 void for_each_entry(const Executor& exec, const Layout& layout, const Visit& visit) {
-  for_each_lane(
-      exec, layout,
-      [=, view = layout.view(),
-       ranked = layout.ranked_columns.data()] WINDROW_LAMBDA(const Lane& lane) {
-        if (lane.entries == 0) return;
-        LaneOffsets offsets(view, lane);
-        for (int step = 0; step < lane.entries; ++step, offsets.advance()) {
-          const auto column = static_cast<std::int32_t>(
-              offsets.origin() + load_narrow(view.columns + offsets.place(), offsets.bytes()));
-          visit(Entry{lane.row,
-                      ranked == nullptr ? column : ranked[column],
-                      lane.position + step,
-                      {lane.part, lane.first_slot, lane.slot(step)}});
-        }
-      });
+  const LayoutView view = layout.view();
+  const std::int32_t* const ranked = layout.ranked_columns.data();
+  for_each_lane(exec, layout, [=] WINDROW_LAMBDA(const Lane& lane) {
+    walk_lane(view, ranked, lane, [&](int step, std::int32_t column) {
+      visit(Entry{
+          lane.row, column, lane.position + step, {lane.part, lane.first_slot, lane.slot(step)}});
+    });
+  });
   const DiagonalsView diagonals = layout.diagonals.view();
   exec.for_each(diagonals.rows(), [=] WINDROW_LAMBDA(std::int64_t index) {
     const auto row = static_cast<std::int32_t>(index);

@@ -22,7 +22,7 @@ constexpr Checksums maps{0xf4a8ac51c3988904, 0xa82376c4108d15c3, 0xf8da46a6c391f
                          0xd89f00755657c8de};
 constexpr Checksums reductions{0x8490bd97948c255f, 0xd16c715c78c43dc2, 0x5ae530e88ec67892,
                                0xd3bd58badcf1a585};
-constexpr Checksums solves{0x0b7fa0eda043107e, 0x0e3a3ce2b7bbf585, 0x6a692ed41c76c175,
+constexpr Checksums solves{0xf3efeb7c6a00ee5e, 0x0e3a3ce2b7bbf585, 0x6a692ed41c76c175,
                            0x706b13d04768402b};
 
 constexpr std::uint64_t mix(std::uint64_t bits) {

@@ -41,7 +41,8 @@ emulated_part(emulated_gpu_kernels "[.]cu$")
 emulated_part(emulated_host "[.]cpp$")
 
 windrow_test_program(windrow-emulated-tests LINK device_suite gpu_suite windrow_emulated)
-windrow_test_program(windrow-emulator-tests SOURCES emulator_test.cpp LINK windrow_emulated)
+windrow_test_program(windrow-emulator-tests
+  SOURCES devices_test.cpp emulator_test.cpp LINK catalogue windrow_emulated)
 
 windrow_test(emulated.32_lanes emulated windrow-emulated-tests --gtest_filter=-Cpu* --device=hip:0 --seeds=6)
 windrow_test(emulated.64_lanes emulated windrow-emulated-tests --gtest_filter=-Cpu* --device=hip:1 --seeds=6)

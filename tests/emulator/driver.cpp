@@ -13,21 +13,29 @@
 namespace windrow {
 namespace {
 
-thread_local int current_gpu = 0;
+thread_local int current_index = 0;
 
-int lanes_of(int index) { return 32 << index; }
+void use_current_gpu() { ++emulator::current_gpu().uses; }
+
+bool is_spoilt(void* stream) {
+  return static_cast<emulator::Stream*>(stream)->waits_before_recording !=
+         emulator::current_gpu().waits_for_all_streams;
+}
 
 }  // namespace
+
+std::array<emulator::Gpu, 2> emulator::gpus{{{32}, {64}}};
 
 std::vector<std::string>& emulator::open_ranges() {
   thread_local std::vector<std::string> names;
   return names;
 }
 
-int emulator::current_lanes() { return lanes_of(current_gpu); }
+emulator::Gpu& emulator::current_gpu() { return gpus.at(current_index); }
 
 void emulator::enqueue(void* stream, Work work) {
   if (gpu::driver::capturing(stream)) {
+    if (is_spoilt(stream)) fail(ErrorCode::device_failure, "emulated GPU: the capture is spoilt");
     static_cast<Stream*>(stream)->recording->push_back(std::move(work));
   } else {
     work();
@@ -43,44 +51,66 @@ Inventory inventory() { return {2, ""}; }
 // So small a GPU makes the same choices for a test's matrices as a real one does for large ones.
 Properties properties(int index) {
   // So little shared memory that small tests outgrow it.
-  return {join("emulated GPU with ", lanes_of(index), " lanes"), lanes_of(index), 512, 2, 1024};
+  const int lanes = emulator::gpus.at(index).lanes;
+  return {
+      join("emulated GPU with ", lanes, " lanes"), join("-DLANES=", lanes), lanes, 512, 2, 1024};
 }
 
-int exchange_current(int index) noexcept { return std::exchange(current_gpu, index); }
+int make_current(int index) noexcept { return std::exchange(current_index, index); }
+void restore_current(int previous) noexcept { current_index = previous; }
 
-void* create_stream(bool /*blocks*/) { return new emulator::Stream; }
-void destroy_stream(void* stream) noexcept { delete static_cast<emulator::Stream*>(stream); }
+void* create_stream(bool /*blocks*/) {
+  use_current_gpu();
+  return new emulator::Stream;
+}
+void destroy_stream(void* stream) noexcept {
+  use_current_gpu();
+  delete static_cast<emulator::Stream*>(stream);
+}
 
 bool capturing(void* stream) {
+  use_current_gpu();
   return stream != nullptr && static_cast<emulator::Stream*>(stream)->recording.has_value();
 }
 
 using Graph = std::vector<emulator::Work>;
 
-void begin_capture(void* stream) { static_cast<emulator::Stream*>(stream)->recording.emplace(); }
-void* end_capture(void* stream) {
-  return new Graph(*std::exchange(static_cast<emulator::Stream*>(stream)->recording, std::nullopt));
+void begin_capture(void* stream) {
+  *static_cast<emulator::Stream*>(stream) = {Graph(),
+                                             emulator::current_gpu().waits_for_all_streams};
 }
-void abandon_capture(void* stream) noexcept {
+void* end_capture(void* stream) {
+  Graph graph = std::move(*static_cast<emulator::Stream*>(stream)->recording);
+  return abandon_capture(stream) ? nullptr : new Graph(std::move(graph));
+}
+bool abandon_capture(void* stream) noexcept {
   static_cast<emulator::Stream*>(stream)->recording.reset();
+  return is_spoilt(stream);
 }
 void launch_graph(void* graph, void* stream) {
   for (const emulator::Work& step : *static_cast<Graph*>(graph)) emulator::enqueue(stream, step);
 }
-void destroy_graph(void* graph) noexcept { delete static_cast<Graph*>(graph); }
+void destroy_graph(void* graph) noexcept {
+  use_current_gpu();
+  delete static_cast<Graph*>(graph);
+}
 
 void synchronize(void* stream) {
   if (capturing(stream)) fail(ErrorCode::device_failure, "emulated GPU: a wait during a capture");
 }
 
 void* allocate(std::size_t bytes) {
+  use_current_gpu();
   constexpr std::size_t capacity = std::size_t{4} << 30;
   void* block = nullptr;
   if (bytes > capacity || posix_memalign(&block, 256, bytes) != 0) return nullptr;
   return std::memset(block, 0xFF, bytes);
 }
 
-void deallocate(void* block) noexcept { std::free(block); }
+void deallocate(void* block) noexcept {
+  use_current_gpu();
+  std::free(block);
+}
 
 void* allocate_pinned(std::size_t bytes) { return allocate(bytes); }
 void deallocate_pinned(void* block) noexcept { deallocate(block); }
@@ -95,8 +125,14 @@ void zero(void* target, std::size_t bytes, void* stream) {
 
 using Event = std::chrono::steady_clock::time_point;
 
-void* create_event() { return new Event; }
-void destroy_event(void* event) noexcept { delete static_cast<Event*>(event); }
+void* create_event() {
+  use_current_gpu();
+  return new Event;
+}
+void destroy_event(void* event) noexcept {
+  use_current_gpu();
+  delete static_cast<Event*>(event);
+}
 void record(void* event, void* /*stream*/) noexcept {
   *static_cast<Event*>(event) = Event::clock::now();
 }

@@ -153,6 +153,24 @@ TEST(Emulator, RefusesAMisalignedLoad) {
                {"misaligned"});
 }
 
+struct NumberBlocks : gpu::KernelDefaults {
+  int* out;
+
+  void operator()() const { out[gpu::block_index()] = gpu::block_count() - gpu::block_index(); }
+};
+
+TEST(Emulator, RefusesMoreThreadsThanHipLaunches) {
+  const auto launch_whole = [] {
+    gpu::launch_on_stream(nullptr, {0, 1 << 24, 1 << 24}, 256, 0, NumberBlocks{{}, nullptr});
+  };
+  expect_error(launch_whole, ErrorCode::device_failure, {"2^32 threads"});
+
+  // A kernel that is too large takes several launches, and cannot tell.
+  constexpr int blocks = 2 * gpu::most_threads_per_launch / 256 + 1;
+  const std::vector<int> numbers = output_of<NumberBlocks>(narrow(), blocks, blocks);
+  for (int block = 0; block < blocks; ++block) EXPECT_EQ(numbers[block], blocks - block);
+}
+
 /// Looks at the profiler's ranges from inside an operation.
 struct RangeSpy : Allocator {
   std::vector<std::string> seen;

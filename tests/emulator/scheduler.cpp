@@ -127,13 +127,15 @@ void run(const Launch& launch) {
   const std::lock_guard lock(machine.mutex);
   machine.launch = &launch;
   machine.fault = nullptr;
-  position = {0, launch.threads, 0, launch.blocks};
+  position = {0, launch.threads, 0, launch.blocks.total};
   if (launch.threads <= 0 || launch.threads % launch.lanes != 0 ||
       launch.threads > std::min(launch.most_threads, most_threads_per_block)) {
     fail_launch("its size is not a whole number of lane groups within the kernel's bound");
   }
-  for (const int block : shuffled(launch.blocks)) {
-    position.block = block;
+  if (std::int64_t{launch.blocks.count} * launch.threads >= std::int64_t{1} << 32)
+    fail_launch("HIP refuses a launch of 2^32 threads or more");
+  for (const int block : shuffled(launch.blocks.count)) {
+    position.block = launch.blocks.first + block;
     run_block();
   }
 }

@@ -6,10 +6,12 @@
 #include <cstdint>
 #include <functional>
 
+#include "gpu/block_range.hpp"
+
 namespace windrow::emulator {
 
 struct Launch {
-  int blocks;
+  gpu::BlockRange blocks;
   int threads;
   int most_threads;
   int lanes;

@@ -26,21 +26,16 @@ class RealSystems : public testing::Test {
       const Matrix<T> A(device, coo.view());
       Preconditioner<T> M = jacobi(device, A);
       if (M.singular_row()) M = {};
-      Solved<T> solved = solve_with(device, Solver(device, method, A, M), b, options);
-      Array<T> r(device, b);
-      multiply(device, -1, A, Array<T>(device, solved.x), 1, r);
-      EXPECT_EQ(solved.report.residual, norm(device, r));
-      return solved;
+      return solve_with(device, Solver(device, method, A, M), b, options);
     };
     const Solved<T> solved = solve_on(test_device());
     expect_same(solved, solve_on(Device::cpu(1)));
-    EXPECT_EQ(solved.report.converged(), solved.report.relative_residual <= *options.rtol);
-    if (solved.report.converged()) {
-      TestMatrix<T> host;
-      for (std::size_t e = 0; e < coo.values.size(); ++e)
-        host.entries.push_back({coo.row_indices[e], coo.columns[e], coo.values[e]});
-      EXPECT_LE(relative_residual(host, b, solved.x), *options.rtol);
-    }
+    TestMatrix<T> host;
+    for (std::size_t e = 0; e < coo.values.size(); ++e)
+      host.entries.push_back({coo.row_indices[e], coo.columns[e], coo.values[e]});
+    const double exact = relative_residual(host, b, solved.x);
+    EXPECT_NEAR(solved.report.relative_residual, exact, 0.01 * exact);
+    EXPECT_EQ(solved.report.converged(), exact <= *options.rtol);
     return solved.report;
   }
 

@@ -174,11 +174,11 @@ TEST(Callbacks, GiveTheBitsOfTheMatricesThatTheyMultiplyBy) {
         solve_with(device, Solver(device, method, counted(device, A, products), M), b, options),
         expected);
     // None is called in vain. A cycle ends with a product, in GMRES after the preconditioner, and
-    // one more confirms the last.
+    // two more are probes.
     const std::int64_t iterations = expected.report.iterations;
     const std::int64_t cycles = method == Method::gmres ? (iterations + 29) / 30 : 1;
-    EXPECT_EQ(products, (method == Method::bicgstab ? 2 : 1) * iterations + cycles + 1);
-    EXPECT_EQ(preconditionings, products - (method == Method::gmres ? 1 : 2));
+    EXPECT_EQ(products, (method == Method::bicgstab ? 2 : 1) * iterations + cycles + 2);
+    EXPECT_EQ(preconditionings, products - (method == Method::gmres ? 2 : 3));
   }
 }
 

@@ -104,7 +104,7 @@ TEST(SolverReuse, ASolveCountsAsOneCallWithTheWorkOfItsProducts) {
   device.reset_counters();
   solver.solve(b, x, {.max_iterations = 5});
   EXPECT_EQ(device.counters().calls, 1);
-  EXPECT_EQ(device.counters().flops, (1 + 2 * 5 + 1) * (2 * A.entries()));
+  EXPECT_EQ(device.counters().flops, (2 + 2 * 5 + 1) * (2 * A.entries()));
 }
 
 TEST(SolverReuse, TheCheckOfNumericsNamesTheElement) {

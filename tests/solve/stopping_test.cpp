@@ -204,23 +204,9 @@ TEST(Solvers, CgSaysThatAMatrixOrAPreconditionerIsIndefinite) {
   }
 }
 
-/// The five-point Laplacian of a square grid, without its boundary: it is singular.
-TestMatrix<double> free_grid(int side) {
-  TestMatrix<double> A{side * side, side * side, {}};
-  for (int i = 0; i < A.rows; ++i) {
-    for (const int j : {i % side == side - 1 ? A.rows : i + 1, i + side}) {
-      if (j < A.rows)
-        A.entries.insert(A.entries.end(), {{i, i, 1}, {j, j, 1}, {i, j, -1}, {j, i, -1}});
-    }
-  }
-  return A.merged();
-}
-
 TEST(Solvers, RoundingErrorsThatAddUpToBAreNoSolution) {
   // The third row is the sum of the others, so no x comes near.
-  const std::vector<double> entries{8, 3, 3, 4, 5, 2, 12, 8, 5};
-  TestMatrix<double> A{3, 3, {}};
-  for (int i = 0; i < 9; ++i) A.entries.push_back({i / 3, i % 3, entries[i]});
+  const TestMatrix<double> A = dense<double>({{8, 3, 3}, {4, 5, 2}, {12, 8, 5}});
   const Device device = test_device();
   const Matrix<double> matrix = A.on(device);
   for (const Method method : all_methods) {
@@ -237,7 +223,7 @@ TEST(Solvers, BicgstabTakesAnotherShadowWhereBHoldsOnlyBoundaryValues) {
   const auto is_boundary = [](int i) {
     return (i % side + 1) % side < 2 || (i / side + 1) % side < 2;
   };
-  TestMatrix<double> A = free_grid(side);
+  TestMatrix<double> A = laplacian<double>(side, side);
   std::vector<double> b(A.rows);
   for (auto& [row, column, value] : A.entries) {
     value = is_boundary(row) ? static_cast<double>(row == column) : 49 * value;
@@ -258,7 +244,7 @@ TEST(Solvers, GmresKeepsWhatItHasGainedOnASingularMatrix) {
   b[0] = 1;
   for (const int limit : {20, 200}) {
     const SolveReport report =
-        solve_plainly(Method::gmres, free_grid(5), b, {.max_iterations = limit}).report;
+        solve_plainly(Method::gmres, laplacian<double>(5, 5), b, {.max_iterations = limit}).report;
     EXPECT_FALSE(report.converged());
     // That is the part of b in the kernel.
     EXPECT_NEAR(report.residual, 0.2, 0.01);

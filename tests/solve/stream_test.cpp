@@ -1,5 +1,7 @@
 // Graphs and waits: the promises that only a GPU has.
 
+#include <thread>
+
 #include "solve/systems.hpp"
 #include "support/gpu_api.hpp"
 
@@ -20,8 +22,8 @@ TEST(GpuSolvers, ACapturableCallbackIsReplayedOnAnyStreamAndRecordedForEachSolve
       calls = 0;
       expect_same(solve_with(device, solver, b, options),
                   solve_with(device, Solver(device, Method::cg, A), b, options));
-      // Ten as they are, ten to record, and one for the true residual.
-      EXPECT_EQ(calls, 21);
+      // Ten as they are, ten to record, a probe, and one for the true residual.
+      EXPECT_EQ(calls, 22);
     }
   }
 }
@@ -54,6 +56,32 @@ TEST(GpuSolvers, ACallbackThatCannotBeCapturedAfterAllLeavesTheSolverUsable) {
                {"marked capturable"});
   waits = false;
   EXPECT_TRUE(solve_with(device, solver, b, {.rtol = 1e-3}).report.converged());
+}
+
+TEST(GpuSolvers, ASolveGoesOnWhenAnotherThreadSpoilsItsCapture) {
+  const Device device = test_device({.tuning = "replay=2"});
+  const Matrix<double> A = banded<double>({}).on(device);
+  const std::vector<double> b(A.rows(), 1);
+  for (const Method method : all_methods) {
+    SCOPED_TRACE(name_of(method));
+    const Solved<double> expected =
+        solve_with(device, Solver<double>(device, method, A, {}, {.restart = 4}), b);
+    int disturbances = 0;
+    const auto apply = [&, usual = device.stream()](In<double> x, Out<double> y, void* stream) {
+      if (stream != usual) {
+        std::thread(wait_for_whole_gpu, device.index()).join();
+        ++disturbances;
+      }
+      multiply(device, A, x, y);
+      return true;
+    };
+    Solver<double> solver(device, method, {A.rows(), apply, {.capturable = true}}, {},
+                          {.restart = 4});
+    for (const int solves : {1, 2}) {
+      expect_same(solve_with(device, solver, b), expected);
+      EXPECT_EQ(disturbances, solves);
+    }
+  }
 }
 
 TEST(GpuSolvers, ASolveRefusesTheCallersCaptureAndHostMemory) {

@@ -68,6 +68,34 @@ TestMatrix<T> diagonal_matrix(const std::vector<T>& diagonal) {
   return A;
 }
 
+/// Its zeros are not stored.
+template <class T>
+TestMatrix<T> dense(const std::vector<std::vector<T>>& rows) {
+  const auto order = static_cast<int>(rows.size());
+  TestMatrix<T> A{order, order, {}};
+  for (int i = 0; i < order * order; ++i) {
+    const T value = rows[i / order][i % order];
+    if (value != T{}) A.entries.push_back({i / order, i % order, value});
+  }
+  return A;
+}
+
+/// That of a grid with no boundary, plus `shift` times the identity. Without that it is singular.
+template <class T>
+TestMatrix<T> laplacian(int width, int height, Real<T> shift = 0) {
+  TestMatrix<T> A = diagonal_matrix(std::vector<T>(width * height, shift));
+  for (int i = 0; i < A.rows; ++i) {
+    for (const int j : {i % width == width - 1 ? A.rows : i + 1, i + width}) {
+      if (j < A.rows)
+        A.entries.insert(A.entries.end(), {{i, i, 1}, {j, j, 1}, {i, j, -1}, {j, i, -1}});
+    }
+  }
+  return A.merged();
+}
+
+template <class T>
+inline constexpr double default_rtol = sizeof(Real<T>) == 4 ? 1e-5 : 1e-8;
+
 /// |b − A x| / |b|, in higher precision.
 template <class V, class T>
 double relative_residual(const TestMatrix<V>& A, const std::vector<T>& b, const std::vector<T>& x) {

@@ -37,6 +37,11 @@ int current_gpu() {
   return index;
 }
 
+void wait_for_whole_gpu(int index) {
+  require(WINDROW_VENDOR(SetDevice)(index));
+  static_cast<void>(WINDROW_VENDOR(DeviceSynchronize)());
+}
+
 std::function<void()> capture(void* stream, const std::function<void()>& work) {
   const gpu::NativeStream native = gpu::native(stream);
   require(WINDROW_VENDOR(StreamBeginCapture)(native, WINDROW_VENDOR(StreamCaptureModeGlobal)));

@@ -15,6 +15,9 @@ std::shared_ptr<void> allocate_pinned(std::size_t bytes);
 
 int current_gpu();
 
+/// That spoils any capture on it, and then fails itself, which is not reported.
+void wait_for_whole_gpu(int index);
+
 /// Records what `work` puts on `stream`, and returns a function that replays it there.
 std::function<void()> capture(void* stream, const std::function<void()>& work);
 

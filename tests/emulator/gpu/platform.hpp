@@ -10,6 +10,7 @@
 #include <type_traits>
 #include <utility>
 
+#include "gpu/block_range.hpp"
 #include "scheduler.hpp"
 #include "stream.hpp"
 
@@ -18,6 +19,8 @@
 namespace windrow::gpu {
 
 inline constexpr bool has_wide_groups = true;
+/// So few that the tests' larger kernels take several launches, as the largest do on HIP.
+inline constexpr std::int64_t most_threads_per_launch = 1 << 13;
 
 using emulator::ballot;
 using emulator::block_barrier;
@@ -110,11 +113,12 @@ void start_copy_of_words(void* target, const void* source) {
 inline void wait_for_own_copies() {}
 
 template <class Kernel>
-void launch_on_stream(void* stream, int blocks, int threads, unsigned shared_bytes,
+void launch_on_stream(void* stream, BlockRange blocks, int threads, unsigned shared_bytes,
                       const Kernel& kernel) {
-  static_assert(sizeof(Kernel) <= 4 << 10, "more arguments than every GPU takes");
+  static_assert(sizeof(Kernel) + sizeof(blocks) <= 4 << 10, "more arguments than every GPU takes");
   using Shared = typename Kernel::Shared;
-  emulator::Launch launch{blocks, threads, Kernel::most_threads, emulator::current_lanes(), 0, {}};
+  emulator::Launch launch{blocks, threads, Kernel::most_threads, emulator::current_gpu().lanes,
+                          0,      {}};
   if constexpr (std::is_void_v<Shared>) {
     launch.thread = [kernel](void* /*shared*/) { kernel(); };
   } else if constexpr (std::is_unbounded_array_v<Shared>) {
@@ -126,6 +130,11 @@ void launch_on_stream(void* stream, int blocks, int threads, unsigned shared_byt
     launch.thread = [kernel](void* shared) { kernel(*static_cast<Shared*>(shared)); };
   }
   emulator::enqueue(stream, [launch] { emulator::run(launch); });
+}
+
+template <class Kernel>
+bool can_load() {
+  return !emulator::current_gpu().lacks_code;
 }
 
 }  // namespace windrow::gpu
