@@ -3,6 +3,7 @@
 // Finds the first wrong index where the arrays are, and brings only that one to the host.
 
 #include <cstdint>
+#include <type_traits>
 
 #include "core/device_state.hpp"
 #include "core/fail.hpp"
@@ -47,9 +48,32 @@ void check_offsets(const Executor& exec, const Argument& named, IndexView view, 
   }
 }
 
+template <class Executor, class Index>
+std::int64_t count_outside(const Executor& exec, const Index* indices, std::int64_t count, int base,
+                           std::int64_t limit, int padding) {
+  using Unsigned = std::make_unsigned_t<Index>;
+  const auto first = static_cast<Unsigned>(base);
+  const auto span = static_cast<Unsigned>(limit);
+  return exec.sum(count, [=] WINDROW_LAMBDA(std::int64_t i) -> std::int64_t {
+    return (indices[i] == padding ? first : static_cast<Unsigned>(indices[i])) - first >= span;
+  });
+}
+
+/// True only if each index is one of the `limit` from `base` on, or is `padding`. Compilers
+/// vectorise this, and not the search for the first index that is wrong.
+template <class Executor>
+bool are_in_range(const Executor& exec, IndexView view, int base, std::int64_t limit, int padding) {
+  const auto outside = [&](const auto* indices) {
+    return count_outside(exec, indices, view.size(), base, limit, padding);
+  };
+  if (view.index_bytes() == 8) return outside(static_cast<const std::int64_t*>(view.data())) == 0;
+  return outside(static_cast<const std::int32_t*>(view.data())) == 0;
+}
+
 template <class Executor>
 void check_range(const Executor& exec, const Argument& named, IndexView view, int base,
                  std::int64_t limit, const char* what) {
+  if (are_in_range(exec, view, base, limit, /*padding=*/base)) return;
   const Indices indices(view, base);
   const std::int64_t wrong = find_first(exec, view.size(), [=] WINDROW_LAMBDA(std::int64_t i) {
     return indices[i] < 0 || indices[i] >= limit;

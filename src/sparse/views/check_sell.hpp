@@ -44,8 +44,9 @@ template <class Executor>
 void check_sell_columns(const Executor& exec, const SellPattern& pattern) {
   const Slices slices = pattern.slices;
   const Indices columns(pattern.columns);
-  const std::int64_t base = slices.columns.base;
+  const int base = slices.columns.base;
   const std::int64_t cols = pattern.cols;
+  if (are_in_range(exec, pattern.columns, base, cols, /*padding=*/-1)) return;
   const std::int64_t wrong = find_first(exec, slices.slots, [=] WINDROW_LAMBDA(std::int64_t slot) {
     const std::int64_t column = columns[slot];
     if (column == -1 || (column >= base && column < cols + base)) return false;
