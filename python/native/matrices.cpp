@@ -1,6 +1,8 @@
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/unique_ptr.h>
 
+#include <algorithm>
+#include <bit>
 #include <memory>
 #include <optional>
 
@@ -13,10 +15,13 @@ namespace {
 template <class Held>
 class OperandOf final : public Operand {
  public:
-  OperandOf(Held A, std::vector<Input> arrays) : A_(A), arrays_(std::move(arrays)) {}
+  OperandOf(Held A, SharedTurns turns, std::vector<Input> arrays = {})
+      : Operand(std::move(turns)), A_(A), arrays_(std::move(arrays)) {}
 
   void multiply(const Device& device, const AnyNumber& alpha, const Input& x, const AnyNumber& beta,
                 const Output& y) const override {
+    require_apart(y);
+    const auto turn = turns()->read();
     with_vector_type<void>(y.dtype(), [&]<class T>(T /*tag*/) {
       const Staged<const T> in(device, view_as<const T>(x));
       const Staged<T> out(device, view_as<T>(y));
@@ -27,6 +32,8 @@ class OperandOf final : public Operand {
 
   void multiply_add(const Device& device, const Input& x, const Input& y,
                     const Output& z) const override {
+    require_apart(z);
+    const auto turn = turns()->read();
     with_vector_type<void>(z.dtype(), [&]<class T>(T /*tag*/) {
       const Staged<const T> in(device, view_as<const T>(x));
       const Staged<const T> addend(device, view_as<const T>(y));
@@ -41,6 +48,18 @@ class OperandOf final : public Operand {
   }
 
  private:
+  /// A product that wrote over its indices would go on to read through them.
+  void require_apart(const Output& output) const {
+    const auto start = [](const auto& array) {
+      return std::bit_cast<std::uintptr_t>(array.data());
+    };
+    const auto end = [&](const auto& array) { return start(array) + array.nbytes(); };
+    for (const Input& array : arrays_) {
+      if (std::max(start(array), start(output)) < std::min(end(array), end(output)))
+        throw nb::value_error("the output overlaps an array of the matrix");
+    }
+  }
+
   template <class Result, class Job>
   static Result with_vector_type(ValueType type, const Job& job) {
     return with_type(type, [&]<class T>(T tag) -> Result {
@@ -56,9 +75,9 @@ class OperandOf final : public Operand {
   std::vector<Input> arrays_;  ///< That a view borrows.
 };
 
-template <class Held>
-std::unique_ptr<Operand> operand_of(Held A, std::vector<Input> arrays = {}) {
-  return std::make_unique<OperandOf<Held>>(A, std::move(arrays));
+template <class View>
+std::unique_ptr<Operand> operand_of(View A, std::vector<Input> arrays) {
+  return std::make_unique<OperandOf<View>>(A, std::make_shared<Turns>(), std::move(arrays));
 }
 
 /// The arrays of CSR or BSR; or of COO, whose `of_rows` are indices.
@@ -124,46 +143,68 @@ void validate_arrays(const Arrays& A, const Device& device) {
 
 struct AnyMatrix {
   OfAnyType<Matrix> typed;
+  bool was_given_as_sorted_csr;
+  SharedTurns turns = std::make_shared<Turns>();
 };
 
 AnyMatrix build_matrix(const Device& device, const SparseArrays& A, bool values_change_often) {
-  return A.with_view(
-      [&](const auto& view) { return AnyMatrix{Matrix(device, view, {values_change_often})}; });
+  return A.with_view([&](const auto& view) {
+    Matrix built(device, view, {values_change_often});
+    const bool is_sorted_csr = built.statistics().input_map_bytes == 0;
+    return AnyMatrix{std::move(built), is_sorted_csr};
+  });
 }
 
-/// Binds `job(matrix, arguments...)`, for a Matrix of any type.
+std::unique_ptr<Operand> matrix_operand(const AnyMatrix& A, bool transposes, bool conjugates) {
+  return std::visit(
+      [&]<class T>(const Matrix<T>& typed) -> std::unique_ptr<Operand> {
+        if (!transposes) return std::make_unique<OperandOf<const Matrix<T>&>>(typed, A.turns);
+        return std::make_unique<OperandOf<Transposed<T>>>(Transposed<T>{typed, conjugates},
+                                                          A.turns);
+      },
+      A.typed);
+}
+
+/// Binds `job(matrix, arguments...)`, for a Matrix of any type that it only reads.
 template <class... Arguments, class Job>
-auto on_matrix(Job job) {
+auto reading(Job job) {
+  return [job](const AnyMatrix& A, Arguments... arguments) {
+    const auto turn = A.turns->read();
+    std::visit([&](const auto& typed) { job(typed, arguments...); }, A.typed);
+  };
+}
+
+/// The same for a job that changes its values.
+template <class... Arguments, class Job>
+auto changing(Job job) {
   return [job](AnyMatrix& A, Arguments... arguments) {
-    return std::visit([&](auto& typed) { return job(typed, arguments...); }, A.typed);
+    const auto turn = A.turns->change("Matrix");
+    std::visit([&](auto& typed) { job(typed, arguments...); }, A.typed);
   };
 }
 
 void bind_matrix(nb::module_& module) {
-  const nb::call_guard<nb::gil_scoped_release> without_gil;
+  const nb::call_guard<WithoutGil> without_gil;
   module.def("build_matrix", build_matrix, without_gil);
   nb::class_<AnyMatrix>(module, "Matrix")
-      .def("entries", on_matrix<>([](auto& A) { return A.entries(); }))
-      .def("was_given_as_sorted_csr",
-           on_matrix<>([](auto& A) { return A.statistics().input_map_bytes == 0; }))
-      .def("operand",
-           on_matrix<bool, bool>([]<class T>(Matrix<T>& A, bool transposes, bool conjugates) {
-             return transposes ? operand_of(Transposed<T>{A, conjugates})
-                               : operand_of<const Matrix<T>&>(A);
-           }),
-           nb::keep_alive<0, 1>())
+      .def_ro("was_given_as_sorted_csr", &AnyMatrix::was_given_as_sorted_csr)
+      .def("entries",
+           [](const AnyMatrix& A) {
+             return std::visit([](const auto& typed) { return typed.entries(); }, A.typed);
+           })
+      .def("operand", matrix_operand, nb::keep_alive<0, 1>())
       .def("update_values",
-           on_matrix<const Device&, const Input&>(
+           changing<const Device&, const Input&>(
                []<class T>(Matrix<T>& A, const Device& device, const Input& values) {
                  update_values(device, A, view_as<const T>(values));
                }),
            without_gil)
       .def("zero_values",
-           on_matrix<const Device&>([](auto& A, const Device& device) { zero_values(device, A); }),
+           changing<const Device&>([](auto& A, const Device& device) { zero_values(device, A); }),
            without_gil)
       .def("to_csr",
-           on_matrix<const Device&, const Output&, const Output&, const Output&>(
-               []<class T>(Matrix<T>& A, const Device& device, const Output& offsets,
+           reading<const Device&, const Output&, const Output&, const Output&>(
+               []<class T>(const Matrix<T>& A, const Device& device, const Output& offsets,
                            const Output& columns, const Output& values) {
                  const auto csr = to_csr<std::int64_t>(device, A);
                  csr.offsets.copy_to(view_as<std::int64_t>(offsets));
@@ -172,8 +213,8 @@ void bind_matrix(nb::module_& module) {
                }),
            without_gil)
       .def("diagonal",
-           on_matrix<const Device&, const Output&>(
-               []<class T>(Matrix<T>& A, const Device& device, const Output& d) {
+           reading<const Device&, const Output&>(
+               []<class T>(const Matrix<T>& A, const Device& device, const Output& d) {
                  const Staged<T> out(device, view_as<T>(d));
                  diagonal(device, A, out.view());
                  out.copy_back();
@@ -203,7 +244,7 @@ void multiply_packed_batch(const Device& device, std::int64_t count, std::int64_
 }  // namespace
 
 void bind_matrices(nb::module_& module) {
-  const nb::call_guard<nb::gil_scoped_release> without_gil;
+  const nb::call_guard<WithoutGil> without_gil;
   nb::class_<Operand>(module, "Operand")
       .def("multiply", &Operand::multiply, without_gil)
       .def("multiply_add", &Operand::multiply_add, without_gil);

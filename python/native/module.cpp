@@ -42,10 +42,19 @@ void bind_device(nb::module_& module) {
                                     .check_numerics = check_numerics});
       }))
       .def("description", &Device::description)
-      .def("synchronize", &Device::synchronize, nb::call_guard<nb::gil_scoped_release>());
+      .def("synchronize", &Device::synchronize, nb::call_guard<WithoutGil>());
   module.def("full_name", [](const std::string& name) {
     return (name == "best" ? Device::best() : Device::named(name)).name();
   });
+}
+
+/// The array in a DLPack capsule, with Python's buffer protocol; or None, if it is read-only. Old
+/// capsules cannot say whether they are.
+nb::object writable_view(nb::handle capsule, bool trusts_old_capsules) {
+  const bool is_old = PyCapsule_IsValid(capsule.ptr(), "dltensor") != 0;
+  nb::ndarray<nb::array_api> array;
+  if ((is_old && !trusts_old_capsules) || !nb::try_cast(capsule, array, false)) return nb::none();
+  return nb::cast(array, nb::rv_policy::reference);
 }
 
 }  // namespace
@@ -56,7 +65,9 @@ NB_MODULE(_native, module) {  // NOLINT: nanobind's own code
   nb::register_exception_translator(translate);
   // Threads that outlive the interpreter still hold their Devices.
   nb::set_leak_warnings(false);
+  finish_work_before_fork_and_exit();
   module.attr("version") = windrow::version();
+  module.def("writable_view", writable_view);
   bind_device(module);
   bind_matrices(module);
   bind_vectors(module);

@@ -1,6 +1,8 @@
 #pragma once
 
 #include "arrays.hpp"
+#include "gil.hpp"
+#include "turns.hpp"
 
 namespace windrow::python {
 
@@ -9,7 +11,7 @@ using AnyOperator = OfAnyType<Operator>;
 /// A matrix of any kind and type.
 class Operand {
  public:
-  Operand() = default;
+  explicit Operand(SharedTurns turns) : turns_(std::move(turns)) {}
   Operand(const Operand&) = delete;
   Operand& operator=(const Operand&) = delete;
   virtual ~Operand() = default;
@@ -19,6 +21,11 @@ class Operand {
   virtual void multiply_add(const Device& device, const Input& x, const Input& y,
                             const Output& z) const = 0;
   virtual AnyOperator for_vectors_of(ValueType type) const = 0;
+
+  const SharedTurns& turns() const { return turns_; }
+
+ private:
+  SharedTurns turns_;
 };
 
 void bind_matrices(nb::module_& module);

@@ -14,13 +14,17 @@ namespace {
 // Each borrows what it was made of. Its binding keeps that alive, or for a callback the package.
 struct SolverOperator {
   AnyOperator typed;
+  SharedTurns turns = std::make_shared<Turns>();
 };
 struct AnyPreconditioner {
   OfAnyType<Preconditioner> typed;
+  SharedTurns turns = std::make_shared<Turns>();
 };
 struct AnySolver {
   Device device;
   OfAnyType<Solver> typed;
+  SharedTurns turns_of_A;
+  SharedTurns turns_of_M;
 };
 
 template <class T>
@@ -41,9 +45,9 @@ nb::ndarray<nb::array_api, T> lend(const Device& device, VectorView<const T> vec
 SolverOperator callback_operator(const Device& device, const Input& like, nb::handle apply) {
   return with_type(like.dtype(), [&]<class T>(T /*tag*/) {
     const auto call = [device, apply](In<T> x, Out<T> y, void* /*stream*/) {
-      const nb::gil_scoped_acquire gil;
-      apply(nb::cast(lend<T>(device, x), nb::rv_policy::reference),
-            nb::cast(lend<T>(device, y), nb::rv_policy::reference));
+      const WithGil gil;
+      call_back(apply,
+                nb::make_tuple<nb::rv_policy::reference>(lend<T>(device, x), lend<T>(device, y)));
       return true;
     };
     return SolverOperator{Operator<T>(static_cast<std::int64_t>(like.size()), call)};
@@ -51,6 +55,7 @@ SolverOperator callback_operator(const Device& device, const Input& like, nb::ha
 }
 
 AnyPreconditioner make_jacobi(const Device& device, const SolverOperator& A, std::int64_t height) {
+  const auto turn = A.turns->read();
   return std::visit(
       [&]<class T>(const Operator<T>& typed) {
         return AnyPreconditioner{Preconditioner<T>::block_jacobi(device, typed, height)};
@@ -59,25 +64,39 @@ AnyPreconditioner make_jacobi(const Device& device, const SolverOperator& A, std
 }
 
 AnyPreconditioner make_general(const SolverOperator& inverse) {
-  return std::visit([](const auto& typed) { return AnyPreconditioner{Preconditioner(typed)}; },
-                    inverse.typed);
+  return std::visit(
+      [&](const auto& typed) {
+        return AnyPreconditioner{Preconditioner(typed), inverse.turns};
+      },
+      inverse.typed);
 }
 
 void refresh(AnyPreconditioner& M, const SolverOperator& A) {
+  const auto turn_of_M = M.turns->change("preconditioner");
+  const auto turn_of_A = A.turns->read();
   std::visit(
       [&]<class T>(Preconditioner<T>& typed) { typed.refresh(std::get<Operator<T>>(A.typed)); },
       M.typed);
 }
 
+std::optional<std::int64_t> singular_row(const AnyPreconditioner& M) {
+  const auto turn = M.turns->read();
+  return std::visit([](const auto& typed) { return typed.singular_row(); }, M.typed);
+}
+
 AnySolver make_solver(const Device& device, Method method, const SolverOperator& A,
                       const std::optional<AnyPreconditioner>& M, std::int64_t restart,
                       bool flexible) {
+  const SharedTurns turns_of_M = M ? M->turns : std::make_shared<Turns>();
+  const Turns::Solve using_A(*A.turns);
+  const Turns::Solve using_M(*turns_of_M);
   return std::visit(
       [&]<class T>(const Operator<T>& typed) {
         return AnySolver{device,
                          Solver<T>(device, method, typed,
                                    M ? std::get<Preconditioner<T>>(M->typed) : Preconditioner<T>(),
-                                   {restart, flexible})};
+                                   {restart, flexible}),
+                         A.turns, turns_of_M};
       },
       A.typed);
 }
@@ -95,10 +114,11 @@ void watch(SolveOptions& options, const Device& device, nb::handle monitor, std:
     const bool is_due = has_monitor && progress.iterations % interval == 0;
     if (!is_due && Clock::now() - last < std::chrono::milliseconds(50)) return true;
     last = Clock::now();
-    const nb::gil_scoped_acquire gil;
+    const WithGil gil;
     if (PyErr_CheckSignals() != 0) throw nb::python_error();
-    return !is_due || nb::cast<bool>(monitor(progress.iterations, progress.residual,
-                                             progress.relative_residual));
+    if (!is_due) return true;
+    return nb::cast<bool>(call_back(monitor, nb::make_tuple(progress.iterations, progress.residual,
+                                                            progress.relative_residual)));
   };
 }
 
@@ -107,7 +127,9 @@ SolveReport solve(AnySolver& solver, const Input& b, const Output& x, bool start
                   nb::handle monitor, std::int64_t monitor_interval) {
   SolveOptions options{rtol, atol, max_iterations, start_from_zero};
   watch(options, solver.device, monitor, monitor_interval);
-  const nb::gil_scoped_release without_gil;
+  const WithoutGil without_gil;
+  const Turns::Solve using_A(*solver.turns_of_A);
+  const Turns::Solve using_M(*solver.turns_of_M);
   return std::visit(
       [&]<class T>(Solver<T>& typed) {
         const Staged<const T> in(solver.device, view_as<const T>(b));
@@ -143,7 +165,7 @@ void bind_report(nb::module_& module) {
 
 void bind_solvers(nb::module_& module) {
   using namespace nb::literals;
-  const nb::call_guard<nb::gil_scoped_release> without_gil;
+  const nb::call_guard<WithoutGil> without_gil;
   bind_report(module);
   nb::enum_<Method>(module, "Method")
       .value("cg", Method::cg)
@@ -154,23 +176,22 @@ void bind_solvers(nb::module_& module) {
   module.def(
       "matrix_operator",
       [](const Operand& A, const Input& like) {
-        return SolverOperator{A.for_vectors_of(like.dtype())};
+        return SolverOperator{A.for_vectors_of(like.dtype()), A.turns()};
       },
       nb::keep_alive<0, 1>());
   module.def("callback_operator", callback_operator);
 
   nb::class_<AnyPreconditioner>(module, "Preconditioner")
       .def("refresh", refresh, without_gil)
-      .def("singular_row", [](const AnyPreconditioner& M) {
-        return std::visit([](const auto& typed) { return typed.singular_row(); }, M.typed);
-      });
+      .def("singular_row", singular_row, without_gil);
   module.def("jacobi", make_jacobi, without_gil);
   module.def("general_preconditioner", make_general, nb::keep_alive<0, 1>());
 
   nb::class_<AnySolver>(module, "Solver")
       .def("solve", solve, "b"_a, "x"_a, "start_from_zero"_a, "rtol"_a.none(), "atol"_a,
            "max_iterations"_a, "monitor"_a.none(), "monitor_interval"_a);
-  module.def("make_solver", make_solver, nb::keep_alive<0, 3>(), nb::keep_alive<0, 4>());
+  module.def("make_solver", make_solver, without_gil, nb::keep_alive<0, 3>(),
+             nb::keep_alive<0, 4>());
 }
 
 }  // namespace windrow::python

@@ -98,7 +98,7 @@ void weigh_each(const Device& device, bool root_mean, const InputList& X, const 
 }  // namespace
 
 void bind_vectors(nb::module_& module) {
-  const nb::call_guard<nb::gil_scoped_release> without_gil;
+  const nb::call_guard<WithoutGil> without_gil;
   module.def("copy", copy_vector, without_gil);
   module.def("multiply_elements", multiply_vectors, without_gil);
   module.def("fill_each", fill_each, without_gil);

@@ -9,6 +9,8 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from . import _native
+
 Array: TypeAlias = Any
 DType: TypeAlias = np.dtype[Any]
 
@@ -32,13 +34,32 @@ class Library:
 
     module: Any = np
     is_foreign = False
+    may_move_arrays = False  # Whether it frees an array's memory while others still refer to it.
 
     def adopt(self, given: Array) -> Array:
         """The array as the other methods take it, without a copy."""
         return np.asarray(given)
 
+    def borrow(self, other: Array) -> Array:
+        """Another library's array as one of this, without a copy."""
+        # Before NumPy 2.2.5, whatever `from_dlpack` returns is read-only.
+        view = _native.writable_view(_capsule_of(other), False)
+        return np.from_dlpack(other) if view is None else np.asarray(memoryview(view))
+
     def hand_back(self, array: Array) -> Array:
         return array
+
+    def to_host(self, array: Array) -> Array:
+        return array
+
+    def from_host(self, array: Array, place: str) -> Array:
+        return array
+
+    def is_writable(self, given: Array) -> bool:
+        return bool(self.adopt(given).flags.writeable)
+
+    def note_write(self, given: Array) -> None:
+        """Tells the library that an array is written behind its back."""
 
     def place(self, array: Array) -> str:
         return "cpu"
@@ -62,7 +83,10 @@ class Library:
         """A plain array of this type: the one given, or else a copy."""
         if self.is_plain(array) and self.dtype(array) == dtype:
             return array
-        plain = self.empty(tuple(array.shape), dtype, self.place(array))
+        return self.copy(array, dtype)
+
+    def copy(self, array: Array, dtype: DType | None = None) -> Array:
+        plain = self.empty(tuple(array.shape), dtype or self.dtype(array), self.place(array))
         plain[...] = array
         return plain
 
@@ -82,6 +106,19 @@ class _CuPy(Library):
     def adopt(self, given: Array) -> Array:
         return given
 
+    def borrow(self, other: Array) -> Array:
+        return self.module.from_dlpack(other)
+
+    def to_host(self, array: Array) -> Array:
+        return array.get()
+
+    def from_host(self, array: Array, place: str) -> Array:
+        with self.module.cuda.Device(_index_of(place)):
+            return self.module.asarray(array)
+
+    def is_writable(self, given: Array) -> bool:
+        return True
+
     def place(self, array: Array) -> str:
         return f"{self._vendor}:{array.device.id}"
 
@@ -100,15 +137,17 @@ class _CuPy(Library):
         with self.module.cuda.Device(_index_of(place)):
             return self.module.empty(shape, dtype)
 
-    def cast(self, array: Array, dtype: DType) -> Array:
+    def copy(self, array: Array, dtype: DType | None = None) -> Array:
         with array.device:
-            return super().cast(array, dtype)
+            return super().copy(array, dtype)
 
     def export(self, array: Array) -> object:
         return array.__dlpack__(stream=-1)
 
 
 class _Torch(Library):
+    may_move_arrays = True  # In `resize_`.
+
     def __init__(self) -> None:
         self.module = importlib.import_module("torch")
         self._vendor = "hip" if self.module.version.hip else "cuda"
@@ -117,6 +156,23 @@ class _Torch(Library):
         if given.requires_grad and self.module.is_grad_enabled():
             raise ValueError("Windrow has no gradients; detach() the tensor")
         return given.detach()
+
+    def borrow(self, other: Array) -> Array:
+        return self.module.from_dlpack(other)
+
+    def to_host(self, array: Array) -> Array:
+        return array.numpy(force=True)
+
+    def from_host(self, array: Array, place: str) -> Array:
+        return self.module.tensor(array, device=place.replace("hip", "cuda"))
+
+    def is_writable(self, given: Array) -> bool:
+        return True
+
+    def note_write(self, given: Array) -> None:
+        # Autograd then refuses a backward pass that needs the old values.
+        if not given.is_inference():
+            self.module.autograd.graph.increment_version(given)
 
     def place(self, array: Array) -> str:
         return f"{self._vendor}:{array.device.index}" if array.is_cuda else array.device.type
@@ -133,11 +189,18 @@ class _Torch(Library):
         return np.dtype(str(array.dtype).removeprefix("torch.").replace("bfloat16", "float16"))
 
     def is_plain(self, array: Array) -> bool:
-        return bool(array.is_contiguous() and not array.is_conj() and not array.is_neg())
+        is_aligned = array.data_ptr() % array.dtype.to_real().itemsize == 0
+        return bool(
+            is_aligned and array.is_contiguous() and not (array.is_conj() or array.is_neg())
+        )
 
     def empty(self, shape: tuple[int, ...], dtype: DType, place: str) -> Array:
         torch_type = getattr(self.module, dtype.name)
         return self.module.empty(shape, dtype=torch_type, device=place.replace("hip", "cuda"))
+
+    def copy(self, array: Array, dtype: DType | None = None) -> Array:
+        # NumPy has no name for bfloat16.
+        return super().copy(array, dtype) if dtype else array.new_empty(array.shape).copy_(array)
 
     def export(self, array: Array) -> object:
         return self.module.to_dlpack(array)
@@ -153,7 +216,7 @@ class _Foreign(Library):
         self._namespace = getattr(example, "__array_namespace__", None)
 
     def adopt(self, given: Array) -> Array:
-        return self.module.from_dlpack(given)
+        return self.borrow(given)
 
     def hand_back(self, array: Array) -> Array:
         return array if self._namespace is None else self._namespace().from_dlpack(array)
@@ -162,6 +225,10 @@ class _Foreign(Library):
 class _ForeignOnGpu(_Foreign, _CuPy):
     """And those on a GPU through CuPy, which orders the streams."""
 
+    def is_writable(self, given: Array) -> bool:
+        # CuPy has no read-only arrays, so it would not tell.
+        return _native.writable_view(_capsule_of(given), True) is not None
+
 
 NUMPY = Library()
 _libraries: dict[type, Library] = {np.ndarray: NUMPY}
@@ -169,6 +236,13 @@ _libraries: dict[type, Library] = {np.ndarray: NUMPY}
 
 def _index_of(place: str) -> int:
     return int(place.partition(":")[2])
+
+
+def _capsule_of(array: Array) -> object:
+    try:
+        return array.__dlpack__(max_version=(1, 0))
+    except TypeError:  # Its library predates DLPack 1.0.
+        return array.__dlpack__()
 
 
 def current_streams(place: str) -> set[int]:

@@ -6,7 +6,7 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 import numpy as np
 
 from . import _native
-from ._arrays import Array, DType, current_streams, library_of, value_type
+from ._arrays import Array, DType, current_streams, is_instance, library_of, value_type
 from ._devices import Device, as_device, shared_device
 
 Arguments = ParamSpec("Arguments")
@@ -47,14 +47,16 @@ class Call:
         if self.place != self.device.name:
             wait_for_streams(self.device)
 
+    def is_capturing(self) -> bool:
+        return self.stream != 0 and self.library.is_capturing(self.place)
+
     def run(
         self,
         function: Callable[Concatenate[_native.Device, Arguments], Result],
         *arguments: Arguments.args,
         **keywords: Arguments.kwargs,
     ) -> Result:
-        is_capturing = self.stream != 0 and self.library.is_capturing(self.place)
-        device = shared_device(self.device, self.stream, is_capturing)
+        device = shared_device(self.device, self.stream, self.is_capturing())
         result = function(device, *arguments, **keywords)
         if self._waits:
             device.synchronize()
@@ -69,11 +71,17 @@ class Call:
         self._waits |= library.is_foreign or library.module is not self.library.module
         if library.module is self.library.module:
             return array
-        # DLPack orders the one library's stream after the other's.
-        return self.library.module.from_dlpack(array)
+        # DLPack orders the one library's stream after the other's. It drops PyTorch's lazy signs,
+        # and PyTorch aborts on NumPy's negative strides, so only plain arrays cross.
+        return self.library.borrow(array if library.is_plain(array) else library.copy(array))
 
     def input(self, name: str, given: Array, dtype: DType | None = None) -> object:
         return self.library.export(self.library.cast(self.adopt(name, given), dtype or self.dtype))
+
+    def indices(self, name: str, given: Array) -> object:
+        if (dtype := type_of(given)).kind not in "iu":
+            raise TypeError(f"indices must be integers, not {dtype}")
+        return self.input(name, given, dtype if dtype == np.int32 else np.dtype(np.int64))
 
     def number(self, name: str, given: Any) -> Any:
         """A complex; or, if it is on the vectors' GPU, an array of one, which nothing waits for."""
@@ -93,6 +101,8 @@ class Call:
             raise TypeError(
                 f"{name} is an output, so it must be an array, not a {type(given).__name__}"
             )
+        if is_instance(given, "jax", "Array"):
+            raise TypeError(f"{name} is an output, but JAX's arrays cannot change; leave it out")
         if self.place != self.device.name:
             raise ValueError(
                 f"{name} is an output on {self.place}, but the work is on {self.device.name}"
@@ -102,10 +112,12 @@ class Call:
             raise TypeError(
                 f"{name} is {self.library.dtype(array)}, but the result is {self.dtype}"
             )
-        if not self.library.is_plain(array):
-            raise ValueError(f"{name} is an output, so it must be contiguous")
-        if isinstance(array, np.ndarray) and not array.flags.writeable:
+        owner = library_of(given)
+        if not owner.is_plain(owner.adopt(given)):
+            raise ValueError(f"{name} is an output, so it must be contiguous and aligned")
+        if not owner.is_writable(given) or not library_of(array).is_writable(array):
             raise ValueError(f"{name} is an output, but is read-only")
+        owner.note_write(given)
         return self.library.export(array)
 
     def empty(self, *shape: int, dtype: DType | None = None) -> Array:

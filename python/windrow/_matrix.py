@@ -9,9 +9,10 @@ from scipy.sparse.linalg import LinearOperator
 
 from . import _native
 from ._arrays import NUMPY, Array, DType, library_of, value_type
-from ._call import Call, kind_of_number, type_of, wait_for_streams
+from ._call import Call, kind_of_number
 from ._devices import Device, shared_device
-from ._sparse import arrays_of, is_sparse
+from ._sparse import dense_vector, is_sparse
+from ._storage import Storage
 
 
 class Matrix(LinearOperator):
@@ -23,20 +24,10 @@ class Matrix(LinearOperator):
     def __init__(
         self, sparse: Any, device: Device | str | None = None, *, values_change_often: bool = False
     ) -> None:
-        arrays = arrays_of(sparse)
-        call = Call(arrays.values, [], device)
-        super().__init__(call.dtype, arrays.shape)
-        self.device = call.device
-        self._stored_type = call.dtype
-        self._block = arrays.block
-        self._values_change_often = values_change_often
-        self._knows_order = True
-        self._library = call.library
-        self._place = call.place
-        self._storage = call.run(
-            _native.build_matrix, arrays.native(call.dtype), values_change_often
-        )
-        self._operand = self._storage.operand(False, False)
+        self._storage = Storage(sparse, device, values_change_often)
+        super().__init__(self._storage.dtype, self._storage.shape)
+        self.device = self._storage.device
+        self._operand = self._storage.native.operand(False, False)
         self._transposes = False
         self._conjugates = False
         self._factor: complex = 1
@@ -44,39 +35,35 @@ class Matrix(LinearOperator):
     @property
     def nnz(self) -> int:
         """The entries, with repeats merged."""
-        return self._storage.entries()
+        return self._storage.native.entries()
 
-    def update_values(self, values: Array) -> None:
-        """Replaces the values of the storage, in the order first given. The pattern stays."""
-        if not self._knows_order:
-            raise ValueError(
-                "this is a copy of a Matrix that was not given as sorted CSR, so the order of its "
-                "values is lost; make a new Matrix"
-            )
-        if not np.can_cast(type_of(values), self._stored_type, "same_kind"):
-            raise TypeError(
-                f"the values are {type_of(values)}, but the matrix is {self._stored_type}"
-            )
-        call = Call(values, [], self.device)
-        call.run(self._storage.update_values, call.input("values", values, self._stored_type))
+    def update_values(self, values: Any) -> None:
+        """Replaces the values of the storage. The pattern stays.
+
+        `values` is a sparse matrix whose entries lie within the pattern, in any format and order;
+        or an array, in the order first given.
+        """
+        if not is_sparse(values):
+            self._storage.update_from_array(values)
+        elif self._transposes or self._conjugates or self._factor != 1:
+            raise ValueError("this is a transpose or a multiple; update the Matrix that it is of")
+        else:
+            self._storage.update_from_sparse(values)
 
     def zero_values(self) -> None:
         """Sets the values of the storage to zero. The pattern stays."""
-        like = self._library.empty((0,), self._stored_type, self._place)
-        Call(like, [], self.device).run(self._storage.zero_values)
+        self._storage.zero()
 
     def tocsr(self) -> scipy.sparse.csr_array:
         """As SciPy's, with columns sorted, repeats merged and stored zeros kept."""
-        csr = self._stored_csr()
-        csr = (csr.T.tocsr() if self._transposes else csr).astype(self.dtype, copy=False)
-        csr = csr.conj() if self._conjugates else csr
-        return csr if self._factor == 1 else self._factor * csr
+        csr = self._storage.csr()
+        csr = csr.T.tocsr() if self._transposes else csr
+        csr.data = self._as_applied(csr.data)
+        return csr
 
     def diagonal(self) -> Array:
         """As an array of the library that the matrix came from."""
-        stored = self._library.empty((min(self.shape),), self._stored_type, self._place)
-        Call(stored, [], self.device).run(self._storage.diagonal, self._library.export(stored))
-        return self._factor * (stored.conj() if self._conjugates else stored)
+        return self._as_applied(self._storage.diagonal())
 
     def trace(self) -> Any:
         return self.diagonal().sum()
@@ -94,17 +81,18 @@ class Matrix(LinearOperator):
             y = np.empty(self.shape[0], self.dtype)
             self._operand.multiply(shared_device(self.device, 0), self._factor + 0j, x, 0j, y)
             return y
-        if isinstance(x, LinearOperator) or is_sparse(x):
-            return super().dot(Matrix(x, self.device) if is_sparse(x) else x)
-        return self._apply(x)
+        if isinstance(x, LinearOperator):
+            return super().dot(x)
+        if is_sparse(x):
+            return self @ (dense_vector(x) if x.ndim == 1 else Matrix(x, self.device))
+        return self._apply(x, axis=-2)
 
     def __rmatmul__(self, x: Any) -> Any:
         if isinstance(x, LinearOperator):
             return NotImplemented
         if is_sparse(x):
-            return Matrix(x, self.device) @ self
-        library = library_of(x)
-        return library.hand_back(_reversed_axes(self.T @ _reversed_axes(library.adopt(x))))
+            return self.T @ x if x.ndim == 1 else Matrix(x, self.device) @ self
+        return self.T._apply(x, axis=-1)
 
     def dot(self, x: Any) -> Any:
         return self._scaled(x) if isinstance(x, numbers.Complex) else self @ x
@@ -123,13 +111,22 @@ class Matrix(LinearOperator):
 
     # SciPy's own forms of these would turn every array into NumPy's.
     def matvec(self, x: Array) -> Array:
-        return self @ x
+        """For a vector, a single column, or a batch with a vector in each row, as in SciPy 1.18."""
+        shape = tuple((x if hasattr(x, "shape") else library_of(x).adopt(x)).shape)
+        return (
+            self @ x if shape in (self.shape[1:], (self.shape[1], 1)) else self._apply(x, axis=-1)
+        )
 
     def rmatvec(self, x: Array) -> Array:
+        return self.H.matvec(x)
+
+    def matmat(self, x: Array) -> Array:
+        return self @ x
+
+    def rmatmat(self, x: Array) -> Array:
         return self.H @ x
 
-    matmat = _matvec = _matmat = matvec
-    rmatmat = _rmatvec = _rmatmat = rmatvec
+    _matvec, _rmatvec, _matmat, _rmatmat = matvec, rmatvec, matmat, rmatmat
 
     def __add__(self, other: Any) -> Any:
         return super().__add__(Matrix(other, self.device) if is_sparse(other) else other)
@@ -142,18 +139,18 @@ class Matrix(LinearOperator):
     # Both `copy` and `pickle` use these, so no copy shares the storage.
     # Later releases must read these keys.
     def __getstate__(self) -> dict[str, Any]:
-        csr = self._stored_csr()
+        storage = self._storage
         return {
             "format": 1,
-            "stored": csr if self._block == (1, 1) else csr.tobsr(self._block),
+            "stored": storage.in_blocks(),
             "device": self.device,
-            "values_change_often": self._values_change_often,
+            "values_change_often": storage.values_change_often,
             "shape": self.shape,
             "dtype": self.dtype,
             "transposes": self._transposes,
             "conjugates": self._conjugates,
             "factor": self._factor,
-            "knows_order": self._knows_order and self._storage.was_given_as_sorted_csr(),
+            "knows_order": storage.knows_order and storage.native.was_given_as_sorted_csr,
         }
 
     def __setstate__(self, state: dict[str, Any]) -> None:
@@ -163,16 +160,19 @@ class Matrix(LinearOperator):
         Matrix.__init__(self, state["stored"], state["device"], values_change_often=often)
         self.shape, self.dtype = state["shape"], state["dtype"]
         self._transposes, self._conjugates = state["transposes"], state["conjugates"]
-        self._factor, self._knows_order = state["factor"], state["knows_order"]
-        self._operand = self._storage.operand(self._transposes, self._conjugates)
+        self._factor, self._storage.knows_order = state["factor"], state["knows_order"]
+        self._operand = self._storage.native.operand(self._transposes, self._conjugates)
 
-    def _stored_csr(self) -> scipy.sparse.csr_array:
-        shape = self.shape[::-1] if self._transposes else self.shape
-        offsets, columns = np.empty(shape[0] + 1, np.int64), np.empty(self.nnz, np.int32)
-        values = np.empty(self.nnz, self._stored_type)
-        wait_for_streams(self.device)
-        self._storage.to_csr(shared_device(self.device, 0), offsets, columns, values)
-        return scipy.sparse.csr_array((values, columns, offsets), shape)
+    def _as_applied(self, stored: Array) -> Array:
+        """Conjugates and scales values of the storage, which it may overwrite."""
+        values = library_of(stored).cast(stored.conj() if self._conjugates else stored, self.dtype)
+        if self._factor.imag != 0:
+            values *= self._factor
+        elif self._factor != 1:
+            # A complex product would multiply an infinite part by 0.
+            for part in (values.real, values.imag) if self.dtype.kind == "c" else (values,):
+                part *= self._factor.real
+        return values
 
     def _sharing_storage(self) -> "Matrix":
         twin: Matrix = object.__new__(type(self))
@@ -190,9 +190,9 @@ class Matrix(LinearOperator):
         turned.shape = self.shape[::-1]
         turned._transposes = not self._transposes
         if conjugates:
-            turned._conjugates = not self._conjugates and self._stored_type.kind == "c"
+            turned._conjugates = not self._conjugates and self._storage.dtype.kind == "c"
             turned._factor = self._factor.conjugate()
-        turned._operand = self._storage.operand(turned._transposes, turned._conjugates)
+        turned._operand = self._storage.native.operand(turned._transposes, turned._conjugates)
         return turned
 
     def _scaled(self, factor: Any) -> "Matrix":
@@ -202,15 +202,22 @@ class Matrix(LinearOperator):
         scaled._factor = self._factor * (complex if np.iscomplexobj(factor) else float)(factor)
         return scaled
 
-    def _apply(self, given: Array) -> Array:
+    def _apply(self, given: Array, axis: int) -> Array:
+        """Multiplies each vector that lies along the last axis, or along the one before."""
         call = Call(given, [self.dtype], self.device)
         x = call.adopt("x", given)
-        if x.ndim not in (1, 2) or x.shape[0] != self.shape[1]:
+        axis = max(axis, -x.ndim)
+        if x.ndim == 0 or x.shape[axis] != self.shape[1]:
             raise ValueError(f"a matrix of shape {self.shape} cannot multiply {tuple(x.shape)}")
-        y = call.empty(*x.shape[1:], self.shape[0])
-        for column, result in [(x, y)] if x.ndim == 1 else zip(x.T, y, strict=True):
-            self._multiply(call, 1 + 0j, call.library.cast(column, call.dtype), 0j, result)
-        return call.library.hand_back(_reversed_axes(y))
+        if x.ndim == 1:
+            y = call.empty(self.shape[0])
+            self._multiply(call, 1 + 0j, call.library.cast(x, call.dtype), 0j, y)
+            return call.library.hand_back(y)
+        x = x.swapaxes(axis, -1)
+        y = call.empty(*x.shape[:-1], self.shape[0])
+        for index in np.ndindex(*x.shape[:-1]):
+            self._multiply(call, 1 + 0j, call.library.cast(x[index], call.dtype), 0j, y[index])
+        return call.library.hand_back(y.swapaxes(axis, -1))
 
     def _multiply(self, call: Call, alpha: Any, x: Array, beta: Any, y: Array) -> None:
         """For plain arrays of the call's type, and coefficients from `call.number`."""
@@ -233,10 +240,6 @@ class Matrix(LinearOperator):
         array, number = call.library.export, call.export_number
         call.run(self._operand.multiply, number(alpha), array(x), number(beta), array(y))
 
-    def _operand_for(self, dtype: DType) -> _native.Operand | None:
+    def _operand_for(self, dtype: DType, device: Device) -> _native.Operand | None:
         """What can be multiplied by without Python, if anything."""
         return self._operand if self._factor == 1 and self._transposes >= self._conjugates else None
-
-
-def _reversed_axes(array: Array) -> Array:
-    return array.T if array.ndim == 2 else array

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from . import _native
-from ._arrays import DType, Library, library_of
+from ._arrays import DType, Library, is_instance
 from ._call import Call, type_of
 from ._devices import Device
 from ._matrix import Matrix
@@ -17,21 +17,24 @@ def analysed(A: Any, device: Device | str | None) -> Any:
     return Matrix(A, device) if is_sparse(A) else A
 
 
-def operand_of(A: Any, dtype: DType) -> _native.Operand | None:
-    return A._operand_for(dtype) if isinstance(A, Matrix | SellView | PackedView) else None
+def as_inverse(M: Any) -> Any:
+    """SciPy's and CuPy's factors and PyAMG's solvers are no operators, but each has one."""
+    if any(is_instance(M, f"{name}.sparse.linalg", "SuperLU") for name in ("scipy", "cupyx.scipy")):
+        return M.solve
+    return M.aspreconditioner() if hasattr(M, "aspreconditioner") else M
+
+
+def is_view(A: Any) -> bool:
+    return isinstance(A, SellView | PackedView)
+
+
+def is_operator(A: Any) -> bool:
+    return callable(A) or hasattr(A, "__matmul__") or isinstance(A, list | tuple) or is_view(A)
 
 
 def types_of(*operators: Any) -> list[DType]:
-    views = [type_of(A.values) for A in operators if isinstance(A, SellView | PackedView)]
+    views = [type_of(A.values) for A in operators if is_view(A)]
     return views + [A.dtype for A in operators if isinstance(getattr(A, "dtype", None), np.dtype)]
-
-
-def is_cast(A: Any, dtype: DType) -> bool:
-    """Whether a solver has a copy of a view's values, which would not follow them."""
-    if not isinstance(A, SellView | PackedView):
-        return False
-    library = library_of(A.values)
-    return type_of(A.values) != dtype or not library.is_plain(library.adopt(A.values))
 
 
 def operator_of(
@@ -39,7 +42,10 @@ def operator_of(
 ) -> _native.Operator:
     """A callback lives in `kept`, where the garbage collector can see what it refers to."""
     like = np.broadcast_to(np.zeros(1, call.dtype), size)
-    if (operand := operand_of(A, call.dtype)) is not None:
+    matrix = A._for_solve() if is_view(A) else A
+    if isinstance(matrix, Matrix | SellView | PackedView) and (
+        operand := matrix._operand_for(call.dtype, call.device)
+    ):
         return _native.matrix_operator(operand, like)
     if call.place != call.device.name:
         raise ValueError(f"a callback on {call.device.name} needs a b that is there too")
@@ -50,13 +56,13 @@ def operator_of(
     def apply(x: Any, y: Any) -> None:
         # A copy, since the function may keep it or change it.
         given = call.empty(size)
-        given[...] = library.module.from_dlpack(x)
+        given[...] = library.borrow(x)
         result = call.adopt("a callback's result", function(library.hand_back(given)))
         if tuple(result.shape) != (size,):
             raise ValueError(f"a callback returned the shape {tuple(result.shape)}, not {(size,)}")
         if not np.can_cast(type_of(result), call.dtype, "same_kind"):
             raise TypeError(f"a callback returned {type_of(result)}, but b is {call.dtype}")
-        library.module.from_dlpack(y)[...] = result
+        library.borrow(y)[...] = result
 
     kept.append(apply)
     return _native.callback_operator(device, like, apply)

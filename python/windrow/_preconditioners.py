@@ -9,7 +9,7 @@ from ._arrays import DType, value_type
 from ._call import Call, wait_for_streams
 from ._devices import Device, is_forked, private_device
 from ._matrix import Matrix
-from ._operators import analysed, operand_of, types_of
+from ._operators import analysed, types_of
 from ._views import PackedView, SellView
 
 
@@ -20,8 +20,10 @@ def _with_diagonal(A: Any, device: Device | str | None) -> Matrix | SellView | P
     return matrix
 
 
-def _native_operator(A: Any, dtype: DType) -> _native.Operator:
-    operand = operand_of(A, dtype)
+def _native_operator(
+    A: Matrix | SellView | PackedView, dtype: DType, device: Device
+) -> _native.Operator:
+    operand = A._operand_for(dtype, device)
     if operand is None:
         raise ValueError("Jacobi takes a Matrix or its transpose, but no multiple or conjugate")
     return _native.matrix_operator(operand, np.zeros(0, dtype))
@@ -57,15 +59,17 @@ class Preconditioner:
         if (given := value_type(*types_of(A))) != self.dtype:
             raise TypeError(f"A is {given}, but the preconditioner is {self.dtype}")
         wait_for_streams(self.device)
-        for dtype, preconditioner in self._by_type.items():
-            preconditioner.refresh(_native_operator(A, dtype))
+        for dtype, preconditioner in list(self._by_type.items()):
+            preconditioner.refresh(_native_operator(A, dtype, self.device))
         self._A = A
 
     def _native_for(self, dtype: DType) -> _native.Preconditioner:
         if dtype not in self._by_type:
             wait_for_streams(self.device)
-            device, A = private_device(self.device, 0), _native_operator(self._A, dtype)
-            self._by_type[dtype] = _native.jacobi(device, A, self._block_size)
+            A = _native_operator(self._A, dtype, self.device)
+            made = _native.jacobi(private_device(self.device, 0), A, self._block_size)
+            # Of two threads that get here, both must use the one that `refresh` will find.
+            self._by_type.setdefault(dtype, made)
         return self._by_type[dtype]
 
 

@@ -44,13 +44,13 @@ class _Product(Call):
         terms = number(alpha), array(self.x), number(beta), array(y)
         if isinstance(A, PackedView) and self.batch:
             count: int = math.prod(self.batch)
-            n, triangle, values, order = A._arguments(self.dtype)
+            n, triangle, values, order = A._arguments(self)
             self.run(_native.multiply_packed_batch, count, n, triangle, values, order, *terms)
         else:
-            self.run(A._operand_for(self.dtype).multiply, *terms)
+            self.run(A._operand_for(self.dtype, self.device).multiply, *terms)
 
     def multiply_add(self, y: Array, z: Array) -> None:
-        if not self.batch and (operand := self.A._operand_for(self.dtype)) is not None:
+        if not self.batch and (operand := self.A._operand_for(self.dtype, self.device)) is not None:
             export = self.library.export
             self.run(operand.multiply_add, export(self.x), export(y), export(z))
             return
@@ -73,7 +73,7 @@ def multiply(
     """Returns y = alpha A x + beta y.
 
     A is a Matrix; or, with no set-up, a CSR or BSR matrix of SciPy, CuPy or PyTorch, a SellView or
-    a PackedView. Their indices are trusted; `validate` checks them.
+    a PackedView. Each call checks their indices.
     """
     if y is None and beta != 0:
         raise ValueError("beta is not 0, but there is no y")

@@ -1,7 +1,7 @@
 """CG, BiCGStab and GMRES."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, NoReturn, TypeAlias
 
@@ -12,7 +12,7 @@ from ._arrays import Array
 from ._call import Call, kind_of_number
 from ._devices import Device, is_forked, private_device
 from ._matrix import Matrix
-from ._operators import analysed, is_cast, operator_of, types_of
+from ._operators import analysed, as_inverse, is_operator, is_view, operator_of, types_of
 from ._preconditioners import Preconditioner
 
 Method: TypeAlias = Literal["cg", "bicgstab", "gmres"]
@@ -43,12 +43,25 @@ class SolveReport:
         raise TypeError("a SolveReport is neither true nor false; use its `converged`")
 
 
+_SCIPY_OPTIONS = {
+    "maxiter": "max_iterations, which for GMRES too counts iterations, not cycles",
+    "tol": "rtol",
+    "callback": "monitor, a function that gets a SolveProgress, not x",
+}
+
+
+def _refuse_options(names: Iterable[str]) -> None:
+    for name in names:
+        advice = _SCIPY_OPTIONS.get(name, "rtol, atol, max_iterations, monitor or monitor_interval")
+        raise TypeError(f"a solve has no option {name}; pass {advice}")
+
+
 class Solver:
     """Solves A x = b as often as wanted, with one workspace.
 
     A is a Matrix, a view, a sparse matrix, or whatever can be called or multiplied by a vector. So
-    is M, an approximate inverse of A, unless it is a Preconditioner. `restart` and `flexible` are
-    GMRES's.
+    is M, an approximate inverse of A, unless it is a Preconditioner, the factors of `splu` or
+    `spilu`, or a solver of PyAMG. `restart` and `flexible` are GMRES's.
     """
 
     def __init__(
@@ -66,7 +79,16 @@ class Solver:
         self._method = _native.Method[method]
         self._A = analysed(A, device)
         self._device = device or (self._A.device if isinstance(self._A, Matrix) else None)
-        self._M = analysed(M, self._device)
+        self._M = analysed(as_inverse(M), self._device)
+        if not is_operator(self._A):
+            raise TypeError(
+                f"A is a {type(A).__name__}; pass a matrix, a LinearOperator or a function"
+            )
+        if not (M is None or isinstance(M, Preconditioner) or is_operator(self._M)):
+            raise TypeError(
+                f"M is a {type(M).__name__}; pass windrow.jacobi(A), windrow.block_jacobi(A), or a "
+                "matrix, LinearOperator or function that applies an approximate inverse of A"
+            )
         self._basis = restart, flexible
         self._in_use = threading.Lock()
         self._made: tuple[object, _native.Solver, list[object]] | None = None
@@ -81,14 +103,17 @@ class Solver:
         max_iterations: int = 20_000,
         monitor: Monitor | None = None,
         monitor_interval: int = 10,
+        **unknown: NoReturn,
     ) -> tuple[Array, SolveReport]:
         """Returns a new x, and how the solve went. A monitor cancels by returning False."""
+        _refuse_options(unknown)
         guesses = [] if x0 is None else [kind_of_number(x0)]
         call = Call(b, [*types_of(self._A, self._M), *guesses], self._device)
         shape = tuple(call.adopt("b", b).shape)
         if not shape or shape[1:] not in ((), (1,)):
             raise ValueError(f"b has the shape {shape}, but must be a vector")
-        x = call.empty(shape[0])
+        # A copy, since a callback may change b, or resize it.
+        own_b, x = call.library.copy(call.adopt("b", b), call.dtype), call.empty(shape[0])
         if x0 is not None:
             guess = call.adopt("x0", x0)
             if tuple(guess.shape) not in (shape, shape[:1]):
@@ -103,7 +128,7 @@ class Solver:
             raise RuntimeError("this Solver is in the middle of another solve; make one for each")
         try:
             report = self._native_for(call, shape[0]).solve(
-                call.input("b", b),
+                call.library.export(own_b),
                 call.library.export(x),
                 x0 is None,
                 rtol,
@@ -133,7 +158,8 @@ class Solver:
             size,
             is_forked(),
         )
-        is_stale = is_cast(self._A, call.dtype) or is_cast(self._M, call.dtype)
+        # A view's arrays may have changed since they were copied and checked.
+        is_stale = is_view(self._A) or is_view(self._M)
         if is_stale or self._made is None or self._made[0] != key:
             kept: list[object] = []
             device = private_device(call.device, call.stream)

@@ -1,14 +1,14 @@
 """Matrices that stay in the caller's arrays."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from . import _native
-from ._arrays import Array, DType
+from ._arrays import Array, DType, library_of
 from ._call import Call
 from ._devices import Device
-from ._sparse import arrays_of, export, export_indices
+from ._sparse import arrays_of
 
 
 @dataclass(frozen=True)
@@ -23,15 +23,29 @@ class SellView:
     base: int = 0
     row_lengths: Array | None = None
 
-    def _arrays(self, dtype: DType) -> _native.SlicedArrays:
-        indices = export_indices(self.slice_offsets), export_indices(self.columns)
-        lengths = None if self.row_lengths is None else export_indices(self.row_lengths)
+    def _arrays(self, call: Call) -> _native.SlicedArrays:
+        offsets = call.indices("slice_offsets", self.slice_offsets)
+        columns, values = call.indices("columns", self.columns), call.input("values", self.values)
+        lengths = (
+            None if self.row_lengths is None else call.indices("row_lengths", self.row_lengths)
+        )
         return _native.SlicedArrays(
-            *self.shape, self.slice_height, *indices, export(self.values, dtype), self.base, lengths
+            *self.shape, self.slice_height, offsets, columns, values, self.base, lengths
         )
 
-    def _operand_for(self, dtype: DType) -> _native.Operand:
-        return self._arrays(dtype).operand()
+    def _operand_for(self, dtype: DType, device: Device) -> _native.Operand:
+        call = Call(self.values, [dtype], device)
+        return _checked_operand(call, self._arrays(call))
+
+    def _for_solve(self) -> "SellView":
+        """A view whose indices no callback can change once they have been checked."""
+        return replace(
+            self,
+            slice_offsets=_copy(self.slice_offsets),
+            columns=_copy(self.columns),
+            values=_unmovable(self.values),
+            row_lengths=None if self.row_lengths is None else _copy(self.row_lengths),
+        )
 
 
 @dataclass(frozen=True)
@@ -59,14 +73,15 @@ class PackedView:
             raise ValueError(f"no triangle has {count} values")
         return n, n
 
-    def _arguments(
-        self, dtype: DType
-    ) -> tuple[int, _native.Triangle, object, _native.StorageOrder]:
+    def _arguments(self, call: Call) -> tuple[int, _native.Triangle, object, _native.StorageOrder]:
         triangle, order = _native.Triangle[self.triangle], _native.StorageOrder[self.order]
-        return self.shape[0], triangle, export(self.values, dtype), order
+        return self.shape[0], triangle, call.input("values", self.values), order
 
-    def _operand_for(self, dtype: DType) -> _native.Operand:
-        return _native.packed_operand(*self._arguments(dtype))
+    def _operand_for(self, dtype: DType, device: Device) -> _native.Operand:
+        return _native.packed_operand(*self._arguments(Call(self.values, [dtype], device)))
+
+    def _for_solve(self) -> "PackedView":
+        return replace(self, values=_unmovable(self.values))
 
 
 class CompressedView:
@@ -79,19 +94,37 @@ class CompressedView:
         self.shape = self._arrays.shape
         self.values = self._arrays.values
 
-    def _operand_for(self, dtype: DType) -> _native.Operand:
-        return self._arrays.native(dtype).operand()
+    def _operand_for(self, dtype: DType, device: Device) -> _native.Operand:
+        call = Call(self.values, [dtype], device)
+        return _checked_operand(call, self._arrays.native(call))
 
 
 def validate(A: Any, *, device: Device | str | None = None) -> None:
-    """Reads the indices of a sparse matrix or a SellView, which `multiply` trusts.
+    """Checks the indices of a sparse matrix or a SellView, as a product with it does.
 
     A ValueError names the first one that is wrong.
     """
     if isinstance(A, SellView):
         call = Call(A.values, [], device)
-        call.run(A._arrays(call.dtype).validate)
+        call.run(A._arrays(call).validate)
     else:
-        arrays = arrays_of(A)
-        call = Call(arrays.values, [], device)
-        call.run(arrays.native(call.dtype).validate)
+        arrays_of(A).validate(device)
+
+
+def _checked_operand(
+    call: Call, arrays: _native.SparseArrays | _native.SlicedArrays
+) -> _native.Operand:
+    """The caller may have changed the indices since their last use, so each use checks them."""
+    # A graph cannot wait for the answer. The call that must precede a capture has had it.
+    if not call.is_capturing():
+        call.run(arrays.validate)
+    return arrays.operand()
+
+
+def _copy(given: Array) -> Array:
+    library = library_of(given)
+    return library.copy(library.adopt(given))
+
+
+def _unmovable(given: Array) -> Array:
+    return _copy(given) if library_of(given).may_move_arrays else given

@@ -76,6 +76,53 @@ def test_other_formats_of_cupy_and_pytorch(cupy, torch, random):
         assert_allclose((windrow.Matrix(given) @ cupy.array(x)).get(), S @ x, atol=1e-13)
 
 
+def test_cupys_sparse_arrays(cupy, random):
+    sparse = importlib.import_module("cupyx.scipy.sparse")
+    if not hasattr(sparse, "csr_array"):
+        pytest.skip("this CuPy has no sparse arrays")
+    S, x = random.matrix(6, 8), random.array(8)
+    raw = sparse.csr_array(S)
+    assert_allclose(windrow.multiply(raw, cupy.array(x)).get(), S @ x, atol=1e-13)
+    for given in raw, raw.tocsc(), raw.tocoo():
+        A = windrow.Matrix(given)
+        A.update_values(2 * given)
+        assert_allclose((A @ cupy.array(x)).get(), 2 * (S @ x), atol=1e-13)
+
+
+def test_cupy_may_sort_the_matrix_in_place(cupy):
+    sparse = importlib.import_module("cupyx.scipy.sparse")
+    arrays = cupy.array([2.0, 1]), cupy.array([1, 0], "int32"), cupy.array([0, 2], "int32")
+    A = windrow.Matrix(S := sparse.csr_matrix(arrays, shape=(1, 2)))
+    S.sort_indices()
+    A.update_values(S.data)
+    assert (A @ cupy.array([1.0, 10])).get() == 21
+
+
+def test_a_raw_product_is_checked_on_the_gpu_and_may_be_captured(cupy):
+    S = importlib.import_module("cupyx.scipy.sparse").csr_matrix(DOUBLING)
+    x, y = cupy.ones(1000), cupy.zeros(1000)
+    with cupy.cuda.Stream() as stream:
+        windrow.multiply(S, x, y)
+        stream.synchronize()
+        stream.begin_capture()
+        windrow.multiply(S, x, y)
+        graph = stream.end_capture()
+        x *= 2
+        graph.launch(stream)
+        assert_array_equal(y.get(), np.full(1000, 4))
+        S.indices[5] = 2**30
+        with pytest.raises(ValueError, match=r"columns\[5\]"):
+            windrow.multiply(S, x, y)
+
+
+def test_autograd_notices_a_write_on_the_gpu(torch):
+    y = torch.ones(1000, device="cuda")
+    loss = (torch.ones_like(y, requires_grad=True) * y).sum()
+    windrow.fill(2, y)
+    with pytest.raises(RuntimeError, match="modified by an inplace operation"):
+        loss.backward()
+
+
 def test_libraries_mix_and_host_arrays_are_copied_but_no_output_is(cupy, torch, random):
     S, x = random.definite(20), random.array(20)
     A = windrow.Matrix(S, "cuda")
@@ -99,6 +146,8 @@ def test_any_dlpack_array_on_a_gpu(cupy, torch):
         __dlpack_device__ = tensor.__dlpack_device__
 
     assert_array_equal((windrow.Matrix(DOUBLING, "cuda") @ Foreign()).get(), np.full(1000, 2))
+    windrow.fill(3, Foreign())
+    assert_array_equal(Foreign.tensor.cpu(), np.full(1000, 3))
 
 
 def test_pytorchs_lazy_conjugates_and_gradients(torch):

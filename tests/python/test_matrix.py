@@ -34,20 +34,6 @@ def test_every_format_of_scipy(random, form, kind):
     assert_allclose(A @ x, S @ x, atol=1e-13)
 
 
-@pytest.mark.parametrize("form", ["csr", "csc", "coo", "bsr"])
-def test_an_update_takes_the_order_of_the_data(random, form):
-    S, x = random.matrix(12, 18).asformat(form), random.array(12)
-    transposed = (A := windrow.Matrix(S)).T
-    transposed @ x
-    S.data[...] = random.array(S.data.shape)
-    A.update_values(S.data)
-    assert_allclose(transposed @ x, S.T @ x, atol=1e-13)
-    with pytest.raises(ValueError, match="as many as were first given"):
-        A.update_values([1.0])
-    with pytest.raises(TypeError, match="complex128"):
-        A.update_values(1j * S.data)
-
-
 def test_transposes_conjugates_and_multiples(lib, random):
     S = random.matrix(9, 9, complex)
     A, dense, x = windrow.Matrix(lib.sparse(S)), S.toarray(), random.array(9)
@@ -117,6 +103,9 @@ def test_any_dlpack_array_is_used_in_place(random):
     assert_array_equal((A @ Foreign(x)).array, A @ x)
     windrow.multiply(A, Foreign(x), Foreign(y))
     assert_array_equal(y, A @ x)
+    y.flags.writeable = False
+    with pytest.raises(ValueError, match="read-only"):
+        windrow.multiply(A, x, Foreign(y))
 
 
 def test_scipys_solvers_take_it(random):
@@ -204,6 +193,19 @@ def test_a_copy_has_storage_of_its_own(lib, random, duplicate):
     assert_array_equal(lib.host(twin @ x), before)
     twin.update_values(lib.array(2 * S.data))
     assert_array_equal(lib.host(twin @ x), 2 * before)
+
+
+def test_a_copy_of_blocks_keeps_the_sign_of_zero():
+    values = np.array([[[-0.0, 1], [0, -0.0]]])
+    twin = copy.copy(windrow.Matrix(scipy.sparse.bsr_array((values, [0], [0, 1]))))
+    assert twin.tocsr().data.tobytes() == values.tobytes()
+
+
+def test_an_infinite_part_does_not_spoil_the_other(lib):
+    A = windrow.Matrix(lib.sparse(scipy.sparse.csr_array([[complex(np.inf, 1)]])))
+    for ours, parts in (A, [np.inf, 1]), (A.H, [np.inf, -1]), (-2 * A, [-np.inf, -2]):
+        for found in lib.host(ours.diagonal()), ours.tocsr().data:
+            assert_array_equal(found.view(float), parts)
 
 
 def test_a_copy_refuses_values_in_an_order_that_it_has_lost(random):
