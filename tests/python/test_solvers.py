@@ -119,7 +119,7 @@ def test_a_callback_may_keep_its_argument_and_refer_to_its_solver():
             self.seen, self.solver = seen, windrow.Solver("cg", self.apply)
 
         def apply(self, v):
-            self.seen.append(v)
+            self.seen.append((v, v.copy()))
             return list(2 * v)
 
     model = Model(seen := [])
@@ -128,7 +128,8 @@ def test_a_callback_may_keep_its_argument_and_refer_to_its_solver():
     del model
     gc.collect()
     assert reference() is None
-    assert_array_equal(seen[0], [0.5] * 4)
+    kept, as_given = zip(*seen, strict=True)
+    assert_array_equal(kept, as_given)
 
 
 def test_a_solver_follows_a_view_that_it_has_to_cast():
