@@ -73,9 +73,10 @@ class FilterSource final : public ByteSource {
   bool empty_ = false;
 };
 
-/// zstd's parallel compressor begins with one.
-bool is_skippable_frame(std::string_view head) {
-  return head.size() >= 4 && (head[0] & 0xF0) == 0x50 && head.substr(1, 3) == "\x2A\x4D\x18";
+/// zstd's parallel compressor begins with a frame that readers skip.
+bool is_zstd(std::string_view head) {
+  return head.starts_with("\x28\xB5\x2F\xFD") ||
+         (head.size() >= 4 && (head[0] & 0xF0) == 0x50 && head.substr(1, 3) == "\x2A\x4D\x18");
 }
 
 /// A tar archive begins with a file's name, which the three letters alone could be.
@@ -86,21 +87,16 @@ bool is_bzip2(std::string_view head) {
 
 }  // namespace
 
-std::optional<Compression> compression_of(std::string_view head) {
-  if (head.starts_with(gzip_signature)) return Compression::gzip;
-  if (is_bzip2(head)) return Compression::bzip2;
-  if (head.starts_with("\xFD\x37\x7A\x58\x5A")) return Compression::xz;
-  if (head.starts_with("\x28\xB5\x2F\xFD") || is_skippable_frame(head)) return Compression::zstd;
-  return std::nullopt;
-}
-
-std::unique_ptr<ByteSource> decompress(Compression compression, ByteSource& packed,
-                                       const ExpansionGuard& guard) {
-  if (compression == Compression::gzip) return std::make_unique<GzipSource>(packed, guard);
-  const int filter = compression == Compression::bzip2 ? ARCHIVE_FILTER_BZIP2
-                     : compression == Compression::xz  ? ARCHIVE_FILTER_XZ
-                                                       : ARCHIVE_FILTER_ZSTD;
-  return std::make_unique<FilterSource>(filter, packed, guard);
+std::unique_ptr<ByteSource> decompress(ByteSource& packed, const ExpansionGuard& guard) {
+  const auto through = [&](int filter) {
+    return std::make_unique<FilterSource>(filter, packed, guard);
+  };
+  const std::string_view head = packed.peek();
+  if (head.starts_with(gzip_signature)) return std::make_unique<GzipSource>(packed, guard);
+  if (is_bzip2(head)) return through(ARCHIVE_FILTER_BZIP2);
+  if (head.starts_with("\xFD\x37\x7A\x58\x5A")) return through(ARCHIVE_FILTER_XZ);
+  if (is_zstd(head)) return through(ARCHIVE_FILTER_ZSTD);
+  return nullptr;
 }
 
 }  // namespace windrow::io

@@ -10,12 +10,12 @@ namespace windrow::io {
 
 Unpacker::Unpacker(const Descriptor& file) {
   layers_.push_back(std::make_unique<FileSource>(file, guard_));
-  while (const std::optional<Compression> compression = compression_of(layers_.back()->peek())) {
+  while (std::unique_ptr<ByteSource> layer = decompress(*layers_.back(), guard_)) {
     if (std::ssize(layers_) > max_compression_layers) {
       throw ReadFailure("it has more than the limit of " + std::to_string(max_compression_layers) +
                         " layers of compression; unpack it first");
     }
-    layers_.push_back(decompress(*compression, *layers_.back(), guard_));
+    layers_.push_back(std::move(layer));
   }
   files_.emplace(*layers_.back());
   archive_read_support_format_tar(files_->get());
