@@ -13,6 +13,7 @@ add_library(windrow_io SHARED
   read/input_file.cpp
   read/line_reader.cpp
   read/mirror_check.cpp
+  read/plain_vector.cpp
   read/read.cpp
   read/read_as.cpp
   read/unpacker.cpp

@@ -23,6 +23,8 @@ def texts() -> Iterator[str]:
         yield f"%%MatrixMarket matrix array {kind}2 2\n" + f"{value}\r\n" * count
     yield "%%MatrixMarket matrix array real general\r2 1\r1\r2"
     yield "%%MatrixMarket matrix coordinate real general\n1 4 2\n1 2 1e-3\n1 2 nan\n"
+    yield ',"z"\n0,(1e+0-2j)\n"a,b",3j\n'
+    yield "load\n1 % one\n1+2i\n"
     yield '# x\n1\n"2.5",\n3;\n'
 
 

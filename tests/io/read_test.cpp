@@ -269,7 +269,55 @@ TEST_F(Read, VectorsInEveryForm) {
                                {"1\n\"2,5\"\n", 2, "decimal comma"},
                                {"1\n,\n", 2, "ends before the value"},
                                {"#N/A\n1\n", 1, "'#N/A' is not a number"},
-                               {"x\n1\n", 1, "'x' is not a number"}});
+                               {"1\nx\n", 2, "'x' is not a number"}});
+}
+
+TEST_F(Read, AColumnUnderAHeaderAndBesideRowLabels) {
+  for (const char* text : {"b\n4.0\n0.5\n", "load (kN) in %\r\n4\r\n.5\r\n", "inflow;\n4;\n.5;\n",
+                           "\u03C3\n4\n.5\n", "\"b, kN\"\n4\n.5\n", ",0\n0,4.0\n1,0.5\n",
+                           "; b\n7; 4\n9; .5\n", "\"\",\"x\"\n\"a,b\",4\n\"2\",\"0.5\"\n"}) {
+    EXPECT_EQ(read_real_vector(save("x", text)), (std::vector{4, 0.5})) << text;
+  }
+  EXPECT_EQ(read_real_vector(save("x", "inf % first\n1\n")).size(), 2);
+
+  expect_refusals(any_vector, {{"b\n", 1, "a column's name, but no numbers"},
+                               {"i,b\n0,4\n", 1, "names several columns"},
+                               {",a,b\n0,4,5\n", 2, "several columns"},
+                               {"0,4.0\n1,0.5\n", 1, "without row labels"},
+                               {",b\n4\n", 2, "only one column"},
+                               {";b\n0;4,5\n", 2, "decimal comma"},
+                               {",5\n1,5\n", 1, "decimal comma"},
+                               {"b\n1\n\"\"\n", 3, "ends before the value"},
+                               {"NA\n1\n", 1, "'NA' is not a number"},
+                               {"\u22121\n1\n", 1, "typographic minus"}});
+}
+
+TEST_F(Read, PlainComplexNumbers) {
+  for (const char* text :
+       {" (4.0e+00+0.0e+00j)\n (1.0e-01-2.0e+00j)\n (0.0e+00+3.0e+00j)\n",
+        "(4+0j)\n(0.1+-2j)\n3j\n", "4\n1E-1-2i\n+3e+0i\n", ",z\n0,(4+0j)\n1,(0.1-2j)\n2,3j\n"}) {
+    EXPECT_EQ(io::read_vector(save("x", text)), io::AnyVector(std::vector{4.0 + 0i, 0.1 - 2i, 3i}))
+        << text;
+  }
+  EXPECT_EQ(io::read_vector(save("x", "1j\n2\n")), io::AnyVector(std::vector{1i, 2.0 + 0i}));
+}
+
+TEST_F(Read, RefusesAUnitOrASeparatorInAValue) {
+  for (const std::string value : {"50%", "50 %", "50%\r", "50%;"}) {
+    expect_refusals(any_vector,
+                    {{"1\n" + value, 2, "percentage"},
+                     {banner("array real general") + "1 1\n" + value, 3, "percentage"},
+                     {banner("array complex general") + "1 1\n1 " + value, 3, "percentage"},
+                     {general("1 1 1\n1 1 " + value), 3, "percentage"}});
+  }
+  for (const std::string value : {"\"50%\"", "50% more", "50%,60%"}) {
+    expect_refusals(any_vector, {{value + "\n1\n", 1, "percentage"}});
+  }
+  for (const std::string value : {"5kg", "5 kg", "5J", "5d", "$5", "\u20AC5", "(5)", "5-", "1/2",
+                                  "1:30", "1,234", "1 234", "1'234", "1_234", "1.234.567"}) {
+    expect_refusals(any_vector,
+                    {{value + "\n1\n", 1, ""}, {general("1 1 1\n1 1 " + value), 3, ""}});
+  }
 }
 
 }  // namespace

@@ -12,18 +12,6 @@ std::string_view without_plus(std::string_view field) {
   return field.starts_with('+') && !field.starts_with("+-") ? field.substr(1) : field;
 }
 
-/// Takes a leading '+' and Fortran's 'D' for an exponent too.
-std::optional<double> parse_real(std::string_view field) {
-  std::string text = lower_case(without_plus(field));
-  std::replace(text.begin(), text.end(), 'd', 'e');
-  double value = 0;
-  const char* end = text.data() + text.size();
-  const auto [stop, error] = fast_float::from_chars(text.data(), end, value);
-  // A number out of range has been rounded to zero or infinity, which is wanted.
-  if (error == std::errc::invalid_argument || stop != end) return std::nullopt;
-  return value;
-}
-
 bool has_decimal_comma(std::string_view field) {
   std::string text(field);
   std::replace(text.begin(), text.end(), ',', '.');
@@ -32,11 +20,26 @@ bool has_decimal_comma(std::string_view field) {
 
 }  // namespace
 
+std::optional<double> parse_real(std::string_view field) {
+  const auto parse = [](std::string_view text) -> std::optional<double> {
+    double value = 0;
+    const char* end = text.data() + text.size();
+    const auto [stop, error] = fast_float::from_chars(text.data(), end, value);
+    // A number out of range has been rounded to zero or infinity, which is wanted.
+    if (error == std::errc::invalid_argument || stop != end) return std::nullopt;
+    return value;
+  };
+  if (const std::optional<double> usual = parse(field)) return usual;
+  std::string text = lower_case(without_plus(field));
+  std::replace(text.begin(), text.end(), 'd', 'e');
+  return parse(text);
+}
+
 std::string typing_hint(std::string_view field) {
   if (field.find_first_of(",;") != std::string_view::npos) {
     return "; separate fields with spaces or tabs, and leave digits ungrouped";
   }
-  if (std::any_of(field.begin(), field.end(), [](char c) { return (c & 0x80) != 0; })) {
+  if (!std::all_of(field.begin(), field.end(), is_ascii)) {
     return "; it has characters outside ASCII, such as a typographic minus or space";
   }
   return "";
@@ -79,6 +82,16 @@ double Fields::unusual_real(const char* what) {
     lines_.fail(subject + " seems to have a decimal comma; write a decimal point, and no commas");
   }
   lines_.fail(subject + " is not a number" + typing_hint(field));
+}
+
+void Fields::check_text_after_value(const char* expected) {
+  const bool has_remark = rest().find_first_not_of(" \t\r,;", 1) != std::string_view::npos;
+  if (*next_ == '%' && !has_remark) refuse_percentage();
+  expect_end(expected);
+}
+
+void Fields::refuse_percentage() {
+  lines_.fail(quote(lines_.line()) + " seems to hold a percentage; write 50% as 0.5 or as 50");
 }
 
 void Fields::refuse_extra_field(const char* expected) {

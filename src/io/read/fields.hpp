@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -12,6 +13,9 @@
 #include "io/read/text.hpp"
 
 namespace windrow::io {
+
+/// Takes a leading '+' and Fortran's 'D' for an exponent too.
+std::optional<double> parse_real(std::string_view field);
 
 /// For the end of a message about a field that makes no sense: what a person probably did, if that
 /// shows.
@@ -60,15 +64,26 @@ class Fields {
     if (!at_end()) refuse_extra_field(expected);
   }
 
+  /// The same after a value, where a '%' with no remark after it is a unit, and not a comment.
+  void expect_end_of_value(const char* expected) {
+    skip_blanks();
+    if (next_ != end_) check_text_after_value(expected);
+  }
+
+  /// What has not been taken.
+  std::string_view rest() const { return {next_, end_}; }
+  [[noreturn]] void refuse_percentage();
+
  private:
   void skip_blanks() {
     while (next_ != end_ && is_blank(*next_)) ++next_;
   }
-  bool at_end() const { return next_ == end_ || is_comment({next_, end_}); }
+  bool at_end() const { return next_ == end_ || is_comment(rest()); }
   bool ends_field(const char* at) const { return at == end_ || is_blank(*at) || *at == '%'; }
 
   std::int64_t unusual_integer(const char* what, std::int64_t least, std::int64_t most);
   double unusual_real(const char* what);
+  void check_text_after_value(const char* expected);
   [[noreturn]] void refuse_extra_field(const char* expected);
 
   LineReader& lines_;

@@ -1,26 +1,21 @@
 // Reads the entries that follow a header, as a matrix or as a vector.
 
-#include <algorithm>
 #include <complex>
 #include <string>
-#include <string_view>
 
 #include "io/host_memory.hpp"
 #include "io/read/fields.hpp"
 #include "io/read/header.hpp"
 #include "io/read/line_reader.hpp"
 #include "io/read/mirror_check.hpp"
+#include "io/read/plain_vector.hpp"
+#include "io/read/progress.hpp"
 #include "windrow/io.hpp"
 
 namespace windrow::io {
 namespace {
 
 using Complex = std::complex<double>;
-
-void report_progress(const ReadOptions& options, std::int64_t done, std::int64_t total) {
-  constexpr std::int64_t interval = 1 << 16;
-  if (options.progress && (done % interval == 0 || done == total)) options.progress(done, total);
-}
 
 /// Calls `read_entry(fields)` on each data line, and checks that there are as many as declared.
 template <class ReadEntry>
@@ -49,15 +44,15 @@ T read_value(Fields& fields, const Header& header) {
   const bool array = header.layout == Layout::array;
   if constexpr (std::same_as<T, Complex>) {
     const Complex value{fields.real("real part"), fields.real("imaginary part")};
-    fields.expect_end(array ? "a real and an imaginary part"
-                            : "two indices, a real and an imaginary part");
+    fields.expect_end_of_value(array ? "a real and an imaginary part"
+                                     : "two indices, a real and an imaginary part");
     return value;
   } else if (header.field == Field::pattern) {
     fields.expect_end("two indices, since the banner says pattern");
     return 1;
   } else {
     const double value = fields.real("value");
-    fields.expect_end(array ? "one real value" : "two indices and one real value");
+    fields.expect_end_of_value(array ? "one real value" : "two indices and one real value");
     return value;
   }
 }
@@ -158,39 +153,6 @@ std::vector<T> read_vector_of(LineReader& lines, const Header& header, const Rea
   return x;
 }
 
-/// A column saved as CSV may have a separator after each cell, and quotes around it.
-std::string_view spreadsheet_cell(std::string_view line) {
-  line = line.substr(0, line.find_last_not_of(",; \t\r") + 1);
-  const bool quoted = line.size() > 1 && line.starts_with('"') && line.ends_with('"');
-  return quoted ? line.substr(1, line.size() - 2) : line;
-}
-
-/// With no header to check, the limits apply as the numbers arrive.
-void check_room_for_more(const std::vector<double>& x, const LineReader& lines) {
-  if (std::ssize(x) == max_dimension) {
-    lines.refuse("there are more numbers than the limit of " + std::to_string(max_dimension));
-  }
-  if (x.size() < x.capacity()) return;
-  const std::int64_t while_copying = std::ssize(x) + grown_capacity(std::ssize(x), 0);
-  if (const auto shortage = memory_shortage(static_cast<double>(while_copying) * sizeof(double))) {
-    lines.refuse("reading more than " + std::to_string(x.size()) + " numbers " + *shortage);
-  }
-}
-
-/// Begins with the current line.
-std::vector<double> read_plain_numbers(LineReader& lines, const ReadOptions& options) {
-  std::vector<double> x;
-  do {
-    Fields fields(lines, spreadsheet_cell(lines.line()));
-    check_room_for_more(x, lines);
-    append(x, fields.real("value"));
-    fields.expect_end("one number, since the file has no %%MatrixMarket banner");
-    report_progress(options, std::ssize(x), 0);
-  } while (lines.next_data_line());
-  lines.finish();
-  return x;
-}
-
 }  // namespace
 
 AnyCoo read_matrix(const std::filesystem::path& path, const ReadOptions& options) {
@@ -206,7 +168,7 @@ AnyCoo read_matrix(const std::filesystem::path& path, const ReadOptions& options
 
 AnyVector read_vector(const std::filesystem::path& path, const ReadOptions& options) {
   LineReader lines(path);
-  if (!find_banner(lines)) return read_plain_numbers(lines, options);
+  if (!find_banner(lines)) return read_plain_vector(lines, options);
   const Header header = read_header(lines);
   if (header.rows != 1 && header.cols != 1) {
     lines.fail("expected a vector, with one column or one row, but this matrix is " +

@@ -10,6 +10,7 @@ namespace windrow::io {
 
 constexpr bool is_blank(char c) { return c == ' ' || c == '\t' || c == '\r'; }
 constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
+constexpr bool is_ascii(char c) { return (c & 0x80) == 0; }
 
 /// '%' is the format's own, and NumPy and Octave write "# ". A spreadsheet's "#N/A" is no comment,
 /// or a value would go missing in silence. `text` is not empty.
