@@ -5,6 +5,7 @@
 
 #include <CLI/CLI.hpp>
 #include <cerrno>
+#include <charconv>
 #include <csignal>
 #include <cstdio>
 #include <cstring>
@@ -13,6 +14,7 @@
 #include <new>
 #include <optional>
 #include <string>
+#include <type_traits>
 
 #include "block_option.hpp"
 #include "commands.hpp"
@@ -57,6 +59,25 @@ std::string help_footer(std::string_view examples) {
 
 /// CLI11 would read an empty number as 0.
 std::string refuse_empty(const std::string& text) { return text.empty() ? "it is empty" : ""; }
+
+/// Rewrites a whole number without leading zeros, since CLI11 would read 010 as 8, and would cut a
+/// huge one down. It returns what is wrong with it, if anything.
+std::string as_decimal(std::string& text) {
+  const char* const end = text.data() + text.size();
+  std::int64_t value = 0;
+  const auto [stop, error] =
+      std::from_chars(text.data() + (text.starts_with('+') ? 1 : 0), end, value);
+  if (error == std::errc::result_out_of_range) return "'" + text + "' is too large";
+  if (error != std::errc{} || stop != end) return "'" + text + "' is not a whole number in digits";
+  text = std::to_string(value);
+  return "";
+}
+
+template <class Number>
+CLI::Validator number_syntax() {
+  if (std::is_integral_v<Number>) return {as_decimal, ""};
+  return {refuse_empty, ""};
+}
 
 /// Declares the commands, and holds what parsing them finds.
 class CommandLine {
@@ -125,7 +146,7 @@ class CommandLine {
     const auto add_number = [&](const char* option, auto& value, const char* type,
                                 const char* help) {
       solve.add_option(option, value, fmt::format("{} [{}]", help, value))
-          ->check(refuse_empty)
+          ->transform(number_syntax<std::decay_t<decltype(value)>>())
           ->type_name(type)
           ->group("Solver");
     };
@@ -172,6 +193,7 @@ class CommandLine {
         ->type_name("D")
         ->group("Device");
     app.add_option("--threads", device_.threads, "Run on the CPU with N threads [all]")
+        ->transform(number_syntax<int>())
         ->type_name("N")
         ->group("Device");
     app.add_option("--tuning", device_.tuning, "Force kernels, as in window=256,isa=avx2")

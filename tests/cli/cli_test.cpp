@@ -121,6 +121,23 @@ TEST_F(Command, FailsWithAStatusAndACause) {
   EXPECT_FALSE(std::filesystem::exists("p.svg"));
 }
 
+TEST_F(Command, ReadsEveryWholeNumberAsDecimal) {
+  const auto iterations = [](const std::string& options) {
+    const Outcome outcome = run("windrow solve poisson2d:16 --json " + options);
+    return nlohmann::json::parse(outcome.out).at("iterations");
+  };
+  EXPECT_EQ(iterations("--max-iterations 010"), 10);
+  EXPECT_EQ(iterations("--max-iterations +09"), 9);
+  EXPECT_EQ(iterations("--method gmres --restart 010"), iterations("--method gmres --restart 10"));
+  EXPECT_EQ(output_of("windrow info R --threads 010"), output_of("windrow info R --threads 10"));
+  for (const std::string option : {"--max-iterations ", "--restart ", "--threads "}) {
+    for (const char* text : {"0x10", "1e3", "1,000", "10k", "''"}) {
+      expect_failures({{"solve R " + option + text, 2, "is not a whole number"}});
+    }
+    expect_failures({{"solve R " + option + "99999999999999999999", 2, "too large"}});
+  }
+}
+
 TEST_F(Command, RefusesBlocksThatDoNotFitInMemory) {
   const Outcome outcome =
       run("ulimit -v 4000000; windrow multiply poisson2d:500 --block 4096x4096 --threads 1");

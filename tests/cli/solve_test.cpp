@@ -203,6 +203,8 @@ TEST_F(SolveCommand, RefusesBadInputBeforeWritingAnything) {
       {"solve none --rtol nan", 2, "--rtol is 'nan'"},
       {"solve none --rtol tight", 2, "--rtol"},
       {"solve none --rtol ''", 2, "--rtol: it is empty"},
+      {"solve none --rtol 1%", 2, "--rtol"},
+      {"solve none --rtol 0,5", 2, "--rtol"},
       {"solve none --atol inf", 2, "--atol is 'inf'"},
       {"solve none --max-iterations -1", 2, "--max-iterations is '-1'"},
       {"solve none --restart 0", 2, "from 1 to 1000"},
