@@ -112,16 +112,18 @@ std::string draw_curve(const Axes& axes, const Solution& solution, std::int64_t 
     if (least != greatest) points += point(std::max(least, greatest));
     from = to;
   }
-  return fmt::format(
-      "<polyline fill=\"none\" stroke=\"{}\" stroke-width=\"2\" stroke-linejoin=\"round\" "
-      "stroke-linecap=\"round\" points=\"{}\"/>\n",
-      colour, points + point(end - 1));
+  return element("polyline", {{"fill", "none"},
+                              {"stroke", colour},
+                              {"stroke-width", 2},
+                              {"stroke-linejoin", "round"},
+                              {"stroke-linecap", "round"},
+                              {"points", points + point(end - 1)}});
 }
 
 std::string draw_tolerance(const Axes& axes, double tolerance) {
   const double y = axes.y(tolerance);
-  return fmt::format("<path stroke=\"#000000\" stroke-dasharray=\"6 4\" d=\"M{} {:.1f}H{}\"/>\n",
-                     frame_left, y, frame_right) +
+  const std::string line = fmt::format("M{} {:.1f}H{}", frame_left, y, frame_right);
+  return element("path", {{"stroke", "#000000"}, {"stroke-dasharray", "6 4"}, {"d", line}}) +
          draw_text(frame_left + 8, static_cast<int>(y) - 6,
                    fmt::format("tolerance {:.3g}", tolerance));
 }

@@ -102,7 +102,7 @@ std::string draw_cells(const Grid& grid) {
   std::string svg;
   for (std::size_t colour = 0; colour < colours.size(); ++colour) {
     if (paths[colour].empty()) continue;
-    svg += fmt::format("<path fill=\"{}\" d=\"{}\"/>\n", colours[colour], paths[colour]);
+    svg += element("path", {{"fill", colours[colour]}, {"d", paths[colour]}});
   }
   return svg;
 }
@@ -130,9 +130,10 @@ std::string draw_pattern(const std::string& title, const HostMatrix& matrix,
   std::string body =
       draw_heading(title, fmt::format("{} x {}, {} entries", grid.rows, grid.cols, entries));
   body += draw_box(margin - 2, top - 2, width + 4, height + 4, "none", frame_colour);
-  body += fmt::format("<g transform=\"translate({} {}) scale({} {})\">\n{}</g>\n", margin, top,
-                      width / static_cast<double>(grid.across * cell_units),
-                      height / static_cast<double>(grid.down * cell_units), draw_cells(grid));
+  const std::string placing = fmt::format("translate({} {}) scale({} {})", margin, top,
+                                          width / static_cast<double>(grid.across * cell_units),
+                                          height / static_cast<double>(grid.down * cell_units));
+  body += element("g", {{"transform", placing}}, draw_cells(grid));
 
   int y = top + height + margin;
   for (std::size_t colour = 0; colour < legend.lines.size(); ++colour, y += line_height) {

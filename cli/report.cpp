@@ -6,6 +6,7 @@
 #include <concepts>
 #include <initializer_list>
 #include <nlohmann/json.hpp>
+#include <string_view>
 
 namespace windrow::cli {
 namespace {
@@ -58,7 +59,7 @@ std::string as_table(const Report& report) {
   for (const Fact& fact : report) {
     if (fact.label.empty()) continue;
     const auto* string = std::get_if<std::string>(&fact.value);
-    const std::string plain = string != nullptr ? *string : dump(json_of(fact));
+    const std::string plain = string != nullptr ? printable(*string) : dump(json_of(fact));
     table += fmt::format("{:{}}  {}\n", fact.label, width, fact.text.empty() ? plain : fact.text);
   }
   return table;
@@ -97,8 +98,20 @@ std::string format_share(const EncodingShare& share, std::int64_t entries) {
                      share.name);
 }
 
-std::string as_valid_utf8(const std::string& text) {
-  return Json::parse(dump(text)).get<std::string>();
+std::string printable(const std::string& text) {
+  std::string valid = Json::parse(dump(text)).get<std::string>();
+  constexpr std::string_view replacement = "\uFFFD";
+  for (std::size_t at = 0; at < valid.size(); ++at) {
+    const std::string_view rest = std::string_view(valid).substr(at);
+    // UTF-8 sorts as its code points do.
+    if (rest < " " || rest[0] == '\x7F')
+      valid.replace(at, 1, replacement);
+    else if (rest >= "\xC2\x80" && rest < "\u00A0")
+      valid.replace(at, 2, replacement);
+    else if (rest >= "\xEF\xBF\xBE" && rest < "\xF0")
+      valid.replace(at, 3, replacement);
+  }
+  return valid;
 }
 
 }  // namespace windrow::cli

@@ -37,7 +37,8 @@ std::string format_seconds(double seconds);
 /// As in "98.5% diagonals", of so many entries in all.
 std::string format_share(const EncodingShare& share, std::int64_t entries);
 
-/// With the replacement character for any bytes that are not UTF-8.
-std::string as_valid_utf8(const std::string& text);
+/// With the replacement character for bytes that are not UTF-8, for control characters, which a
+/// terminal would obey, and for U+FFFE and U+FFFF. What is left is valid in XML.
+std::string printable(const std::string& text);
 
 }  // namespace windrow::cli

@@ -13,11 +13,11 @@ namespace {
 
 std::string escaped(const std::string& text) {
   std::string safe;
-  for (const char c : as_valid_utf8(text)) {
-    if (c == '&' || c == '<' || c == '>') {
+  for (const char c : printable(text)) {
+    if (c == '&' || c == '<' || c == '>' || c == '"') {
       safe += fmt::format("&#{};", static_cast<int>(c));
     } else {
-      safe += static_cast<unsigned char>(c) < ' ' ? ' ' : c;
+      safe += c;
     }
   }
   return safe;
@@ -37,15 +37,26 @@ std::string plot_title(const Device& device, const std::string& matrix) {
   return std::filesystem::path(matrix).filename().string() + " on " + device.name();
 }
 
+std::string element(const char* tag, std::initializer_list<Attribute> attributes,
+                    const std::string& content) {
+  std::string start = fmt::format("<{}", tag);
+  for (const Attribute& attribute : attributes) {
+    start += fmt::format(R"( {}="{}")", attribute.name, escaped(attribute.value));
+  }
+  return content.empty() ? start + "/>\n" : fmt::format("{}>{}</{}>\n", start, content, tag);
+}
+
 std::string draw_text(int x, int y, const std::string& text, const char* anchor) {
-  return fmt::format("<text x=\"{}\" y=\"{}\" text-anchor=\"{}\">{}</text>\n", x, y, anchor,
-                     escaped(text));
+  return element("text", {{"x", x}, {"y", y}, {"text-anchor", anchor}}, escaped(text));
 }
 
 std::string draw_box(int x, int y, int width, int height, const char* fill, const char* stroke) {
-  return fmt::format(
-      "<rect x=\"{}\" y=\"{}\" width=\"{}\" height=\"{}\" fill=\"{}\" stroke=\"{}\"/>\n", x, y,
-      width, height, fill, stroke);
+  return element("rect", {{"x", x},
+                          {"y", y},
+                          {"width", width},
+                          {"height", height},
+                          {"fill", fill},
+                          {"stroke", stroke}});
 }
 
 std::string draw_heading(const std::string& title, const std::string& subtitle) {
@@ -59,10 +70,14 @@ std::string draw_legend_line(int y, const char* colour, const std::string& text)
 
 std::string svg_document(int width, int height, const std::string& body) {
   // A background of its own keeps it readable in a dark viewer.
-  return fmt::format(
-      "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{0}\" height=\"{1}\" "
-      "viewBox=\"0 0 {0} {1}\" font-family=\"sans-serif\" font-size=\"14\">\n{2}{3}</svg>\n",
-      width, height, draw_box(0, 0, width, height, "#ffffff"), body);
+  return element("svg",
+                 {{"xmlns", "http://www.w3.org/2000/svg"},
+                  {"width", width},
+                  {"height", height},
+                  {"viewBox", fmt::format("0 0 {} {}", width, height)},
+                  {"font-family", "sans-serif"},
+                  {"font-size", 14}},
+                 draw_box(0, 0, width, height, "#ffffff") + body);
 }
 
 }  // namespace windrow::cli

@@ -1,8 +1,11 @@
 #pragma once
 
-// What the plots share. Lengths are in pixels.
+// The SVG writer, and what the plots share. Lengths are in pixels.
+
+#include <fmt/format.h>
 
 #include <array>
+#include <initializer_list>
 #include <string>
 
 #include "windrow/device.hpp"
@@ -16,10 +19,23 @@ inline constexpr const char* frame_colour = "#777777";
 inline constexpr int margin = 20;
 inline constexpr int line_height = 22;
 
-/// Refuses, as bad usage, a path that is no SVG file's or that cannot be written.
+/// Refuses, as bad usage, a path that is no SVG file's.
 void check_plot_path(const std::string& path);
 
 std::string plot_title(const Device& device, const std::string& matrix);
+
+struct Attribute {
+  template <class Value>
+  Attribute(const char* attribute, const Value& given)
+      : name(attribute), value(fmt::to_string(given)) {}
+
+  const char* name;
+  std::string value;
+};
+
+/// All markup comes from here. `content` is markup too.
+std::string element(const char* tag, std::initializer_list<Attribute> attributes,
+                    const std::string& content = "");
 
 /// `anchor` says whether x is the text's "start", "middle" or "end".
 std::string draw_text(int x, int y, const std::string& text, const char* anchor = "start");

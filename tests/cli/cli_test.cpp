@@ -138,6 +138,25 @@ TEST_F(Command, ReadsEveryWholeNumberAsDecimal) {
   }
 }
 
+TEST_F(Command, ShowsANameWithoutWhatXmlForbidsOrATerminalObeys) {
+  std::vector<std::string> characters = {"\x7F", "\xC2\x9B", "\uFFFE", "\uFFFF"};
+  for (char c = 1; c < ' '; ++c) characters.emplace_back(1, c);
+  std::string name = "\u00E9\U0001F600";
+  std::string shown = name;
+  for (const std::string& character : characters) {
+    name += character;
+    shown += "\uFFFD";
+  }
+  // A surrogate, whose three bytes are each invalid.
+  name += "\xED\xA0\x80";
+  shown += "\uFFFD\uFFFD\uFFFD";
+  save(name, diagonal_matrix(2));
+  for (const std::string command : {"info '", "solve -o x '"}) {
+    EXPECT_TRUE(contains(output_of("windrow " + command + name + "' --plot p.svg"), shown + "\n"));
+    EXPECT_TRUE(contains(contents("p.svg"), ">" + shown + " on cpu<"));
+  }
+}
+
 TEST_F(Command, RefusesBlocksThatDoNotFitInMemory) {
   const Outcome outcome =
       run("ulimit -v 4000000; windrow multiply poisson2d:500 --block 4096x4096 --threads 1");
