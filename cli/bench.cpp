@@ -10,6 +10,8 @@
 #include <vector>
 
 #include "commands.hpp"
+#include "memory_need.hpp"
+#include "named_files.hpp"
 #include "operands.hpp"
 #include "report.hpp"
 #include "timing.hpp"
@@ -122,7 +124,9 @@ Report describe_speed(const Measurement& m, Form form) {
 }  // namespace
 
 ExitStatus run_bench(const Device& device, const Request& request) {
-  AnyMatrix matrix = build_matrix(device, load_matrix(request.matrix));
+  prepare_files({{"A", request.matrix}}, {{"the report", "-"}});
+  AnyMatrix matrix =
+      build_matrix(device, load_matrix(request.matrix, memory_to_bench(device, request)));
   Report report = describe(device, request, matrix);
   Measurement measured = std::visit(
       [&](auto& A) {

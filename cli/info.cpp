@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include "commands.hpp"
+#include "memory_need.hpp"
+#include "named_files.hpp"
 #include "operands.hpp"
 #include "pattern_plot.hpp"
 #include "report.hpp"
@@ -49,7 +51,8 @@ void add_encodings(const MatrixEncodings& used, std::int64_t entries, Report& re
 
 ExitStatus run_info(const Device& device, const Request& request) {
   if (request.plot) check_plot_path(*request.plot);
-  const HostMatrix host = load_matrix(request.matrix);
+  prepare_files({{"A", request.matrix}}, {{"the report", "-"}, {"the plot", request.plot}});
+  const HostMatrix host = load_matrix(request.matrix, memory_to_describe(device));
   const AnyMatrix matrix = build_matrix(device, host);
   const auto statistics = std::visit([](const auto& A) { return A.statistics(); }, matrix);
   const auto used = std::visit([&](const auto& A) { return encodings(device, A); }, matrix);

@@ -10,6 +10,8 @@
 
 #include "block_option.hpp"
 #include "commands.hpp"
+#include "memory_need.hpp"
+#include "named_files.hpp"
 #include "operands.hpp"
 #include "windrow/windrow.hpp"
 
@@ -71,30 +73,28 @@ std::vector<Complex> product(const Device& device, const Product<double>& A,
 }
 
 template <class T>
-void check_length(const Request& request, const Matrix<T>& A, std::int64_t length) {
+void check_x(const Request& request, const Matrix<T>& A, const io::AnyVector& x) {
   const std::int64_t needed = vector_lengths(A, request.form).x;
-  if (length == needed) return;
-  throw Error(ErrorCode::invalid_argument,
-              fmt::format("x ({}) has length {}, but A ({}) is {} x {}, so the {}product needs "
-                          "length {}",
-                          *request.vector, length, request.matrix, A.rows(), A.cols(),
-                          request.form == Form::plain ? "" : "transposed ", needed));
+  check_length(
+      "x", *request.vector, x, needed,
+      fmt::format("A ({}) is {} x {}, so the {}product needs length {}", request.matrix, A.rows(),
+                  A.cols(), request.form == Form::plain ? "" : "transposed ", needed));
 }
 
 }  // namespace
 
 ExitStatus run_multiply(const Device& device, const Request& request) {
-  check_standard_input({{"A", request.matrix}, {"x", request.vector}});
   const std::string output = request.output.value_or("-");
+  prepare_files({{"A", request.matrix}, {"x", request.vector}}, {{"y", output}});
   // The matrix comes last, so that a mistake elsewhere does not wait for a long read.
-  io::check_writable(output);
   io::AnyVector any_x = request.vector ? load_vector("x", *request.vector) : std::vector<double>{};
-  AnyMatrix any_A = build_matrix(device, load_matrix(request.matrix));
+  const io::MemoryNeed memory = memory_to_multiply(device, request, is_complex(any_x));
+  AnyMatrix any_A = build_matrix(device, load_matrix(request.matrix, memory));
 
   std::visit(
       [&](auto& A, auto& x) {
         if (request.vector) {
-          check_length(request, A, std::ssize(x));
+          check_x(request, A, any_x);
         } else {
           x.assign(vector_lengths(A, request.form).x, 1);
         }

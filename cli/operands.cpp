@@ -34,29 +34,31 @@ bool names_problem(const std::string& text) {
 
 }  // namespace
 
-void check_standard_input(std::initializer_list<Input> inputs) {
-  const char* reader = nullptr;
-  for (const Input& input : inputs) {
-    if (input.name != "-") continue;
-    if (reader != nullptr) {
-      throw Error(
-          ErrorCode::invalid_argument,
-          fmt::format("{} and {} cannot both come from standard input", reader, input.role));
-    }
-    reader = input.role;
-  }
-}
-
-HostMatrix load_matrix(const std::string& name) {
-  if (names_problem(name)) return io::generate(name);
+HostMatrix load_matrix(const std::string& name, const io::MemoryNeed& memory_need) {
+  if (names_problem(name)) return io::generate(name, memory_need);
   ProgressLine progress;
-  return std::visit([](auto A) -> HostMatrix { return A; },
-                    io::read_matrix(name, shown_on(progress, "A")));
+  io::ReadOptions options = shown_on(progress, "A");
+  options.memory_need = memory_need;
+  return std::visit([](auto A) -> HostMatrix { return A; }, io::read_matrix(name, options));
 }
 
 io::AnyVector load_vector(const char* role, const std::string& name) {
   ProgressLine progress;
   return io::read_vector(name, shown_on(progress, role));
+}
+
+void check_length(const char* role, const std::string& name, const io::AnyVector& vector,
+                  std::int64_t needed, const std::string& reason) {
+  const auto check = [&](const auto& values) {
+    if (std::ssize(values) == needed) return;
+    const bool may_have_header = std::ssize(values) == needed + 1 && values.front() == 0.0;
+    throw Error(ErrorCode::invalid_argument,
+                fmt::format("{} ({}) has length {}, but {}{}", role, name, values.size(), reason,
+                            may_have_header ? "; if its first 0 is the header that pandas gives a "
+                                              "nameless column, save it with header=False"
+                                            : ""));
+  };
+  std::visit(check, vector);
 }
 
 AnyMatrix build_matrix(const Device& device, const HostMatrix& host) {

@@ -4,10 +4,9 @@
 
 #include <complex>
 #include <cstdint>
-#include <initializer_list>
-#include <optional>
 #include <string>
 #include <variant>
+#include <vector>
 
 #include "commands.hpp"
 #include "windrow/io.hpp"
@@ -19,17 +18,17 @@ using Complex = std::complex<double>;
 using HostMatrix = std::variant<io::HostCsr<double>, io::HostCoo<double>, io::HostCoo<Complex>>;
 using AnyMatrix = std::variant<Matrix<double>, Matrix<Complex>>;
 
-struct Input {
-  const char* role;  ///< As messages call it, such as "x".
-  std::optional<std::string> name;
-};
-
-/// Refuses, as bad usage, more than one input from standard input.
-void check_standard_input(std::initializer_list<Input> inputs);
-
-/// Reads a file or generates a problem.
-HostMatrix load_matrix(const std::string& name);
+/// Reads a file or generates a problem, unless the work on it would not fit in memory.
+HostMatrix load_matrix(const std::string& name, const io::MemoryNeed& memory_need);
 io::AnyVector load_vector(const char* role, const std::string& name);
+
+inline bool is_complex(const io::AnyVector& vector) {
+  return std::holds_alternative<std::vector<Complex>>(vector);
+}
+
+/// Refuses, as bad input, a vector whose length is not `needed`. `reason` follows a "but".
+void check_length(const char* role, const std::string& name, const io::AnyVector& vector,
+                  std::int64_t needed, const std::string& reason);
 
 AnyMatrix build_matrix(const Device& device, const HostMatrix& host);
 

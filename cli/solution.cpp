@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <cmath>
+
 #include "method_choice.hpp"
 #include "progress_line.hpp"
 #include "timing.hpp"
@@ -99,10 +102,6 @@ class Solve {
   ProgressLine progress_;
 };
 
-bool is_real(const io::AnyVector& vector) {
-  return std::holds_alternative<std::vector<double>>(vector);
-}
-
 }  // namespace
 
 std::string summarise(const Attempt& attempt) {
@@ -112,14 +111,25 @@ std::string summarise(const Attempt& attempt) {
 }
 
 Solution solve(const Device& device, const LinearSystem& system, const SolveSettings& settings) {
-  const std::vector<Method> methods =
+  std::vector<Method> methods =
       settings.method ? std::vector{*settings.method} : suitable_methods(device, system.A);
+  if (!settings.method && !system.has_room_for_gmres) std::erase(methods, Method::gmres);
   const auto* real = std::get_if<Matrix<double>>(&system.A);
-  if (real != nullptr && is_real(system.b) && (!system.guess || is_real(*system.guess))) {
+  if (real != nullptr && !is_complex(system.b) && !(system.guess && is_complex(*system.guess))) {
     return Solve<double>(device, *real, system, settings).run(methods);
   }
   const auto A = std::visit([](const auto& given) { return Operator<Complex>(given); }, system.A);
   return Solve<Complex>(device, A, system, settings).run(methods);
+}
+
+bool gained_nothing(const LinearSystem& system, const Solution& solution) {
+  if (solution.attempts.back().report.converged()) return false;
+  const auto is_zero = [](const auto& x) {
+    return std::ranges::all_of(x, [](auto element) { return element == 0.0; });
+  };
+  const auto are_equal = [](const auto& x, const auto& y) { return std::ranges::equal(x, y); };
+  return !std::isfinite(solution.residual) || std::visit(is_zero, solution.x) ||
+         (system.guess && std::visit(are_equal, solution.x, *system.guess));
 }
 
 }  // namespace windrow::cli

@@ -16,6 +16,7 @@ struct LinearSystem {
   AnyMatrix A;
   io::AnyVector b;
   std::optional<io::AnyVector> guess;
+  bool has_room_for_gmres = true;
   std::int64_t block_rows = 1;  ///< For block Jacobi.
 };
 
@@ -44,5 +45,8 @@ struct Solution {
 
 /// x is complex if A, b or the guess is. A terminal is shown the progress.
 Solution solve(const Device& device, const LinearSystem& system, const SolveSettings& settings);
+
+/// Whether the solve failed and left x at zero, at the guess, or without a finite residual.
+bool gained_nothing(const LinearSystem& system, const Solution& solution);
 
 }  // namespace windrow::cli

@@ -1,15 +1,15 @@
 // windrow solve: x from A x = b, and how the solve went.
 
 #include <fmt/format.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <filesystem>
 
 #include "block_option.hpp"
 #include "commands.hpp"
 #include "convergence_plot.hpp"
+#include "memory_need.hpp"
+#include "named_files.hpp"
 #include "report.hpp"
 #include "solution.hpp"
 #include "svg.hpp"
@@ -28,32 +28,12 @@ std::optional<std::string> destination_of_x(const Request& request) {
   return "-";
 }
 
-bool is_standard_output(const std::string& path) {
-  struct stat file {};
-  struct stat output {};
-  return path == "-" || (stat(path.c_str(), &file) == 0 && fstat(STDOUT_FILENO, &output) == 0 &&
-                         file.st_dev == output.st_dev && file.st_ino == output.st_ino);
-}
-
-bool is_same_place(const std::string& first, const std::string& second) {
-  const auto resolved = [](const std::string& path) {
-    std::error_code error;
-    const auto place = std::filesystem::weakly_canonical("." / std::filesystem::path(path), error);
-    return error ? std::filesystem::path(path) : place;
-  };
-  return resolved(first) == resolved(second);
-}
-
 void check_usage(const Request& request) {
-  if (request.output && request.plot && is_same_place(*request.output, *request.plot)) {
-    refuse("-o and --plot both name " + *request.plot + ", so the plot would replace x");
-  }
   check_ranges(request.solver);
   if (request.solver.preconditioning == Preconditioning::block_jacobi && !request.block) {
     refuse("--preconditioner block-jacobi needs the size of its blocks, as in --block 3x3");
   }
-  check_standard_input(
-      {{"A", request.matrix}, {"b", request.vector}, {"the guess", request.guess}});
+  if (request.plot) check_plot_path(*request.plot);
 }
 
 /// The matrix comes last, so that a mistake elsewhere does not wait for a long read.
@@ -62,21 +42,27 @@ LinearSystem load_system(const Device& device, const Request& request) {
   std::optional<io::AnyVector> guess;
   if (request.vector) b = load_vector("b", *request.vector);
   if (request.guess) guess = load_vector("the guess", *request.guess);
-  AnyMatrix A = build_matrix(device, load_matrix(request.matrix));
+
+  const auto memory_for = [&](Method method) {
+    const bool has_complex_vector = (b && is_complex(*b)) || (guess && is_complex(*guess));
+    return memory_to_solve(device, request, method, has_complex_vector);
+  };
+  // GMRES takes far more than the other methods, so it is left out as a last resort if it must be.
+  bool has_room_for_gmres = true;
+  const auto memory = [&](const io::MatrixSize& size) {
+    has_room_for_gmres = memory_for(Method::gmres)(size) <= io::usable_memory();
+    return memory_for(request.solver.method.value_or(Method::bicgstab))(size);
+  };
+  AnyMatrix A = build_matrix(device, load_matrix(request.matrix, memory));
 
   const VectorLengths lengths =
       std::visit([](const auto& given) { return vector_lengths(given, Form::plain); }, A);
   const std::string shape = fmt::format("A ({}) is {} x {}", request.matrix, lengths.y, lengths.x);
   if (lengths.x != lengths.y) refuse(shape + ", but a solve needs a square matrix");
-  const auto check_length = [&](const char* role, const std::string& file, const io::AnyVector& v) {
-    const std::int64_t length = std::visit([](const auto& given) { return std::ssize(given); }, v);
-    if (length == lengths.y) return;
-    refuse(fmt::format("{} ({}) has length {}, but {}", role, file, length, shape));
-  };
-  if (b) check_length("b", *request.vector, *b);
-  if (guess) check_length("the guess", *request.guess, *guess);
+  if (b) check_length("b", *request.vector, *b, lengths.y, shape);
+  if (guess) check_length("the guess", *request.guess, *guess, lengths.y, shape);
   if (!b) b = std::vector<double>(lengths.y, 1);
-  return {std::move(A), std::move(*b), std::move(guess)};
+  return {std::move(A), std::move(*b), std::move(guess), has_room_for_gmres};
 }
 
 void store_in_blocks(const Device& device, BlockShape shape, LinearSystem& system) {
@@ -133,15 +119,22 @@ Report describe_solve(const Solution& solution) {
 ExitStatus run_solve(const Device& device, const Request& request) {
   check_usage(request);
   const std::optional<std::string> output = destination_of_x(request);
-  if (output) io::check_writable(*output);
-  if (request.plot) check_plot_path(*request.plot);
+  const bool x_takes_stdout = output && is_standard_output(*output);
+  prepare_files({{"A", request.matrix},
+                 {"b", request.vector},
+                 {.role = "the guess", .name = request.guess, .continued_by = "x"}},
+                {{"x", output},
+                 {"the report", x_takes_stdout ? std::nullopt : std::optional<std::string>("-")},
+                 {"the plot", request.plot}});
 
   LinearSystem system = load_system(device, request);
   Report report = describe(device, request, system.A);
   if (request.block) store_in_blocks(device, *request.block, system);
   const Solution solution = solve(device, system, request.solver);
 
-  if (output) std::visit([&](const auto& x) { io::write_vector(*output, x); }, solution.x);
+  const bool writes_x =
+      output && !(gained_nothing(system, solution) && would_replace_data(*output));
+  if (writes_x) std::visit([&](const auto& x) { io::write_vector(*output, x); }, solution.x);
   if (request.plot) {
     const double tolerance = std::max(request.solver.rtol, solution.relative(request.solver.atol));
     io::write_text(*request.plot,
@@ -149,8 +142,10 @@ ExitStatus run_solve(const Device& device, const Request& request) {
   }
   const Report outcome = describe_solve(solution);
   report.insert(report.end(), outcome.begin(), outcome.end());
-  if (!output) report.push_back({"", "not written; -o FILE keeps it", "x"});
-  print(report, request.json, output && is_standard_output(*output) ? stderr : stdout);
+  report.push_back({"x_written", writes_x, writes_x ? "" : "x",
+                    output ? "not written, since the solve gained nothing; the old file stays"
+                           : "not written; -o FILE keeps it"});
+  print(report, request.json, x_takes_stdout ? stderr : stdout);
   return solution.attempts.back().report.converged() ? done : not_converged;
 }
 

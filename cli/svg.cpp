@@ -30,7 +30,6 @@ void check_plot_path(const std::string& path) {
     throw Error(ErrorCode::invalid_argument,
                 "--plot is '" + path + "', but must be a file's name that ends in .svg");
   }
-  io::check_writable(path);
 }
 
 std::string plot_title(const Device& device, const std::string& matrix) {

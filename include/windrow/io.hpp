@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <variant>
@@ -45,16 +46,38 @@ struct HostCsr {
 using AnyCoo = std::variant<HostCoo<double>, HostCoo<std::complex<double>>>;
 using AnyVector = std::variant<std::vector<double>, std::vector<std::complex<double>>>;
 
+/// What is known of a matrix before it is read or generated. The counts are doubles because a size
+/// that a file claims can overflow any integer.
+struct MatrixSize {
+  /// A file gives coordinates. A generated problem gives CSR, and a stencil may be constant.
+  enum class Source { file, problem, constant_stencil };
+
+  double rows = 0;
+  double cols = 0;
+  double entries = 0;  ///< With both triangles.
+  bool is_complex = false;
+  Source source = Source::file;
+};
+
+/// The most bytes of host memory that a program will hold for a matrix of this size.
+using MemoryNeed = std::function<double(const MatrixSize&)>;
+
+/// The least of the machine's memory, the control group's limit and `ulimit`, in bytes.
+WINDROW_API double usable_memory();
+
 struct ReadOptions {
   /// Called now and then with the entries read so far and the number that the header declares,
   /// which is 0 for plain numbers. It may throw to cancel the read.
   std::function<void(std::int64_t done, std::int64_t total)> progress = {};
+  /// A file is refused at its size line if this is more than the usable memory. Without it, the
+  /// entries, the row offsets and the two vectors of a product count.
+  MemoryNeed memory_need = {};
 };
 
 /// Reads a Matrix Market file, plain, compressed or in a tar archive. "-" is standard input.
 WINDROW_API AnyCoo read_matrix(const std::filesystem::path& path, const ReadOptions& options = {});
 
-/// Reads an n x 1 or 1 x n matrix, or plain numbers, one a line.
+/// Reads an n x 1 or 1 x n matrix, or a column of plain numbers, which may have a header line.
 WINDROW_API AnyVector read_vector(const std::filesystem::path& path,
                                   const ReadOptions& options = {});
 
@@ -91,8 +114,19 @@ WINDROW_API void write_text(const std::filesystem::path& path, std::string_view 
 /// It leaves nothing behind.
 WINDROW_API void check_writable(const std::filesystem::path& path);
 
-/// Builds a problem such as "poisson3d:100". The same name always gives the same matrix.
-WINDROW_API HostCsr<double> generate(std::string_view problem);
+/// A write to a file fills `temporary`, and then renames it to `target`.
+struct Replacement {
+  std::filesystem::path target;  ///< Where symbolic links lead.
+  /// For a signal handler to remove. Further writes into that folder at the same time use others.
+  std::filesystem::path temporary;
+};
+
+/// What a write to `path` would replace or create; nothing for a stream, a pipe or a device.
+WINDROW_API std::optional<Replacement> replacement_for(const std::filesystem::path& path);
+
+/// Builds a problem such as "poisson3d:100". The same name always gives the same matrix. It
+/// refuses a problem if the matrix, or `memory_need` for it, is more than the usable memory.
+WINDROW_API HostCsr<double> generate(std::string_view problem, const MemoryNeed& memory_need = {});
 
 /// A family of generated problems, as a help text shows it.
 struct ProblemFamily {

@@ -8,7 +8,7 @@
 #include <memory>
 
 #include "io/memory_limit.hpp"
-#include "windrow/error.hpp"
+#include "windrow/io.hpp"
 
 namespace windrow::io {
 namespace {
@@ -21,6 +21,8 @@ std::string in_gigabytes(double bytes) {
 }
 
 }  // namespace
+
+double usable_memory() { return memory_limit().bytes; }
 
 std::optional<std::string> memory_shortage(double bytes) {
   // Looking the limit up takes longer than reading a small file, and any process has this much.

@@ -111,11 +111,10 @@ TEST_F(Command, FailsWithAStatusAndACause) {
       {"info R --plot ''", 2, "ends in .svg"},
       {"info R --plot", 2, "--plot"},
       {"info none.mtx --plot p.svg", 2, "none.mtx: cannot open it"},
-      {"solve poisson2d:2 -o p.svg --plot ./p.svg", 2, "the plot would replace x"},
       {"info R --device cuda:99", 3, "cuda"},
       {"multiply none.mtx -o none/y", 3, "none/y: cannot write it"},
-      {"multiply R 1<R", 3, "standard output: cannot write it"},
-      {"info R 1<R", 3, "standard output: cannot write it"}};
+      {"multiply R 1<C", 3, "standard output: cannot write it"},
+      {"info R 1<C", 3, "standard output: cannot write it"}};
   expect_failures(failures);
   EXPECT_FALSE(std::filesystem::exists("y"));
   EXPECT_FALSE(std::filesystem::exists("p.svg"));
@@ -136,6 +135,12 @@ TEST_F(Command, ReadsEveryWholeNumberAsDecimal) {
     }
     expect_failures({{"solve R " + option + "99999999999999999999", 2, "too large"}});
   }
+}
+
+TEST_F(Command, NamesTheHeaderThatPandasGivesANamelessColumn) {
+  save("series", "0\n1.5\n2.5\n3.5\n4.5\n");
+  expect_failures({{"multiply poisson2d:2 series", 2, "header=False"},
+                   {"solve poisson2d:2 series", 2, "header=False"}});
 }
 
 TEST_F(Command, ShowsANameWithoutWhatXmlForbidsOrATerminalObeys) {

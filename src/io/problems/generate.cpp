@@ -81,13 +81,18 @@ struct Family {
   Shape shape;
   void (*set_values)(Row);
   std::string_view description;
+  MatrixSize::Source source = MatrixSize::Source::problem;
 
   std::string usage() const { return std::string(name) + ":" + std::string(shape.size_name); }
 };
 
+constexpr auto constant = MatrixSize::Source::constant_stencil;
+
 constexpr std::array families = {
-    Family{"poisson2d", five_point, laplacian_values<4>, "5-point Laplacian on an N x N grid"},
-    Family{"poisson3d", seven_point, laplacian_values<6>, "7-point Laplacian on an N x N x N grid"},
+    Family{"poisson2d", five_point, laplacian_values<4>, "5-point Laplacian on an N x N grid",
+           constant},
+    Family{"poisson3d", seven_point, laplacian_values<6>, "7-point Laplacian on an N x N x N grid",
+           constant},
     Family{"stencil5", five_point, random_values, "5 points on an N x N grid, random values"},
     Family{"stencil7", seven_point, random_values, "7 points on an N x N x N grid, random values"},
     Family{"stencil7-sym", seven_point, definite_values, "the same, symmetric positive definite"},
@@ -96,7 +101,7 @@ constexpr std::array families = {
     Family{"stencil27-sym", twenty_seven_point, definite_values,
            "the same, symmetric positive definite"},
     Family{"stencil27-const", twenty_seven_point, laplacian_values<26>,
-           "the same, with 26 on the diagonal and -1 off it"},
+           "the same, with 26 on the diagonal and -1 off it", constant},
     Family{"mesh", mesh, random_values, "N x N x N nodes, each with about 14 random neighbours"},
     Family{"mesh-3dof", three_unknowns<mesh>, random_values, "the same, with 3 unknowns a node"},
     Family{"elastic-3dof", three_unknowns<twenty_seven_point>, random_values,
@@ -123,7 +128,8 @@ const Family& family_of(std::string_view problem) {
   refuse(problem, "unknown problem; the problems are " + known);
 }
 
-std::int64_t size_of(std::string_view problem, const Family& family) {
+std::int64_t size_of(std::string_view problem, const Family& family,
+                     const MemoryNeed& memory_need) {
   const std::string_view text = problem.substr(std::min(family.name.size() + 1, problem.size()));
   std::uint64_t size = 0;
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), size);
@@ -138,8 +144,10 @@ std::int64_t size_of(std::string_view problem, const Family& family) {
     refuse(problem, "more rows than the limit of " + std::to_string(max_dimension));
   }
   constexpr double entry_bytes = sizeof(std::int32_t) + sizeof(double);
-  const double row_bytes = sizeof(std::int64_t) + family.shape.entries_per_row * entry_bytes;
-  if (const auto shortage = memory_shortage(rows * row_bytes)) {
+  const double entries = rows * family.shape.entries_per_row;
+  const double matrix = rows * sizeof(std::int64_t) + entries * entry_bytes;
+  const double work = memory_need ? memory_need({rows, rows, entries, false, family.source}) : 0;
+  if (const auto shortage = memory_shortage(std::max(matrix, work))) {
     refuse(problem, "the matrix " + *shortage);
   }
   return static_cast<std::int64_t>(size);
@@ -147,9 +155,9 @@ std::int64_t size_of(std::string_view problem, const Family& family) {
 
 }  // namespace
 
-HostCsr<double> generate(std::string_view problem) {
+HostCsr<double> generate(std::string_view problem, const MemoryNeed& memory_need) {
   const Family& family = family_of(problem);
-  Pattern pattern = family.shape.build(size_of(problem, family));
+  Pattern pattern = family.shape.build(size_of(problem, family, memory_need));
 
   const std::int64_t rows = pattern.rows();
   HostCsr<double> A{rows, rows, std::move(pattern.offsets), std::move(pattern.columns), {}};

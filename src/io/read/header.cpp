@@ -93,18 +93,19 @@ void read_sizes(LineReader& lines, Header& header) {
   }
 }
 
-/// The least memory that any use of the matrix takes: its entries, its row offsets, and the two
-/// vectors of a product. An array's values are held twice while they get their indices.
-double least_bytes(const Header& header) {
+double bytes_needed(const Header& header, const MemoryNeed& memory_need) {
   const auto rows = static_cast<double>(header.rows);
   const auto cols = static_cast<double>(header.cols);
   const auto listed = static_cast<double>(header.entries);
   const double mirrored = header.symmetry == Symmetry::general ? 0 : std::max(listed - rows, 0.0);
-  const double value_bytes =
-      header.field == Field::complex ? sizeof(std::complex<double>) : sizeof(double);
+  const bool is_complex = header.field == Field::complex;
+  const double value_bytes = is_complex ? sizeof(std::complex<double>) : sizeof(double);
+  // An array's values are held twice while they get their indices.
   const double twice = header.layout == Layout::array && std::min(rows, cols) > 1 ? listed : 0;
-  return (listed + mirrored) * (2 * sizeof(std::int32_t) + value_bytes) + twice * value_bytes +
-         rows * sizeof(std::int64_t) + (rows + cols) * value_bytes;
+  const double reading =
+      (listed + mirrored) * (2 * sizeof(std::int32_t) + value_bytes) + twice * value_bytes;
+  if (!memory_need) return reading + rows * sizeof(std::int64_t) + (rows + cols) * value_bytes;
+  return std::max(reading, memory_need({rows, cols, listed + mirrored, is_complex}));
 }
 
 }  // namespace
@@ -122,10 +123,10 @@ bool find_banner(LineReader& lines) {
                                       : "the file holds only blank lines and comments");
 }
 
-Header read_header(LineReader& lines) {
+Header read_header(LineReader& lines, const MemoryNeed& memory_need) {
   Header header = read_banner(lines);
   read_sizes(lines, header);
-  if (const auto shortage = memory_shortage(least_bytes(header))) {
+  if (const auto shortage = memory_shortage(bytes_needed(header, memory_need))) {
     lines.refuse("a " + shape_of(header) + " matrix with " + std::to_string(header.entries) +
                  " entries " + *shortage);
   }

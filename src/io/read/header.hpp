@@ -4,6 +4,7 @@
 #include <string>
 
 #include "io/read/line_reader.hpp"
+#include "windrow/io.hpp"
 
 namespace windrow::io {
 
@@ -28,6 +29,6 @@ std::string shape_of(const Header& header);
 bool find_banner(LineReader& lines);
 
 /// Reads from the banner to the size line. It refuses sizes past the limits or the memory.
-Header read_header(LineReader& lines);
+Header read_header(LineReader& lines, const MemoryNeed& memory_need);
 
 }  // namespace windrow::io

@@ -161,7 +161,7 @@ AnyCoo read_matrix(const std::filesystem::path& path, const ReadOptions& options
     lines.fail("not a Matrix Market file: " + quote(lines.line()) +
                " comes before a banner such as '%%MatrixMarket matrix coordinate real general'");
   }
-  const Header header = read_header(lines);
+  const Header header = read_header(lines, options.memory_need);
   if (header.field == Field::complex) return read_matrix_of<Complex>(lines, header, options);
   return read_matrix_of<double>(lines, header, options);
 }
@@ -169,7 +169,7 @@ AnyCoo read_matrix(const std::filesystem::path& path, const ReadOptions& options
 AnyVector read_vector(const std::filesystem::path& path, const ReadOptions& options) {
   LineReader lines(path);
   if (!find_banner(lines)) return read_plain_vector(lines, options);
-  const Header header = read_header(lines);
+  const Header header = read_header(lines, options.memory_need);
   if (header.rows != 1 && header.cols != 1) {
     lines.fail("expected a vector, with one column or one row, but this matrix is " +
                shape_of(header));

@@ -4,8 +4,10 @@
 #include <sys/stat.h>
 
 #include <charconv>
+#include <chrono>
 #include <cstdio>
 #include <optional>
+#include <utility>
 
 #include "windrow/error.hpp"
 #include "windrow/io.hpp"
@@ -45,21 +47,47 @@ fs::path follow_links(const fs::path& path) {
   fail_to_write(path, system_cause(ELOOP));
 }
 
+/// The time tells apart processes that have the same number, in containers or on other machines.
+fs::path temporary_beside(const fs::path& target, int attempt) {
+  static const auto time = std::chrono::system_clock::now().time_since_epoch().count();
+  return target.parent_path() / (".windrow-" + std::to_string(getpid()) + "-" +
+                                 std::to_string(time) + "-" + std::to_string(attempt) + ".tmp");
+}
+
+/// A file without a name vanishes however the process ends. Not every file system has them.
+Descriptor open_nameless([[maybe_unused]] const fs::path& folder) {
+#ifdef O_TMPFILE
+  // It gets its name through /proc.
+  if (access("/proc/self/fd", X_OK) == 0) {
+    return Descriptor(open((folder / ".").c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666));
+  }
+#endif
+  return Descriptor();
+}
+
 }  // namespace
 
-Destination::Destination(const fs::path& path) : path_(path), target_(follow_links(path)) {
-  std::error_code error;
-  const fs::file_status status = fs::status(target_, error);
+std::optional<Replacement> replacement_for(const fs::path& path) {
+  if (path == "-") return std::nullopt;
+  const fs::path target = follow_links(path);
+  std::error_code ignored;
+  const fs::file_type type = fs::status(target, ignored).type();
+  const bool is_new = type == fs::file_type::not_found && target.has_filename();
+  if (descriptor_named(target) || (!is_new && type != fs::file_type::regular)) return std::nullopt;
+  return Replacement{target, temporary_beside(target, 0)};
+}
 
-  if (const std::optional<int> number = path == "-" ? STDOUT_FILENO : descriptor_named(target_)) {
-    file_ = Descriptor(fcntl(*number, F_DUPFD_CLOEXEC, 0));
-  } else if (status.type() == fs::file_type::not_found && target_.has_filename()) {
-    open_temporary();
-  } else if (fs::is_regular_file(status)) {
+Destination::Destination(const fs::path& path)
+    : path_(path), target_(follow_links(path)), replaces_(replacement_for(path).has_value()) {
+  if (replaces_) {
     // A rename heeds neither the old file's write protection nor who could read it.
-    if (access(target_.c_str(), W_OK) != 0) fail(system_cause());
+    struct stat old {};
+    const bool exists = stat(target_.c_str(), &old) == 0;
+    if (exists && access(target_.c_str(), W_OK) != 0) fail(system_cause());
     open_temporary();
-    fchmod(file_.number(), static_cast<mode_t>(status.permissions() & fs::perms::all));
+    if (exists) fchmod(file_.number(), old.st_mode & static_cast<mode_t>(fs::perms::all));
+  } else if (const auto number = path == "-" ? STDOUT_FILENO : descriptor_named(target_)) {
+    file_ = Descriptor(fcntl(*number, F_DUPFD_CLOEXEC, 0));
   } else {
     file_ = Descriptor(open(target_.c_str(), O_WRONLY | O_CLOEXEC | O_NOCTTY));
   }
@@ -70,21 +98,36 @@ Destination::~Destination() {
   if (!temporary_.empty()) unlink(temporary_.c_str());
 }
 
-void Destination::open_temporary() {
-  // Unlike mkstemp, this gives the file the permissions that the umask calls for.
-  for (int attempt = 0; !file_.is_open(); ++attempt) {
-    temporary_ = target_.parent_path() /
-                 (".windrow-" + std::to_string(getpid()) + "-" + std::to_string(attempt) + ".tmp");
-    const int number = open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    if (number < 0 && errno != EEXIST) fail(system_cause());
-    file_ = Descriptor(number);
+template <class Create>
+int Destination::create_temporary(const Create& create) {
+  for (int attempt = 0;; ++attempt) {
+    fs::path name = temporary_beside(target_, attempt);
+    if (const int result = create(name.c_str()); result >= 0) {
+      temporary_ = std::move(name);
+      return result;
+    }
+    if (errno != EEXIST) fail(system_cause());
   }
 }
 
+void Destination::open_temporary() {
+  file_ = open_nameless(target_.parent_path());
+  if (file_.is_open()) return;
+  // Unlike mkstemp, this gives the file the permissions that the umask calls for.
+  file_ = Descriptor(create_temporary(
+      [](const char* name) { return open(name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666); }));
+}
+
 void Destination::commit() {
-  if (temporary_.empty()) return;
-  if (fsync(file_.number()) != 0 || close(file_.release()) != 0 ||
-      std::rename(temporary_.c_str(), target_.c_str()) != 0) {
+  if (!replaces_) return;
+  if (fsync(file_.number()) != 0) fail(system_cause());
+  if (temporary_.empty()) {
+    const std::string nameless = "/proc/self/fd/" + std::to_string(file_.number());
+    create_temporary([&](const char* name) {
+      return linkat(AT_FDCWD, nameless.c_str(), AT_FDCWD, name, AT_SYMLINK_FOLLOW);
+    });
+  }
+  if (close(file_.release()) != 0 || std::rename(temporary_.c_str(), target_.c_str()) != 0) {
     fail(system_cause());
   }
   temporary_.clear();

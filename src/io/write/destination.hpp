@@ -7,8 +7,8 @@
 
 namespace windrow::io {
 
-/// Where output goes. A file is written under a temporary name and renamed by `commit`, so it
-/// appears whole or not at all. Standard output, a pipe or a device is written directly.
+/// Where output goes. A file gets its name from `commit`, so it appears whole or not at all.
+/// Standard output, a pipe or a device is written directly.
 class Destination {
  public:
   /// "-" is standard output.
@@ -25,10 +25,14 @@ class Destination {
 
  private:
   void open_temporary();
+  /// Calls `create(name)`, a system call's wrapper, until it finds a name that is free.
+  template <class Create>
+  int create_temporary(const Create& create);
 
   std::filesystem::path path_;
   std::filesystem::path target_;
-  std::filesystem::path temporary_;
+  std::filesystem::path temporary_;  ///< Empty while no such name is ours.
+  bool replaces_ = false;
   Descriptor file_;
 };
 
