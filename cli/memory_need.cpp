@@ -41,10 +41,10 @@ int copies_for(const Request& request) {
   return request.block || request.form != Form::plain ? 4 : 1;
 }
 
-/// Those of the method, with b and x.
+/// Those of the method, with b, x and the x that it started from.
 double vectors_of(Method method, const SolveSettings& settings) {
-  if (method == Method::gmres) return settings.gmres.restart + 7;
-  return method == Method::cg ? 8 : 12;
+  if (method == Method::gmres) return static_cast<double>(settings.gmres.restart) + 8;
+  return method == Method::cg ? 9 : 13;
 }
 
 }  // namespace
@@ -69,7 +69,9 @@ io::MemoryNeed memory_to_solve(const Device& device, const Request& request, Met
     const double vector = A.rows * value_bytes(A.is_complex || has_complex_vector);
     const bool has_block_jacobi =
         request.block && request.solver.preconditioning == Preconditioning::block_jacobi;
-    const double preconditioner = has_block_jacobi ? static_cast<double>(request.block->rows) : 1;
+    // Block Jacobi peaks at three times the size of its blocks.
+    const double preconditioner =
+        has_block_jacobi ? 3 * static_cast<double>(request.block->rows) + 2 : 1;
     const double given = (request.guess ? 2 : 1) * vector;
     // Choosing a method looks at a copy of A.
     const int copies = std::max(copies_for(request), request.solver.method ? 1 : 3);

@@ -156,8 +156,8 @@ TEST_F(Command, ShowsANameWithoutWhatXmlForbidsOrATerminalObeys) {
   name += "\xED\xA0\x80";
   shown += "\uFFFD\uFFFD\uFFFD";
   save(name, diagonal_matrix(2));
-  for (const std::string command : {"info '", "solve -o x '"}) {
-    EXPECT_TRUE(contains(output_of("windrow " + command + name + "' --plot p.svg"), shown + "\n"));
+  for (const std::string& command : {"info '" + name + "'", "solve -o x '" + name + "'"}) {
+    EXPECT_TRUE(contains(output_of("windrow " + command + " --plot p.svg"), shown + "\n"));
     EXPECT_TRUE(contains(contents("p.svg"), ">" + shown + " on cpu<"));
   }
 }

@@ -2,6 +2,8 @@
 
 #include <sys/resource.h>
 
+#include <sstream>
+
 #include "shell.hpp"
 
 namespace windrow::test {
@@ -52,9 +54,10 @@ const std::vector<std::string> commands = {
 void expect_needs_near_peaks(std::int64_t rows, std::int64_t entries) {
   for (const std::string field : {"real", "complex"}) {
     const auto header = [&](std::int64_t scale) {
-      const std::string side = std::to_string(scale * rows) + " ";
-      return "%%MatrixMarket matrix coordinate " + field + " general\n" + side + side +
-             std::to_string(scale * entries) + "\n";
+      std::ostringstream text;
+      text << "%%MatrixMarket matrix coordinate " << field << " general\n"
+           << scale * rows << ' ' << scale * rows << ' ' << scale * entries << '\n';
+      return text.str();
     };
     std::ofstream file(field);
     file << header(1);
@@ -71,6 +74,13 @@ void expect_needs_near_peaks(std::int64_t rows, std::int64_t entries) {
 TEST_F(CommandMemory, ForRows) { expect_needs_near_peaks(1'000'000, 1); }
 
 TEST_F(CommandMemory, ForEntries) { expect_needs_near_peaks(20'000, 700'000); }
+
+TEST_F(CommandMemory, ForBlockJacobi) {
+  const std::string banner = "%%MatrixMarket matrix coordinate real general\n";
+  expect_need_near_peak("solve --json --method cg --preconditioner block-jacobi --block 8x8",
+                        save("small", banner + "500000 500000 0\n"),
+                        save("large", banner + "500000000 500000000 0\n"));
+}
 
 TEST_F(CommandMemory, ForGeneratedProblems) {
   for (const std::string family : {"poisson3d", "stencil7"}) {
