@@ -1,4 +1,4 @@
-# The examples that README.md and docs/ show are taken from the Markdown itself.
+# The examples that the manual shows are taken from the Markdown itself.
 
 function(docs_skipped name reason)
   windrow_test(${name} docs sh -c "echo \"Skipped: $0\" && exit 77" ${reason})
@@ -13,7 +13,8 @@ endif()
 set(here ${CMAKE_CURRENT_SOURCE_DIR})
 windrow_test(docs.pages docs ${Python3_EXECUTABLE} -B ${here}/pages_test.py)
 
-file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/docs/*.md)
+file(GLOB pages CONFIGURE_DEPENDS
+  ${PROJECT_SOURCE_DIR}/*.md ${PROJECT_SOURCE_DIR}/docs/*.md ${PROJECT_SOURCE_DIR}/docs/internals/*.md)
 set(blocks ${CMAKE_CURRENT_BINARY_DIR}/blocks)
 add_custom_command(OUTPUT ${blocks}/stamp DEPENDS ${pages} extract_cpp.py manual.py
   COMMAND ${Python3_EXECUTABLE} -B ${here}/extract_cpp.py ${blocks} VERBATIM)
