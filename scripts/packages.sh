@@ -9,6 +9,7 @@ test_packages=("${command_packages[@]}" libgtest-dev libboost-context-dev libeig
   libsundials-dev libopenmpi-dev openmpi-bin libblas-test libblas3 libopenblas0-openmp
   petsc-dev python3 gfortran pkgconf)
 clang_packages=(clang-19 libomp-19-dev)
+reference_packages=(doxygen python3-venv)
 
 # For new build folders. Make would leave cores idle until each library is linked.
 choose_generator() {
