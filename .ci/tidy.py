@@ -1,9 +1,9 @@
 """Runs clang-tidy on every source file of Windrow's in a build that has the emulator.
 
 Kernels are checked as the emulator compiles them, as plain C++, since clang-tidy cannot read nvcc's
-commands. Each file is checked once, however often it is built.
+commands. Each file is checked once for each device that it is written for.
 
-Most of the time goes to headers, so the files of a unity build are checked together. They are
+Most of the time goes to headers, so files with the same flags are checked together. They are
 pasted into one, because some checks and warnings pass over what is only included.
 """
 
@@ -44,34 +44,33 @@ def is_ours(file: Path) -> bool:
     return file.is_relative_to(ROOT) and not file.relative_to(ROOT).parts[0].startswith("build")
 
 
-def is_plain_cpu_kernel(file: Path) -> bool:
-    """It is compiled alone, but may be pasted, since Highway does not include it again."""
-    is_kernel = file.is_relative_to(ROOT / "src") and file.name.startswith("cpu_")
-    return is_kernel and "HWY_TARGET_INCLUDE" not in read(file)
+def may_be_pasted(file: Path) -> bool:
+    """Of the files that are compiled alone. Highway includes its kernels' files again."""
+    return file.is_relative_to(ROOT / "src") and "HWY_TARGET_INCLUDE" not in read(file)
 
 
 def batches_of(build: Path) -> list[Batch]:
     batches: list[Batch] = []
-    seen: set[Path] = set()
-    cpu_kernels: Batch | None = None
+    seen: set[tuple[Path, bool]] = set()
+    pasted: dict[tuple[str, ...], Batch] = {}
     # Backwards, the emulator's commands come before the library's.
     for entry in reversed(json.loads(read(build / "compile_commands.json"))):
         compiler, *arguments = shlex.split(entry["command"])
         source = Path(entry["file"])
-        names = INCLUDE.findall(read(source)) if source.parent.name == "Unity" else [source]
+        is_unity, is_wrapper = source.parent.name == "Unity", "for_gpu" in source.parts
+        names = INCLUDE.findall(read(source)) if is_unity or is_wrapper else [source]
         files = [Path(name).resolve() for name in names]
-        files = [file for file in files if is_ours(file) and file not in seen]
-        if files and "nvcc" not in compiler:
-            seen.update(files)
-            flags = arguments[: arguments.index("-o")]
-            batch = Batch(files, [flag for flag in flags if flag not in GCC_ONLY_FLAGS])
-            if is_plain_cpu_kernel(source) and cpu_kernels is not None:
-                cpu_kernels.files += files
-                continue
-            if is_plain_cpu_kernel(source):
-                cpu_kernels = batch
-            batches.append(batch)
-    return batches
+        files = [file for file in files if is_ours(file) and (file, is_wrapper) not in seen]
+        if not files or "nvcc" in compiler:
+            continue
+        seen.update((file, is_wrapper) for file in files)
+        flags = [flag for flag in arguments[: arguments.index("-o")] if flag not in GCC_ONLY_FLAGS]
+        flags += ["-DWINDROW_COMPILING_FOR_GPU=1"] if is_wrapper else []
+        if is_unity or not may_be_pasted(files[0]):
+            batches.append(Batch(files, flags))
+        else:
+            pasted.setdefault(tuple(flags), Batch([], flags)).files.extend(files)
+    return batches + list(pasted.values())
 
 
 def findings_in(file: Path, flags: list[str], *options: str) -> str:

@@ -2,22 +2,39 @@
 find_package(Eigen3 CONFIG REQUIRED)
 
 add_executable(windrow-bench
-  blas_peers.cpp block_problem.cpp block_suite.cpp busy_suite.cpp eigen_peer.cpp main.cpp
-  packed_problem.cpp packed_suite.cpp plain_loops.cpp problem.cpp race.cpp report.cpp solve_problem.cpp
-  solve_suite.cpp suites.cpp targets.cpp time_matrix.cpp time_setup.cpp time_views.cpp vector_suite.cpp)
+  harness/main.cpp
+  harness/problem.cpp
+  harness/race.cpp
+  harness/report.cpp
+  harness/targets.cpp
+  peers/blas_peers.cpp
+  peers/eigen_peer.cpp
+  peers/plain_loops.cpp
+  suites/block_problem.cpp
+  suites/block_suite.cpp
+  suites/busy_suite.cpp
+  suites/packed_problem.cpp
+  suites/packed_suite.cpp
+  suites/solve_problem.cpp
+  suites/solve_suite.cpp
+  suites/suites.cpp
+  suites/time_matrix.cpp
+  suites/time_setup.cpp
+  suites/time_views.cpp
+  suites/vector_suite.cpp)
 windrow_target(windrow-bench)
-target_include_directories(windrow-bench PRIVATE ${PROJECT_SOURCE_DIR}/cli)
+target_include_directories(windrow-bench PRIVATE . ${PROJECT_SOURCE_DIR}/cli)
 target_link_libraries(windrow-bench PRIVATE
   windrow::windrow windrow::io CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json Eigen3::Eigen
   ${CMAKE_DL_LIBS})
 
 # These define macros for their peers' headers.
-windrow_compile_alone(cusparse_peers.cpp mkl_peer.cpp)
+windrow_compile_alone(peers/cusparse_peers.cpp peers/mkl_peer.cpp)
 
 # Eigen and the plain loops are compiled here, so they get what their users would give them.
-set_source_files_properties(eigen_peer.cpp PROPERTIES COMPILE_OPTIONS -ffp-contract=fast)
+set_source_files_properties(peers/eigen_peer.cpp PROPERTIES COMPILE_OPTIONS -ffp-contract=fast)
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
-  set_property(SOURCE eigen_peer.cpp plain_loops.cpp APPEND PROPERTY COMPILE_OPTIONS -mavx2 -mfma)
+  set_property(SOURCE peers/eigen_peer.cpp peers/plain_loops.cpp APPEND PROPERTY COMPILE_OPTIONS -mavx2 -mfma)
 endif()
 
 if(WINDROW_OPENMP)
@@ -29,48 +46,48 @@ endif()
 find_path(WINDROW_MKL_INCLUDE_DIR mkl_spblas.h HINTS ENV MKLROOT PATH_SUFFIXES include mkl)
 find_library(WINDROW_MKL_LIBRARY mkl_rt HINTS ENV MKLROOT PATH_SUFFIXES lib lib/intel64)
 if(WINDROW_MKL_INCLUDE_DIR AND WINDROW_MKL_LIBRARY)
-  target_sources(windrow-bench PRIVATE mkl_peer.cpp)
+  target_sources(windrow-bench PRIVATE peers/mkl_peer.cpp)
   target_include_directories(windrow-bench SYSTEM PRIVATE ${WINDROW_MKL_INCLUDE_DIR})
   target_link_libraries(windrow-bench PRIVATE ${WINDROW_MKL_LIBRARY})
   target_compile_definitions(windrow-bench PRIVATE WINDROW_BENCH_MKL=1)
-  set_property(SOURCE blas_peers.cpp APPEND PROPERTY
+  set_property(SOURCE peers/blas_peers.cpp APPEND PROPERTY
     COMPILE_DEFINITIONS WINDROW_BENCH_MKL_PATH="${WINDROW_MKL_LIBRARY}")
 endif()
 
 # Its OpenMP build comes first: threads of its own would spin against those of the other contenders.
 find_library(WINDROW_OPENBLAS_LIBRARY NAMES libopenblas.so.0 openblas PATH_SUFFIXES openblas-openmp)
 if(WINDROW_OPENBLAS_LIBRARY)
-  set_property(SOURCE blas_peers.cpp APPEND PROPERTY
+  set_property(SOURCE peers/blas_peers.cpp APPEND PROPERTY
     COMPILE_DEFINITIONS WINDROW_BENCH_OPENBLAS_PATH="${WINDROW_OPENBLAS_LIBRARY}")
 endif()
 
 if(WINDROW_CUDA AND TARGET CUDA::cusparse)
-  target_sources(windrow-bench PRIVATE cusparse_peers.cpp)
+  target_sources(windrow-bench PRIVATE peers/cusparse_peers.cpp)
   target_link_libraries(windrow-bench PRIVATE CUDA::cusparse)
   target_compile_definitions(windrow-bench PRIVATE WINDROW_BENCH_CUSPARSE=1)
 endif()
 
 if(WINDROW_CUDA AND TARGET CUDA::cublas)
-  target_sources(windrow-bench PRIVATE cublas_peers.cpp)
+  target_sources(windrow-bench PRIVATE peers/cublas_peers.cpp)
   target_link_libraries(windrow-bench PRIVATE CUDA::cublas)
   target_compile_definitions(windrow-bench PRIVATE WINDROW_BENCH_CUBLAS=1)
 endif()
 
 if(WINDROW_CUDA AND TARGET CUDA::cusparse AND TARGET CUDA::cublas)
-  target_sources(windrow-bench PRIVATE cuda_solver_peers.cpp)
-  windrow_kernels(windrow-bench cg_scalars.cu)
+  target_sources(windrow-bench PRIVATE peers/cuda_solver_peers.cpp)
+  windrow_kernels(windrow-bench peers/cg_scalars.cu)
 endif()
 
 find_path(WINDROW_SUNDIALS_OPENMP_INCLUDE_DIR nvector/nvector_openmp.h)
 find_library(WINDROW_SUNDIALS_OPENMP_LIBRARY sundials_nvecopenmp)
 if(WINDROW_SUNDIALS_OPENMP_INCLUDE_DIR AND WINDROW_SUNDIALS_OPENMP_LIBRARY)
-  target_sources(windrow-bench PRIVATE sundials_peer.cpp)
+  target_sources(windrow-bench PRIVATE peers/sundials_peer.cpp)
   target_link_libraries(windrow-bench PRIVATE ${WINDROW_SUNDIALS_OPENMP_LIBRARY})
   target_compile_definitions(windrow-bench PRIVATE WINDROW_BENCH_SUNDIALS=1)
 endif()
 
 if(WINDROW_PETSC)
-  add_executable(windrow-petsc-bench petsc_bench.cpp)
+  add_executable(windrow-petsc-bench suites/petsc_bench.cpp)
   windrow_target(windrow-petsc-bench)
   target_link_libraries(windrow-petsc-bench PRIVATE windrow::io windrow_petsc_host)
   target_compile_definitions(windrow-petsc-bench PRIVATE

@@ -134,7 +134,7 @@ std::string draw_convergence(const std::string& title, const Solution& solution,
   const Axes axes(solution, tolerance);
   std::string body = draw_heading(
       title, fmt::format("|b - A x| / |b|, which is {:.2e} for the final x. Preconditioner: {}",
-                         solution.relative(solution.residual), name_of(solution.preconditioning)));
+                         solution.relative(solution.residual), solution.preconditioning));
   body += axes.draw();
   if (tolerance > 0 && std::isfinite(tolerance)) body += draw_tolerance(axes, tolerance);
 

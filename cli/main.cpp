@@ -1,6 +1,7 @@
 // The windrow command: its options, its help and its exit status.
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <strings.h>
 
 #include <CLI/CLI.hpp>
@@ -139,7 +140,7 @@ class CommandLine {
     add_json_flag(solve);
 
     SolveSettings& settings = request_.solver;
-    const auto add_name = [&](const char* option, const char* help,
+    const auto add_name = [&](const char* option, const std::string& help,
                               const std::function<void(const std::string&)>& take) {
       solve.add_option_function(option, take, help)->type_name("NAME")->group("Solver");
     };
@@ -150,12 +151,14 @@ class CommandLine {
           ->type_name(type)
           ->group("Solver");
     };
-    add_name("--method", "cg, bicgstab or gmres [what suits A]",
+    add_name("--method", fmt::format("One of {} [what suits A]", fmt::join(method_names(), ", ")),
              [&settings](const std::string& name) { settings.method = parse_method(name); });
-    add_name("--preconditioner", "none, jacobi or block-jacobi [jacobi, if A allows it]",
-             [&settings](const std::string& name) {
-               settings.preconditioning = parse_preconditioning(name);
-             });
+    add_name(
+        "--preconditioner",
+        fmt::format("One of {} [jacobi, if A allows it]", fmt::join(preconditioner_names(), ", ")),
+        [&settings](const std::string& name) {
+          settings.preconditioning = parse_preconditioning(name);
+        });
     add_number("--rtol", settings.rtol, "R", "Stop when |b - A x| <= R |b|");
     add_number("--atol", settings.atol, "R", "Or when |b - A x| <= R");
     add_number("--max-iterations", settings.max_iterations, "N", "Give up after so many");

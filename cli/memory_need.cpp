@@ -67,8 +67,7 @@ io::MemoryNeed memory_to_solve(const Device& device, const Request& request, Met
                                bool has_complex_vector) {
   return [=](const io::MatrixSize& A) {
     const double vector = A.rows * value_bytes(A.is_complex || has_complex_vector);
-    const bool has_block_jacobi =
-        request.block && request.solver.preconditioning == Preconditioning::block_jacobi;
+    const bool has_block_jacobi = request.block && request.solver.preconditioning == "block-jacobi";
     // Block Jacobi peaks at three times the size of its blocks.
     const double preconditioner =
         has_block_jacobi ? 3 * static_cast<double>(request.block->rows) + 2 : 1;

@@ -42,11 +42,8 @@ class Solve {
 
  private:
   Preconditioner<T> preconditioner() {
-    const Preconditioning wanted = settings_.preconditioning.value_or(Preconditioning::jacobi);
-    if (wanted == Preconditioning::none) return {};
-    const auto M = wanted == Preconditioning::jacobi
-                       ? Preconditioner<T>::jacobi(device_, A_)
-                       : Preconditioner<T>::block_jacobi(device_, A_, system_.block_rows);
+    const std::string wanted = settings_.preconditioning.value_or("jacobi");
+    const auto M = Preconditioner<T>::named(device_, wanted, A_, {system_.block_rows});
     solution_.singular_row = M.singular_row();
     if (solution_.singular_row && !settings_.preconditioning) return {};
     solution_.preconditioning = wanted;
@@ -84,7 +81,7 @@ class Solve {
     if (ProgressLine::is_wanted()) {
       options.monitor = [this, method](const SolveProgress& now) {
         progress_.show(fmt::format("Solving with {}: iteration {}, relative residual {:.2e}",
-                                   name_of(method), solution_.iterations + now.iterations,
+                                   method_name(method), solution_.iterations + now.iterations,
                                    now.relative_residual));
         return true;
       };
@@ -106,7 +103,7 @@ class Solve {
 
 std::string summarise(const Attempt& attempt) {
   const std::int64_t iterations = attempt.report.iterations;
-  return fmt::format("{}, {} iteration{}: {}", name_of(attempt.method), iterations,
+  return fmt::format("{}, {} iteration{}: {}", method_name(attempt.method), iterations,
                      iterations == 1 ? "" : "s", describe(attempt.report.reason));
 }
 

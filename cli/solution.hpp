@@ -32,7 +32,7 @@ struct Solution {
   io::AnyVector x;
   /// One or more. Each starts from the best x before it, and the last says why the solve ended.
   std::vector<Attempt> attempts;
-  Preconditioning preconditioning = Preconditioning::none;
+  std::string preconditioning = "none";
   /// Where the preconditioner that was asked for, or else Jacobi, has no inverse.
   std::optional<std::int64_t> singular_row;
   std::int64_t iterations = 0;

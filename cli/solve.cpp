@@ -30,7 +30,7 @@ std::optional<std::string> destination_of_x(const Request& request) {
 
 void check_usage(const Request& request) {
   check_ranges(request.solver);
-  if (request.solver.preconditioning == Preconditioning::block_jacobi && !request.block) {
+  if (request.solver.preconditioning == "block-jacobi" && !request.block) {
     refuse("--preconditioner block-jacobi needs the size of its blocks, as in --block 3x3");
   }
   if (request.plot) check_plot_path(*request.plot);
@@ -77,24 +77,24 @@ void store_in_blocks(const Device& device, BlockShape shape, LinearSystem& syste
 
 /// Rows count from 1, as in a file.
 Report describe_preconditioner(const Solution& solution) {
-  std::string text = name_of(solution.preconditioning);
+  std::string text = solution.preconditioning;
   Fact row{"singular_row", nullptr};
   if (solution.singular_row) {
     const std::int64_t number = *solution.singular_row + 1;
     row.value = number;
-    text += solution.preconditioning == Preconditioning::none ? ", since " : ", but ";
-    text += solution.preconditioning == Preconditioning::block_jacobi
+    text += solution.preconditioning == "none" ? ", since " : ", but ";
+    text += solution.preconditioning == "block-jacobi"
                 ? fmt::format("the block that starts in row {} is singular", number)
                 : fmt::format("row {} has a zero on the diagonal", number);
   }
-  return {{"preconditioner", name_of(solution.preconditioning), "Preconditioner", text}, row};
+  return {{"preconditioner", solution.preconditioning, "Preconditioner", text}, row};
 }
 
 Report describe_solve(const Solution& solution) {
   Report report = describe_preconditioner(solution);
   std::vector<std::string> given_up;
   for (std::size_t i = 0; i + 1 < solution.attempts.size(); ++i) {
-    given_up.emplace_back(name_of(solution.attempts[i].method));
+    given_up.emplace_back(method_name(solution.attempts[i].method));
     report.push_back({"", summarise(solution.attempts[i]), i == 0 ? "Tried first" : "Then"});
   }
   const Attempt& last = solution.attempts.back();
@@ -102,9 +102,9 @@ Report describe_solve(const Solution& solution) {
   const double relative = solution.relative(solution.residual);
   report.insert(report.end(),
                 {{"tried_first", given_up},
-                 {"method", name_of(last.method), "Method"},
+                 {"method", method_name(last.method), "Method"},
                  {"converged", last.report.converged()},
-                 {"reason", name_of(last.report.reason), "Result",
+                 {"reason", reason_name(last.report.reason), "Result",
                   last.report.converged() ? reason : "not converged: " + reason},
                  {"iterations", solution.iterations, "Iterations"},
                  {"residual", solution.residual},

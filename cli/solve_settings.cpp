@@ -1,11 +1,12 @@
 #include "solve_settings.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <strings.h>
 
 #include <cmath>
-#include <initializer_list>
 #include <string>
+#include <vector>
 
 #include "windrow/error.hpp"
 
@@ -17,14 +18,12 @@ namespace {
               fmt::format("{} is '{}', but must be {}", option, given, rule));
 }
 
-template <class Choice>
-Choice parse(const char* option, std::string_view name, std::initializer_list<Choice> choices) {
-  std::string known;
-  for (const Choice choice : choices) {
-    if (strcasecmp(std::string(name).c_str(), name_of(choice)) == 0) return choice;
-    known += fmt::format("{}{}", known.empty() ? "" : ", ", name_of(choice));
+std::string parse(const char* option, std::string_view name,
+                  const std::vector<std::string>& choices) {
+  for (const std::string& choice : choices) {
+    if (strcasecmp(std::string(name).c_str(), choice.c_str()) == 0) return choice;
   }
-  refuse(option, name, "one of " + known);
+  refuse(option, name, fmt::format("one of {}", fmt::join(choices, ", ")));
 }
 
 void check_tolerance(const char* option, double tolerance) {
@@ -35,50 +34,11 @@ void check_tolerance(const char* option, double tolerance) {
 }  // namespace
 
 Method parse_method(std::string_view name) {
-  return parse("--method", name, {Method::cg, Method::bicgstab, Method::gmres});
+  return method_named(parse("--method", name, method_names()));
 }
 
-Preconditioning parse_preconditioning(std::string_view name) {
-  using enum Preconditioning;
-  return parse("--preconditioner", name, {none, jacobi, block_jacobi});
-}
-
-const char* name_of(Method method) {
-  if (method == Method::cg) return "cg";
-  return method == Method::bicgstab ? "bicgstab" : "gmres";
-}
-
-const char* name_of(Preconditioning preconditioning) {
-  if (preconditioning == Preconditioning::none) return "none";
-  return preconditioning == Preconditioning::jacobi ? "jacobi" : "block-jacobi";
-}
-
-const char* name_of(StopReason reason) {
-  switch (reason) {
-    case StopReason::converged:
-      return "converged";
-    case StopReason::zero_rhs:
-      return "zero_rhs";
-    case StopReason::iteration_limit:
-      return "iteration_limit";
-    case StopReason::stagnated:
-      return "stagnated";
-    case StopReason::breakdown:
-      return "breakdown";
-    case StopReason::indefinite:
-      return "indefinite";
-    case StopReason::not_finite:
-      return "not_finite";
-    case StopReason::zero_diagonal:
-      return "zero_diagonal";
-    case StopReason::not_symmetric:
-      return "not_symmetric";
-    case StopReason::cancelled:
-      return "cancelled";
-    case StopReason::callback_failed:
-      return "callback_failed";
-  }
-  return "unknown";
+std::string parse_preconditioning(std::string_view name) {
+  return parse("--preconditioner", name, preconditioner_names());
 }
 
 void check_ranges(const SolveSettings& settings) {

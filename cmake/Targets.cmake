@@ -54,7 +54,7 @@ function(windrow_compile_alone)
   set_source_files_properties(${ARGN} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 endfunction()
 
-# windrow_kernels(<target> <source>...): adds .cu files to a target outside src/, for CUDA or HIP.
+# windrow_kernels(<target> <source>...): adds .cu files to a target, for CUDA or HIP.
 function(windrow_kernels target)
   target_sources(${target} PRIVATE ${ARGN})
   windrow_compile_alone(${ARGN})
@@ -64,6 +64,28 @@ function(windrow_kernels target)
     set_target_properties(${target} PROPERTIES
       HIP_STANDARD 20 HIP_VISIBILITY_PRESET hidden LINKER_LANGUAGE CXX)
   else()
-    target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:-std=c++20>")
+    # CUDA_STANDARD 20 would need CMake 3.25.2, which Debian 12 just misses.
+    target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:-std=c++20;--extended-lambda>")
   endif()
+endfunction()
+
+# windrow_wrap_for_gpu(<list> <source>...): appends to the list a .cu file that includes each source,
+# since CMake gives a file one language. src/exec/here.hpp reads the macro that it defines.
+function(windrow_wrap_for_gpu list)
+  foreach(source IN LISTS ARGN)
+    set(wrapper ${CMAKE_CURRENT_BINARY_DIR}/for_gpu/${source}.cu)
+    file(CONFIGURE OUTPUT ${wrapper} CONTENT
+      "#define WINDROW_COMPILING_FOR_GPU 1\n#include \"${CMAKE_CURRENT_SOURCE_DIR}/${source}\"\n")
+    list(APPEND ${list} ${wrapper})
+  endforeach()
+  set(${list} ${${list}} PARENT_SCOPE)
+endfunction()
+
+# windrow_share_sources(<target> <list>): lets other folders get the list, with full paths, as the
+# target's property WINDROW_<list>.
+function(windrow_share_sources target list)
+  foreach(source IN LISTS ${list})
+    cmake_path(ABSOLUTE_PATH source)
+    set_property(TARGET ${target} APPEND PROPERTY WINDROW_${list} ${source})
+  endforeach()
 endfunction()

@@ -1,78 +1,91 @@
+# Compiled once. They check arguments, and `dispatch` to the kernels (exec/executor.hpp).
 set(host_sources
-  block/bsr_product.cpp
-  block/convert.cpp
-  block/cpu_bands.cpp
-  block/cpu_bsr_product.cpp
-  block/cpu_setup.cpp
-  core/buffer.cpp
-  core/checks.cpp
-  core/device.cpp
-  core/device_state.cpp
   core/header_errors.cpp
-  core/tuning.cpp
   core/version.cpp
+  device/buffer.cpp
+  device/checks.cpp
+  device/device.cpp
+  device/device_state.cpp
+  device/tuning.cpp
   cpu/device.cpp
-  cpu/executor.cpp
   cpu/team.cpp
-  packed/cpu_numerics.cpp
-  packed/cpu_product.cpp
-  packed/placement.cpp
-  packed/product.cpp
-  solve/cpu_setup.cpp
-  solve/cpu_steps.cpp
-  solve/operator.cpp
-  solve/pacer.cpp
-  solve/preconditioner.cpp
-  solve/solver.cpp
-  sparse/cpu_matrix_product.cpp
-  sparse/cpu_setup.cpp
-  sparse/cpu_slice_values.cpp
-  sparse/cpu_strip_values.cpp
-  sparse/given_pattern.cpp
-  sparse/matrix.cpp
-  sparse/matrix_product.cpp
-  sparse/matrix_state.cpp
-  sparse/statistics.cpp
-  sparse/validate.cpp
-  sparse/views/cpu_setup.cpp
-  sparse/views/cpu_view_product.cpp
-  sparse/views/sell_view.cpp
-  sparse/views/view_product.cpp
-  vector/cpu_operations.cpp
+  exec/measurements.cpp
+  vector/operand_list.cpp
   vector/operations.cpp
-  vector/uses.cpp)
+  csr/given_pattern.cpp
+  csr/validate.cpp
+  views/bsr/convert.cpp
+  views/bsr/product.cpp
+  views/packed/placement.cpp
+  views/packed/product.cpp
+  views/product.cpp
+  views/sell/sell_view.cpp
+  matrix/matrix.cpp
+  matrix/product.cpp
+  matrix/state.cpp
+  matrix/statistics.cpp
+  operator/matrices.cpp
+  operator/operator.cpp
+  precond/jacobi/jacobi.cpp
+  precond/preconditioner.cpp
+  krylov/elementwise.cpp
+  krylov/pacer.cpp
+  krylov/solver.cpp
+  krylov/stop_reason.cpp)
 
-# GPU code that names no vendor.
-set(gpu_sources
-  block/gpu_bsr_product.cu
-  block/gpu_plan.cpp
-  block/gpu_setup.cu
-  gpu/bandwidth.cu
-  gpu/device.cpp
-  gpu/executor.cu
-  gpu/numerics.cu
+# Compiled once for the CPU, and once more for the GPU.
+set(sources_for_each_device
+  exec/find_not_finite.cpp
+  vector/kernels.cpp
+  csr/setup.cpp
+  views/bsr/setup.cpp
+  views/packed/find_not_finite.cpp
+  views/sell/setup.cpp
+  matrix/analyse/setup.cpp
+  matrix/values/setup.cpp
+  operator/accurate_residual.cpp
+  operator/gather_blocks.cpp
+  precond/jacobi/invert_blocks.cpp
+  krylov/bicgstab/bicgstab.cpp
+  krylov/cg/cg.cpp
+  krylov/gmres/gmres.cpp
+  krylov/kernels.cpp)
+
+# Kernels that only one kind of device has. They name no vendor.
+set(cpu_kernels
+  exec/cpu_bandwidth.cpp
+  exec/cpu_executor.cpp
+  views/bsr/cpu_bands.cpp
+  views/bsr/cpu_product.cpp
+  views/packed/cpu_product.cpp
+  views/sell/cpu_product.cpp
+  matrix/cpu/diagonal_values.cpp
+  matrix/cpu/product.cpp
+  matrix/cpu/slice_values.cpp)
+set(gpu_kernels
   gpu/upload.cu
-  packed/gpu_numerics.cu
-  packed/gpu_product.cu
-  solve/gpu_setup.cu
-  solve/gpu_steps.cu
-  sparse/gpu_diagonal_product.cu
-  sparse/gpu_matrix_product.cu
-  sparse/gpu_ranked_product.cu
-  sparse/gpu_setup.cu
-  sparse/views/gpu_csr_product.cu
-  sparse/views/gpu_sell_product.cu
-  sparse/views/gpu_setup.cu
-  sparse/views/sell_plan.cpp
-  vector/gpu_operations.cu)
+  exec/gpu_bandwidth.cu
+  exec/gpu_executor.cu
+  views/bsr/gpu_product.cu
+  views/csr/gpu_product.cu
+  views/packed/gpu_product.cu
+  views/sell/gpu_product.cu
+  matrix/gpu/diagonal_product.cu
+  matrix/gpu/product.cu
+  matrix/gpu/ranked_product.cu)
+set(gpu_host_sources
+  gpu/device.cpp
+  views/bsr/gpu_plan.cpp
+  views/sell/gpu_plan.cpp)
 
-set(vendor_sources gpu/driver.cpp gpu/primitives.cu)
+list(APPEND cpu_kernels ${sources_for_each_device})
+windrow_wrap_for_gpu(gpu_kernels ${sources_for_each_device})
 
-# How the library's sources are compiled, here and for the tests' emulator.
+# How the library's sources are compiled, here and for the tests' emulator and fuzzers.
 add_library(windrow_settings INTERFACE)
-set(portable_sources ${host_sources} ${gpu_sources})
-list(TRANSFORM portable_sources PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
-set_target_properties(windrow_settings PROPERTIES WINDROW_PORTABLE_SOURCES "${portable_sources}")
+foreach(list host_sources cpu_kernels gpu_kernels gpu_host_sources)
+  windrow_share_sources(windrow_settings ${list})
+endforeach()
 target_include_directories(windrow_settings INTERFACE
   ${PROJECT_SOURCE_DIR}/include ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(windrow_settings INTERFACE
@@ -85,12 +98,14 @@ if(WINDROW_HIGHWAY)
   target_link_libraries(windrow_settings INTERFACE hwy::hwy)
 endif()
 
+add_library(windrow_cpu_kernels OBJECT ${cpu_kernels})
+windrow_target(windrow_cpu_kernels)
+target_compile_definitions(windrow_cpu_kernels PRIVATE WINDROW_CPU_KERNELS=1)
+target_link_libraries(windrow_cpu_kernels PRIVATE windrow_settings)
 # How a kernel is optimised must not depend on what else is in the library.
-set(cpu_kernels ${host_sources})
-list(FILTER cpu_kernels INCLUDE REGEX "/cpu_|^cpu/")
-windrow_compile_alone(${cpu_kernels})
+windrow_compile_alone(${cpu_kernels} cpu/device.cpp cpu/team.cpp)
 
-add_library(windrow SHARED ${host_sources})
+add_library(windrow SHARED ${host_sources} $<TARGET_OBJECTS:windrow_cpu_kernels>)
 add_library(windrow::windrow ALIAS windrow)
 windrow_target(windrow)
 target_include_directories(windrow PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
@@ -104,34 +119,9 @@ if(NOT WINDROW_GPU)
   return()
 endif()
 
-# CMake has unity builds for CUDA only from 3.31, and none for HIP. This one leaves out the products
-# and the vector operations.
-if(WINDROW_UNITY_BUILD)
-  set(setup_kernels ${gpu_sources})
-  list(FILTER setup_kernels INCLUDE REGEX "^gpu/.*[.]cu$|_(setup|numerics)[.]cu$")
-  list(REMOVE_ITEM gpu_sources ${setup_kernels})
-  list(TRANSFORM setup_kernels REPLACE ".+" "#include \"\\0\"\n#undef WINDROW_INSTANTIATE\n")
-  string(JOIN "" includes ${setup_kernels})
-  set(unity_source ${CMAKE_CURRENT_BINARY_DIR}/setup_kernels.cu)
-  file(CONFIGURE OUTPUT ${unity_source} CONTENT ${includes})
-  list(PREPEND gpu_sources ${unity_source})
-endif()
-
 add_library(windrow_gpu_runtime INTERFACE)
-target_sources(windrow PRIVATE ${gpu_sources} ${vendor_sources})
-target_compile_definitions(windrow PRIVATE WINDROW_GPU=1)
-target_link_libraries(windrow PRIVATE windrow_gpu_runtime)
-
 target_compile_definitions(windrow_gpu_runtime INTERFACE WINDROW_HIP=$<BOOL:${WINDROW_HIP}>)
-
-set(gpu_kernels ${gpu_sources} ${vendor_sources})
-list(FILTER gpu_kernels INCLUDE REGEX "[.]cu$")
-windrow_compile_alone(${gpu_kernels})
-
 if(WINDROW_HIP)
-  set_source_files_properties(${gpu_kernels} PROPERTIES LANGUAGE HIP)
-  set_target_properties(windrow PROPERTIES
-    HIP_STANDARD 20 HIP_VISIBILITY_PRESET hidden LINKER_LANGUAGE CXX)
   target_include_directories(windrow SYSTEM PRIVATE ${WINDROW_ROCPRIM_INCLUDE_DIR})
   target_include_directories(windrow_gpu_runtime SYSTEM INTERFACE ${WINDROW_HIP_INCLUDE_DIR})
   target_compile_definitions(windrow_gpu_runtime INTERFACE __HIP_PLATFORM_AMD__)
@@ -139,6 +129,9 @@ if(WINDROW_HIP)
 else()
   # The static runtime looks for the driver when first called, so the library loads without one.
   target_link_libraries(windrow_gpu_runtime INTERFACE CUDA::cudart_static ${CMAKE_DL_LIBS})
-  # CUDA_STANDARD 20 would need CMake 3.25.2, which Debian 12 just misses.
-  target_compile_options(windrow PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:-std=c++20;--extended-lambda>")
 endif()
+
+# The emulator replaces the two files that call the vendor.
+target_sources(windrow PRIVATE ${gpu_host_sources} gpu/driver.cpp)
+windrow_kernels(windrow ${gpu_kernels} gpu/primitives.cu)
+target_compile_definitions(windrow PRIVATE WINDROW_GPU=1)

@@ -54,6 +54,7 @@ windrow_test_objects(device_suite
   packed/values_test.cpp
   solve/convergence_test.cpp
   solve/failure_test.cpp
+  solve/linear_map_test.cpp
   solve/operators_test.cpp
   solve/reuse_test.cpp
   solve/stopping_test.cpp
@@ -125,6 +126,8 @@ if(WINDROW_GPU)
   windrow_test(gpu.heap gpu windrow-heap-tests --device=${WINDROW_GPU})
   windrow_test(gpu.large "gpu;large" windrow-large-tests --device=${WINDROW_GPU})
 endif()
+
+add_subdirectory(exec)
 
 if(WINDROW_EMULATOR)
   add_subdirectory(emulator)

@@ -22,6 +22,18 @@ windrow_status create_preconditioner(const char* function, windrow_type type,
 using namespace windrow;
 using namespace windrow::c;
 
+windrow_status windrow_preconditioner_named(windrow_device* device, const char* name,
+                                            windrow_type type, const windrow_matrix* A,
+                                            const windrow_preconditioner_options* options,
+                                            windrow_preconditioner** created) {
+  return create_preconditioner(
+      __func__, type, A, "A", created, [&]<class T>(const Operator<T>& typed) {
+        return windrow_preconditioner{
+            nullptr, Preconditioner<T>::named(device_from(device), &required(name, "name"), typed,
+                                              {.block_size = options_from(options).block_size})};
+      });
+}
+
 windrow_status windrow_jacobi(windrow_device* device, windrow_type type, const windrow_matrix* A,
                               windrow_preconditioner** created) {
   return create_preconditioner(
@@ -50,6 +62,16 @@ windrow_status windrow_preconditioner_create(windrow_type type, const windrow_ma
 }
 
 void windrow_preconditioner_destroy(windrow_preconditioner* M) { delete M; }
+
+windrow_status windrow_preconditioner_apply(windrow_device* device, const windrow_preconditioner* M,
+                                            windrow_vector r, windrow_vector z) {
+  return guarded(__func__, [&] {
+    const auto apply = [&]<class T>(const Preconditioner<T>& typed) {
+      typed.apply(device_from(device), view_from<T>(r, "r"), view_from<T>(z, "z"));
+    };
+    std::visit(apply, required(M, "M").typed);
+  });
+}
 
 windrow_status windrow_preconditioner_refresh(windrow_preconditioner* M, const windrow_matrix* A) {
   return guarded(__func__, [&] {

@@ -92,6 +92,12 @@ windrow_status windrow_callback_matrix(int64_t n, windrow_type type, windrow_cal
   });
 }
 
+windrow_status windrow_method_named(const char* name, windrow_method* method) {
+  return guarded(__func__, [&] {
+    required(method, "method") = static_cast<int>(method_named(&required(name, "name")));
+  });
+}
+
 windrow_status windrow_solver_create(windrow_device* device, windrow_method method,
                                      windrow_type type, const windrow_matrix* A,
                                      const windrow_preconditioner* M,
@@ -99,9 +105,8 @@ windrow_status windrow_solver_create(windrow_device* device, windrow_method meth
                                      windrow_solver** created) {
   return create(__func__, created, [&] {
     return with_value_type(type, "the vectors", [&]<class T>(T) {
-      Solver<T> solver(device_from(device), constant(method, Method::gmres, "method"),
-                       operator_from<T>(A, "A"), preconditioner_from<T>(M),
-                       gmres_options_from(options_from(options)));
+      Solver<T> solver(device_from(device), static_cast<Method>(method), operator_from<T>(A, "A"),
+                       preconditioner_from<T>(M), gmres_options_from(options_from(options)));
       return windrow_solver{A->shared, M != nullptr ? M->lender : nullptr, std::move(solver)};
     });
   });

@@ -31,6 +31,8 @@ windrow_status status_of(ErrorCode code) {
       return WINDROW_NOT_PREPARED;
     case ErrorCode::not_finite:
       return WINDROW_NOT_FINITE;
+    case ErrorCode::callback_failed:
+      return WINDROW_CALLBACK_FAILED;
     case ErrorCode::bad_file:
     case ErrorCode::write_failed:
       break;

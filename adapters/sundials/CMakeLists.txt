@@ -1,16 +1,17 @@
 set(host_sources
   accessors.cpp
   content.cpp
-  cpu_kernels.cpp
   failure.cpp
   fused.cpp
+  kernels.cpp
   lifetime.cpp
   maps.cpp
   operands.cpp
   reductions.cpp
   transfers.cpp)
 
-windrow_compile_alone(cpu_kernels.cpp)
+windrow_compile_alone(kernels.cpp)
+windrow_wrap_for_gpu(gpu_kernels kernels.cpp)
 
 add_library(windrow_sundials SHARED ${host_sources})
 add_library(windrow::sundials ALIAS windrow_sundials)
@@ -23,11 +24,10 @@ windrow_install_library(windrow_sundials DESCRIPTION "An N_Vector for SUNDIALS"
 target_link_options(windrow_sundials PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:-z,nodelete>)
 
 if(WINDROW_GPU)
-  windrow_kernels(windrow_sundials gpu_kernels.cu)
+  windrow_kernels(windrow_sundials ${gpu_kernels})
   target_compile_definitions(windrow_sundials PRIVATE WINDROW_GPU=1)
 endif()
 
 # For the tests' emulator.
-set(portable_sources ${host_sources} gpu_kernels.cu)
-list(TRANSFORM portable_sources PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
-set_target_properties(windrow_sundials PROPERTIES WINDROW_PORTABLE_SOURCES "${portable_sources}")
+windrow_share_sources(windrow_sundials host_sources)
+windrow_share_sources(windrow_sundials gpu_kernels)

@@ -58,7 +58,7 @@ inline BoundContent* gpu_content_of(N_Vector v) {
   return bound != nullptr && bound->on_gpu ? bound : nullptr;
 }
 
-/// The array that operations use.
+/// The array that operations operand.
 inline Real*& device_array_of(N_Vector v) {
   BoundContent* const gpu = gpu_content_of(v);
   return gpu != nullptr ? gpu->gpu_data : NV_DATA_S(v);

@@ -224,25 +224,3 @@ struct MarkViolations : vector::Adds<Real> {
 };
 
 }  // namespace windrow::nvector
-
-/// All of them, for OnCpu or OnGpu.
-#define WINDROW_INSTANTIATE_NVECTOR_KERNELS(On)                                                   \
-  template void On::map(const Device&, const Work&,                                               \
-                        const nvector::Elementwise<nvector::Magnitude>&);                         \
-  template void On::map(const Device&, const Work&,                                               \
-                        const nvector::Elementwise<nvector::Inverse>&);                           \
-  template void On::map(const Device&, const Work&, const nvector::Elementwise<nvector::Shift>&); \
-  template void On::map(const Device&, const Work&,                                               \
-                        const nvector::Elementwise<nvector::Reaches>&);                           \
-  template void On::map(const Device&, const Work&,                                               \
-                        const nvector::Elementwise<nvector::Quotient>&);                          \
-  template void On::map(const Device&, const Work&,                                               \
-                        const nvector::Elementwise<nvector::ScaledSum>&);                         \
-  template void On::map(const Device&, const Work&,                                               \
-                        const nvector::Elementwise<nvector::UnfusedSum>&);                        \
-  template void On::reduce(const Device&, const Work&, const nvector::Minimum&);                  \
-  template void On::reduce(const Device&, const Work&, const nvector::MaxNorm&);                  \
-  template void On::reduce(const Device&, const Work&, const nvector::MinQuotient&);              \
-  template void On::reduce(const Device&, const Work&, const nvector::L1Norm&);                   \
-  template void On::reduce(const Device&, const Work&, const nvector::InvertNonzeros&);           \
-  template void On::reduce(const Device&, const Work&, const nvector::MarkViolations&);

@@ -6,11 +6,11 @@
 #include <cstdint>
 #include <initializer_list>
 
-#include "core/call.hpp"
-#include "core/numerics.hpp"
+#include "device/call.hpp"
+#include "device/numerics.hpp"
 #include "kernels.hpp"
 #include "operands.hpp"
-#include "vector/backend.hpp"
+#include "vector/passes.hpp"
 #include "vector/results.hpp"
 
 namespace windrow::nvector {

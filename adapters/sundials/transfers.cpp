@@ -4,8 +4,8 @@
 #include <limits>
 #include <vector>
 
-#include "core/device_state.hpp"
 #include "core/fail.hpp"
+#include "device/device_state.hpp"
 #include "operations.hpp"
 
 namespace windrow::nvector {

@@ -18,6 +18,7 @@ enum class ErrorCode {
   not_finite,            ///< The check of numerics found a NaN or an Inf.
   bad_file,              ///< An input file is missing, damaged or malformed.
   write_failed,          ///< An output file could not be written.
+  callback_failed,       ///< The caller's callback returned false outside a solve.
 };
 
 /// What Windrow throws. The Device and the operands stay usable after it.

@@ -26,7 +26,7 @@ struct CallbackOptions {
 namespace detail {
 
 template <class T>
-class OperatorState;
+class LinearMap;
 
 /// A Windrow matrix that can multiply vectors of T.
 template <class Kind, class T>
@@ -34,38 +34,49 @@ concept AppliesTo = Multipliable<Kind> &&
     (std::same_as<typename Kind::value_type, T> || WiderThan<VectorView<T>, Kind>);
 
 template <class T>
-using OperatorHandle = std::shared_ptr<const OperatorState<T>>;
+using MapHandle = std::shared_ptr<LinearMap<T>>;
 
 template <Value T, Value V>
-WINDROW_API OperatorHandle<T> borrow(const Matrix<V>& A);
+WINDROW_API MapHandle<T> borrow(const Matrix<V>& A);
 template <Value T, Value V>
-WINDROW_API OperatorHandle<T> borrow(const Transposed<V>& A);
+WINDROW_API MapHandle<T> borrow(const Transposed<V>& A);
 template <Value T>
-WINDROW_API OperatorHandle<T> borrow(const CsrView<T>& A);
+WINDROW_API MapHandle<T> borrow(const CsrView<T>& A);
 template <Value T>
-WINDROW_API OperatorHandle<T> borrow(const SellView<T>& A);
+WINDROW_API MapHandle<T> borrow(const SellView<T>& A);
 template <Value T>
-WINDROW_API OperatorHandle<T> borrow(const BsrView<T>& A);
+WINDROW_API MapHandle<T> borrow(const BsrView<T>& A);
 template <Value T>
-WINDROW_API OperatorHandle<T> borrow(const PackedView<T>& A);
+WINDROW_API MapHandle<T> borrow(const PackedView<T>& A);
 
 }  // namespace detail
 
-/// What a solver multiplies by: a square matrix of any kind, which it borrows, or a callback.
+/// A linear map: a matrix of any kind, which it borrows, a callback, or a Preconditioner. A solver
+/// needs a square one.
 template <Value T>
 class WINDROW_API Operator {
  public:
   using value_type = T;
 
   template <detail::AppliesTo<T> Kind>
-  Operator(const Kind& A) : state_(detail::borrow<T>(A)) {}
+  Operator(const Kind& A) : map_(detail::borrow<T>(A)) {}
   template <Value V>
   Operator(const Matrix<V>&&) = delete;
 
   /// For vectors of `size` elements.
   Operator(std::int64_t size, Callback<T> apply, const CallbackOptions& options = {});
+  /// For an x of `cols` elements and a y of `rows`.
+  Operator(std::int64_t rows, std::int64_t cols, Callback<T> apply,
+           const CallbackOptions& options = {});
 
+  std::int64_t rows() const;
+  std::int64_t cols() const;
+  /// The rows of a square one. It throws for any other.
   std::int64_t size() const;
+
+  /// y = A x, which must not overlap. On a GPU it is queued like a product. If a callback returns
+  /// false, it throws `callback_failed`.
+  void apply(const Device& device, In<T> x, Out<T> y) const;
 
   // Moves copy, so that no Operator is ever empty.
   Operator(const Operator&) = default;
@@ -73,9 +84,11 @@ class WINDROW_API Operator {
   ~Operator() = default;
 
  private:
-  friend class detail::OperatorState<T>;
+  friend class detail::LinearMap<T>;
 
-  detail::OperatorHandle<T> state_;
+  explicit Operator(detail::MapHandle<T> map) : map_(std::move(map)) {}
+
+  detail::MapHandle<T> map_;
 };
 
 template <Multipliable Kind>

@@ -4,6 +4,8 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <string>
+#include <string_view>
 #include <type_traits>
 #include <vector>
 
@@ -18,6 +20,12 @@ enum class Method {
   bicgstab,  ///< For any matrix, with two products an iteration.
   gmres,     ///< For any matrix, with a residual that never grows.
 };
+
+/// The names of all methods, in the order of their values: "cg", "bicgstab", "gmres".
+WINDROW_API std::vector<std::string> method_names();
+WINDROW_API const char* method_name(Method method);
+/// Letters may be of either case.
+WINDROW_API Method method_named(std::string_view name);
 
 struct GmresOptions {
   static constexpr std::int64_t longest_restart = 1000;
@@ -66,6 +74,8 @@ enum class StopReason {
 
 /// For people, as in "the true residual stagnated".
 WINDROW_API const char* describe(StopReason reason);
+/// For programs, as in "iteration_limit".
+WINDROW_API const char* reason_name(StopReason reason);
 
 struct SolveReport {
   StopReason reason = StopReason::iteration_limit;

@@ -32,6 +32,7 @@ enum {
   WINDROW_DEVICE_FAILURE = 6,      ///< The GPU runtime reported an error.
   WINDROW_NOT_PREPARED = 7,        ///< The call cannot be captured in a graph until it is prepared.
   WINDROW_NOT_FINITE = 8,          ///< The check of numerics found a NaN or an Inf.
+  WINDROW_CALLBACK_FAILED = 9,     ///< A callback failed outside a solve.
   WINDROW_UNEXPECTED = -1          ///< Anything else, such as an exception from a callback.
 };
 
@@ -382,6 +383,15 @@ WINDROW_API windrow_status windrow_callback_matrix(int64_t n, windrow_type type,
 
 typedef struct windrow_preconditioner windrow_preconditioner;
 
+typedef struct windrow_preconditioner_options {
+  size_t size;
+  int64_t block_size;  ///< For block Jacobi. 0: as high as the blocks that A was given in.
+} windrow_preconditioner_options;
+
+/// By its name: "none", "jacobi" or "block-jacobi". The error for any other lists them all.
+WINDROW_API windrow_status windrow_preconditioner_named(
+    windrow_device* device, const char* name, windrow_type type, const windrow_matrix* A,
+    const windrow_preconditioner_options* options, windrow_preconditioner** created);
 WINDROW_API windrow_status windrow_jacobi(windrow_device* device, windrow_type type,
                                           const windrow_matrix* A,
                                           windrow_preconditioner** created);
@@ -394,6 +404,10 @@ WINDROW_API windrow_status windrow_preconditioner_create(windrow_type type,
                                                          const windrow_matrix* inverse,
                                                          windrow_preconditioner** created);
 WINDROW_API void windrow_preconditioner_destroy(windrow_preconditioner* M);
+/// z = M r, which must not overlap. On a GPU it is queued like a product.
+WINDROW_API windrow_status windrow_preconditioner_apply(windrow_device* device,
+                                                        const windrow_preconditioner* M,
+                                                        windrow_vector r, windrow_vector z);
 /// Takes the present values of A. Every solver that has M sees them.
 WINDROW_API windrow_status windrow_preconditioner_refresh(windrow_preconditioner* M,
                                                           const windrow_matrix* A);
@@ -405,6 +419,9 @@ typedef struct windrow_solver windrow_solver;
 
 typedef int windrow_method;
 enum { WINDROW_CG = 0, WINDROW_BICGSTAB = 1, WINDROW_GMRES = 2 };
+
+/// The method with a name such as "cg". The error for an unknown one lists them all.
+WINDROW_API windrow_status windrow_method_named(const char* name, windrow_method* method);
 
 typedef struct windrow_gmres_options {
   size_t size;

@@ -54,11 +54,12 @@ SolverOperator callback_operator(const Device& device, const Input& like, nb::ha
   });
 }
 
-AnyPreconditioner make_jacobi(const Device& device, const SolverOperator& A, std::int64_t height) {
+AnyPreconditioner make_named(const Device& device, const std::string& name, const SolverOperator& A,
+                             std::int64_t block_size) {
   const auto turn = A.turns->read();
   return std::visit(
       [&]<class T>(const Operator<T>& typed) {
-        return AnyPreconditioner{Preconditioner<T>::block_jacobi(device, typed, height)};
+        return AnyPreconditioner{Preconditioner<T>::named(device, name, typed, {block_size})};
       },
       A.typed);
 }
@@ -79,12 +80,25 @@ void refresh(AnyPreconditioner& M, const SolverOperator& A) {
       M.typed);
 }
 
+void precondition(const AnyPreconditioner& M, const Device& device, const Input& r,
+                  const Output& z) {
+  const auto turn = M.turns->read();
+  std::visit(
+      [&]<class T>(const Preconditioner<T>& typed) {
+        const Staged<const T> in(device, view_as<const T>(r));
+        const Staged<T> out(device, view_as<T>(z));
+        typed.apply(device, in.view(), out.view());
+        out.copy_back();
+      },
+      M.typed);
+}
+
 std::optional<std::int64_t> singular_row(const AnyPreconditioner& M) {
   const auto turn = M.turns->read();
   return std::visit([](const auto& typed) { return typed.singular_row(); }, M.typed);
 }
 
-AnySolver make_solver(const Device& device, Method method, const SolverOperator& A,
+AnySolver make_solver(const Device& device, const std::string& method, const SolverOperator& A,
                       const std::optional<AnyPreconditioner>& M, std::int64_t restart,
                       bool flexible) {
   const SharedTurns turns_of_M = M ? M->turns : std::make_shared<Turns>();
@@ -93,7 +107,7 @@ AnySolver make_solver(const Device& device, Method method, const SolverOperator&
   return std::visit(
       [&]<class T>(const Operator<T>& typed) {
         return AnySolver{device,
-                         Solver<T>(device, method, typed,
+                         Solver<T>(device, method_named(method), typed,
                                    M ? std::get<Preconditioner<T>>(M->typed) : Preconditioner<T>(),
                                    {restart, flexible}),
                          A.turns, turns_of_M};
@@ -142,18 +156,8 @@ SolveReport solve(AnySolver& solver, const Input& b, const Output& x, bool start
 }
 
 void bind_report(nb::module_& module) {
-  nb::enum_<StopReason>(module, "StopReason")
-      .value("converged", StopReason::converged)
-      .value("zero_rhs", StopReason::zero_rhs)
-      .value("iteration_limit", StopReason::iteration_limit)
-      .value("stagnated", StopReason::stagnated)
-      .value("breakdown", StopReason::breakdown)
-      .value("indefinite", StopReason::indefinite)
-      .value("not_finite", StopReason::not_finite)
-      .value("zero_diagonal", StopReason::zero_diagonal)
-      .value("cancelled", StopReason::cancelled);
   nb::class_<SolveReport>(module, "SolveReport")
-      .def_ro("reason", &SolveReport::reason)
+      .def_prop_ro("reason", [](const SolveReport& report) { return reason_name(report.reason); })
       .def_ro("iterations", &SolveReport::iterations)
       .def_ro("residual", &SolveReport::residual)
       .def_ro("relative_residual", &SolveReport::relative_residual)
@@ -167,10 +171,8 @@ void bind_solvers(nb::module_& module) {
   using namespace nb::literals;
   const nb::call_guard<WithoutGil> without_gil;
   bind_report(module);
-  nb::enum_<Method>(module, "Method")
-      .value("cg", Method::cg)
-      .value("bicgstab", Method::bicgstab)
-      .value("gmres", Method::gmres);
+  module.def("method_name",
+             [](const std::string& name) { return method_name(method_named(name)); });
 
   const nb::class_<SolverOperator> operator_class(module, "Operator");
   module.def(
@@ -182,9 +184,10 @@ void bind_solvers(nb::module_& module) {
   module.def("callback_operator", callback_operator);
 
   nb::class_<AnyPreconditioner>(module, "Preconditioner")
+      .def("apply", precondition, without_gil)
       .def("refresh", refresh, without_gil)
       .def("singular_row", singular_row, without_gil);
-  module.def("jacobi", make_jacobi, without_gil);
+  module.def("named_preconditioner", make_named, without_gil);
   module.def("general_preconditioner", make_general, nb::keep_alive<0, 1>());
 
   nb::class_<AnySolver>(module, "Solver")

@@ -3,7 +3,7 @@
 from ._devices import Device
 from ._matrix import Matrix
 from ._native import version as __version__
-from ._preconditioners import Preconditioner, block_jacobi, jacobi
+from ._preconditioners import Preconditioner, block_jacobi, jacobi, preconditioner
 from ._products import multiply, multiply_add
 from ._solvers import SolveProgress, Solver, SolveReport, bicgstab, cg, gmres
 from ._vectors import (
@@ -55,6 +55,7 @@ __all__ = [
     "multiply_add",
     "multiply_elements",
     "norm",
+    "preconditioner",
     "scale",
     "scale_add_multi",
     "scale_add_multi_each",

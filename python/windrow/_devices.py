@@ -30,18 +30,9 @@ class Device:
         return shared_device(self, 0).description()
 
 
-_importing_process = os.getpid()
-
-
-def is_forked() -> bool:
-    """OpenMP's threads do not survive a fork, and a child would wait for them for ever."""
-    return os.getpid() != _importing_process
-
-
 def private_device(device: Device, stream: int) -> _native.Device:
     """For an object that may move between threads."""
-    threads = 1 if is_forked() else device.threads
-    return _native.Device(device.name, threads, stream, device.tuning, device.check_numerics)
+    return _native.Device(device.name, device.threads, stream, device.tuning, device.check_numerics)
 
 
 class _Opened(threading.local):

@@ -10,12 +10,13 @@ from scipy.sparse.linalg import LinearOperator
 from . import _native
 from ._arrays import NUMPY, Array, DType, library_of, value_type
 from ._call import Call, kind_of_number
+from ._device_operator import DeviceOperator
 from ._devices import Device, shared_device
 from ._sparse import dense_vector, is_sparse
 from ._storage import Storage
 
 
-class Matrix(LinearOperator):
+class Matrix(DeviceOperator):
     """A sparse matrix of SciPy, CuPy or PyTorch, copied into the layout that is fastest.
 
     It is on `device`, or else where `sparse` is. `T`, `H` and multiples share its storage.
@@ -109,24 +110,13 @@ class Matrix(LinearOperator):
     def __neg__(self) -> "Matrix":
         return self._scaled(-1)
 
-    # SciPy's own forms of these would turn every array into NumPy's.
-    def matvec(self, x: Array) -> Array:
-        """For a vector, a single column, or a batch with a vector in each row, as in SciPy 1.18."""
-        shape = tuple((x if hasattr(x, "shape") else library_of(x).adopt(x)).shape)
-        return (
-            self @ x if shape in (self.shape[1:], (self.shape[1], 1)) else self._apply(x, axis=-1)
-        )
-
     def rmatvec(self, x: Array) -> Array:
         return self.H.matvec(x)
-
-    def matmat(self, x: Array) -> Array:
-        return self @ x
 
     def rmatmat(self, x: Array) -> Array:
         return self.H @ x
 
-    _matvec, _rmatvec, _matmat, _rmatmat = matvec, rmatvec, matmat, rmatmat
+    _rmatvec, _rmatmat = rmatvec, rmatmat
 
     def __add__(self, other: Any) -> Any:
         return super().__add__(Matrix(other, self.device) if is_sparse(other) else other)
@@ -202,22 +192,8 @@ class Matrix(LinearOperator):
         scaled._factor = self._factor * (complex if np.iscomplexobj(factor) else float)(factor)
         return scaled
 
-    def _apply(self, given: Array, axis: int) -> Array:
-        """Multiplies each vector that lies along the last axis, or along the one before."""
-        call = Call(given, [self.dtype], self.device)
-        x = call.adopt("x", given)
-        axis = max(axis, -x.ndim)
-        if x.ndim == 0 or x.shape[axis] != self.shape[1]:
-            raise ValueError(f"a matrix of shape {self.shape} cannot multiply {tuple(x.shape)}")
-        if x.ndim == 1:
-            y = call.empty(self.shape[0])
-            self._multiply(call, 1 + 0j, call.library.cast(x, call.dtype), 0j, y)
-            return call.library.hand_back(y)
-        x = x.swapaxes(axis, -1)
-        y = call.empty(*x.shape[:-1], self.shape[0])
-        for index in np.ndindex(*x.shape[:-1]):
-            self._multiply(call, 1 + 0j, call.library.cast(x[index], call.dtype), 0j, y[index])
-        return call.library.hand_back(y.swapaxes(axis, -1))
+    def _apply_to_vector(self, call: Call, x: Array, y: Array) -> None:
+        self._multiply(call, 1 + 0j, x, 0j, y)
 
     def _multiply(self, call: Call, alpha: Any, x: Array, beta: Any, y: Array) -> None:
         """For plain arrays of the call's type, and coefficients from `call.number`."""

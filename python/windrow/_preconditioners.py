@@ -1,22 +1,23 @@
-"""Jacobi and block Jacobi."""
+"""The library's own preconditioners."""
 
 from typing import Any
 
 import numpy as np
 
 from . import _native
-from ._arrays import DType, value_type
+from ._arrays import Array, DType, value_type
 from ._call import Call, wait_for_streams
-from ._devices import Device, is_forked, private_device
+from ._device_operator import DeviceOperator
+from ._devices import Device, private_device
 from ._matrix import Matrix
 from ._operators import analysed, types_of
 from ._views import PackedView, SellView
 
 
-def _with_diagonal(A: Any, device: Device | str | None) -> Matrix | SellView | PackedView:
+def _with_entries(A: Any, device: Device | str | None) -> Matrix | SellView | PackedView:
     matrix = analysed(A, device)
     if not isinstance(matrix, Matrix | SellView | PackedView):
-        raise TypeError(f"Jacobi needs a matrix whose diagonal it can read, not {type(A).__name__}")
+        raise TypeError(f"a preconditioner needs the entries of a matrix, not {type(A).__name__}")
     return matrix
 
 
@@ -25,25 +26,23 @@ def _native_operator(
 ) -> _native.Operator:
     operand = A._operand_for(dtype, device)
     if operand is None:
-        raise ValueError("Jacobi takes a Matrix or its transpose, but no multiple or conjugate")
+        raise ValueError("a preconditioner cannot take a multiple or conjugate of a Matrix")
     return _native.matrix_operator(operand, np.zeros(0, dtype))
 
 
-class Preconditioner:
-    """What `jacobi` and `block_jacobi` return. It keeps its values until it is refreshed.
+class Preconditioner(DeviceOperator):
+    """An approximate inverse of a matrix, which keeps its values until it is refreshed.
 
-    Its constructor is not public.
+    `M @ r` applies it. It is a LinearOperator, so the solvers of SciPy and CuPy take it as M too.
+    `preconditioner`, `jacobi` and `block_jacobi` make one; its constructor is not public.
     """
 
-    def __init__(self, A: Any, block_size: int, device: Device | str | None) -> None:
-        self._A = A = _with_diagonal(A, device)
-        self._was_made_forked = is_forked()
-        self._block_size = block_size
+    def __init__(self, name: str, A: Any, block_size: int, device: Device | str | None) -> None:
+        self._A = A = _with_entries(A, device)
+        super().__init__(value_type(*types_of(A)), A.shape)
+        self._name, self._block_size = name, block_size
         self._by_type: dict[DType, _native.Preconditioner] = {}
-        self.device: Device = (
-            A.device if isinstance(A, Matrix) else Call(A.values, [], device).device
-        )
-        self.dtype = value_type(*types_of(A))
+        self.device = A.device if isinstance(A, Matrix) else Call(A.values, [], device).device
         self._native_for(self.dtype)
 
     @property
@@ -53,9 +52,7 @@ class Preconditioner:
 
     def refresh(self, A: Any) -> None:
         """Takes the values that A has now. Every solver that has this preconditioner sees them."""
-        if is_forked() and not self._was_made_forked:
-            raise RuntimeError("this preconditioner was made before a fork; make another")
-        A = _with_diagonal(A, self.device)
+        A = _with_entries(A, self.device)
         if (given := value_type(*types_of(A))) != self.dtype:
             raise TypeError(f"A is {given}, but the preconditioner is {self.dtype}")
         wait_for_streams(self.device)
@@ -63,19 +60,30 @@ class Preconditioner:
             preconditioner.refresh(_native_operator(A, dtype, self.device))
         self._A = A
 
+    def _apply_to_vector(self, call: Call, x: Array, y: Array) -> None:
+        call.run(self._native_for(call.dtype).apply, call.library.export(x), call.library.export(y))
+
     def _native_for(self, dtype: DType) -> _native.Preconditioner:
         if dtype not in self._by_type:
             wait_for_streams(self.device)
             A = _native_operator(self._A, dtype, self.device)
-            made = _native.jacobi(private_device(self.device, 0), A, self._block_size)
+            device = private_device(self.device, 0)
+            made = _native.named_preconditioner(device, self._name, A, self._block_size)
             # Of two threads that get here, both must use the one that `refresh` will find.
             self._by_type.setdefault(dtype, made)
         return self._by_type[dtype]
 
 
+def preconditioner(
+    name: str, A: Any, *, block_size: int = 0, device: Device | str | None = None
+) -> Preconditioner:
+    """The one with a name such as "jacobi". The error for an unknown name lists them all."""
+    return Preconditioner(name, A, block_size, device)
+
+
 def jacobi(A: Any, *, device: Device | str | None = None) -> Preconditioner:
     """The inverse of A's diagonal."""
-    return Preconditioner(A, 1, device)
+    return preconditioner("jacobi", A, device=device)
 
 
 def block_jacobi(
@@ -85,4 +93,4 @@ def block_jacobi(
 
     With a `block_size` of 0, they are as high as the blocks that A was given in.
     """
-    return Preconditioner(A, block_size, device)
+    return preconditioner("block-jacobi", A, block_size=block_size, device=device)

@@ -3,19 +3,17 @@
 import threading
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from typing import Any, Literal, NamedTuple, NoReturn, TypeAlias
+from typing import Any, NamedTuple, NoReturn, TypeAlias
 
 import numpy as np
 
 from . import _native
 from ._arrays import Array
 from ._call import Call, kind_of_number
-from ._devices import Device, is_forked, private_device
+from ._devices import Device, private_device
 from ._matrix import Matrix
 from ._operators import analysed, as_inverse, is_operator, is_view, operator_of, types_of
-from ._preconditioners import Preconditioner
-
-Method: TypeAlias = Literal["cg", "bicgstab", "gmres"]
+from ._preconditioners import Preconditioner, preconditioner
 
 
 class SolveProgress(NamedTuple):
@@ -59,14 +57,16 @@ def _refuse_options(names: Iterable[str]) -> None:
 class Solver:
     """Solves A x = b as often as wanted, with one workspace.
 
+    `method` is a name, such as "cg".
+
     A is a Matrix, a view, a sparse matrix, or whatever can be called or multiplied by a vector. So
-    is M, an approximate inverse of A, unless it is a Preconditioner, the factors of `splu` or
-    `spilu`, or a solver of PyAMG. `restart` and `flexible` are GMRES's.
+    is M, an approximate inverse of A, unless it is a Preconditioner or the name of one, the factors
+    of `splu` or `spilu`, or a solver of PyAMG. `restart` and `flexible` are GMRES's.
     """
 
     def __init__(
         self,
-        method: Method,
+        method: str,
         A: Any,
         M: Any = None,
         *,
@@ -74,11 +74,11 @@ class Solver:
         flexible: bool = False,
         device: Device | str | None = None,
     ) -> None:
-        if method not in _native.Method.__members__:
-            raise ValueError(f"the method is {method!r}, not 'cg', 'bicgstab' or 'gmres'")
-        self._method = _native.Method[method]
+        self._method = _native.method_name(method)
         self._A = analysed(A, device)
         self._device = device or (self._A.device if isinstance(self._A, Matrix) else None)
+        if isinstance(M, str):
+            M = preconditioner(M, self._A, device=self._device)
         self._M = analysed(as_inverse(M), self._device)
         if not is_operator(self._A):
             raise TypeError(
@@ -141,7 +141,7 @@ class Solver:
             self._in_use.release()
         return call.library.hand_back(x), SolveReport(
             report.converged(),
-            report.reason.name,
+            report.reason,
             report.iterations,
             report.residual,
             report.relative_residual,
@@ -149,15 +149,7 @@ class Solver:
         )
 
     def _native_for(self, call: Call, size: int) -> _native.Solver:
-        key = (
-            call.library.module,
-            call.place,
-            call.device,
-            call.stream,
-            call.dtype,
-            size,
-            is_forked(),
-        )
+        key = (call.library.module, call.place, call.device, call.stream, call.dtype, size)
         # A view's arrays may have changed since they were copied and checked.
         is_stale = is_view(self._A) or is_view(self._M)
         if is_stale or self._made is None or self._made[0] != key:

@@ -33,6 +33,23 @@
 #define WINDROW_FOR_VALUE_TYPES(each) \
   each(float) each(double) each(std::complex<float>) each(std::complex<double>)
 
+/// Compiles a specialisation of a function template that is not overloaded, as in `sort<int>`.
+#define WINDROW_COMPILE(...) template decltype(__VA_ARGS__) __VA_ARGS__;
+
+/// Compiles such a template for every value type.
+#define WINDROW_COMPILE_FUNCTION(name)       \
+  WINDROW_COMPILE(name<float>)               \
+  WINDROW_COMPILE(name<double>)              \
+  WINDROW_COMPILE(name<std::complex<float>>) \
+  WINDROW_COMPILE(name<std::complex<double>>)
+
+/// Compiles a class template for every value type.
+#define WINDROW_COMPILE_CLASS(name)         \
+  template class name<float>;               \
+  template class name<double>;              \
+  template class name<std::complex<float>>; \
+  template class name<std::complex<double>>;
+
 namespace windrow {
 
 // Unlike std::min and std::max, these take values, so constants need no address on a GPU.

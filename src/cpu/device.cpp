@@ -1,18 +1,15 @@
 #include <sys/mman.h>
 
-#include <atomic>
 #include <chrono>
 #include <cstdlib>
 #include <cstring>
 #include <utility>
 #include <vector>
 
-#include "core/bandwidth.hpp"
-#include "core/device_state.hpp"
 #include "core/fail.hpp"
-#include "core/find_first.hpp"
-#include "cpu/executor.hpp"
 #include "cpu/targets.hpp"
+#include "cpu/threads.hpp"
+#include "device/device_state.hpp"
 
 #if WINDROW_HIGHWAY
 #include <hwy/targets.h>
@@ -51,18 +48,6 @@ Isa choose_isa(const Tuning& tuning) {
        "', but this build on this processor has:", names);
 }
 
-/// Reads several streams at once, a word of each cache line, which is the most that a core can
-/// pull.
-std::uint64_t touch_lines(const std::uint64_t* words, std::int64_t count, int streams) {
-  constexpr int words_per_line = 8;
-  const std::int64_t length = count / streams;
-  std::uint64_t folded = 0;
-  for (std::int64_t i = 0; i < length; i += words_per_line) {
-    for (int stream = 0; stream < streams; ++stream) folded ^= words[stream * length + i];
-  }
-  return folded;
-}
-
 class CpuState final : public detail::DeviceState {
  public:
   CpuState(int threads, const DeviceOptions& options)
@@ -94,35 +79,9 @@ class CpuState final : public detail::DeviceState {
     });
   }
 
-  std::int64_t first_not_finite(const Device& self, const float* reals,
-                                std::int64_t count) override {
-    return find_not_finite(Executor(self), reals, count);
-  }
-  std::int64_t first_not_finite(const Device& self, const double* reals,
-                                std::int64_t count) override {
-    return find_not_finite(Executor(self), reals, count);
-  }
-
   void start_timer() override { started_ = std::chrono::steady_clock::now(); }
   void stop_timer() noexcept override { timed_ += std::chrono::steady_clock::now() - started_; }
   double take_seconds() override { return std::exchange(timed_, {}).count(); }
-
-  double measure_read_bandwidth(const Device& self) override {
-    // Several times the cache that this many cores can have.
-    const std::int64_t bytes = std::max(512, 32 * threads_) * (std::int64_t{1} << 20);
-    std::atomic<std::uint64_t> sink;
-    double best = 0;
-    for (const int streams : {1, 2, 4}) {
-      const auto read = [&](const std::uint64_t* words, std::int64_t count) {
-        run_team(threads_, [&](Worker worker) {
-          const auto [begin, end] = worker.share(count);
-          sink ^= touch_lines(words + begin, end - begin, streams);
-        });
-      };
-      best = std::max(best, best_read_rate(Executor(self), bytes, 1, read));
-    }
-    return best;
-  }
 
  private:
   void* allocate_own(std::size_t bytes) override {

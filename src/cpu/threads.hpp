@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cstdint>
 
-#include "core/device_state.hpp"
 #include "core/portable.hpp"
 #include "cpu/team.hpp"
+#include "device/device_state.hpp"
 
 namespace windrow::cpu {
 

@@ -5,9 +5,9 @@
 #include <optional>
 #include <utility>
 
-#include "core/device_state.hpp"
 #include "core/fail.hpp"
 #include "core/portable.hpp"
+#include "device/device_state.hpp"
 #include "gpu/stopwatch.hpp"
 
 namespace windrow::gpu {
@@ -57,9 +57,6 @@ class GpuState final : public detail::DeviceState {
   const driver::Properties& properties() const { return properties_; }
   void* stream() const override { return stream_; }
   std::string description() const override { return properties_.name; }
-  double measure_read_bandwidth(const Device& self) override {
-    return gpu::measure_read_bandwidth(self);
-  }
 
   int enter() const override { return driver::make_current(index); }
   void leave(int previous) const noexcept override { driver::restore_current(previous); }
@@ -124,15 +121,6 @@ class GpuState final : public detail::DeviceState {
     driver::synchronize(stream_);
     std::memcpy(target, mailbox_.get(), bytes);
     if (counting) counters.bytes_to_host += static_cast<std::int64_t>(bytes);
-  }
-
-  std::int64_t first_not_finite(const Device& self, const float* reals,
-                                std::int64_t count) override {
-    return gpu::first_not_finite(self, reals, count);
-  }
-  std::int64_t first_not_finite(const Device& self, const double* reals,
-                                std::int64_t count) override {
-    return gpu::first_not_finite(self, reals, count);
   }
 
   void start_timer() override { stopwatch_->start(stream_); }

@@ -1,6 +1,6 @@
 #include <cstring>
 
-#include "core/device_state.hpp"
+#include "device/device_state.hpp"
 #include "gpu/kernel.hpp"
 
 namespace windrow::gpu {

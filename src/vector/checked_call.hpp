@@ -7,12 +7,12 @@
 #include <limits>
 #include <vector>
 
-#include "core/call.hpp"
-#include "core/numerics.hpp"
-#include "vector/backend.hpp"
+#include "device/call.hpp"
+#include "device/numerics.hpp"
+#include "vector/operand_list.hpp"
+#include "vector/passes.hpp"
 #include "vector/results.hpp"
 #include "vector/table.hpp"
-#include "vector/uses.hpp"
 #include "windrow/vector.hpp"
 
 namespace windrow::vector {
@@ -33,7 +33,7 @@ class CheckedCall {
         call_(device, operation),
         checking_(checks_numerics(device)),
         tables_(device, countable(larger<std::int64_t>(items, 1), per_item)),
-        uses_(device, operation) {
+        operands_(device, operation) {
     if (items < 0) fail(ErrorCode::invalid_argument, operation, ": a list has a size of ", items);
   }
 
@@ -51,7 +51,7 @@ class CheckedCall {
   template <class V>
   auto* take(Name name, VectorView<V> vector, Role role = {}) {
     role.written = !std::is_const_v<V>;
-    uses_.add({name, role, vector.data(), sizeof(V)}, vector.size(), vector.memory());
+    operands_.add({name, role, vector.data(), sizeof(V)}, vector.size(), vector.memory());
     return as_numbers(vector.data());
   }
 
@@ -84,7 +84,7 @@ class CheckedCall {
     const N* first = as_numbers(numbers.data());
     const bool read_later = state_of(device_).is_gpu() && numbers.memory() != Memory::host;
     if (read_later) {
-      uses_.require_apart_from(array, true);
+      operands_.require_apart_from(array, true);
       table.elsewhere = first;
     } else {
       fill(table, static_cast<int>(count), [&](int i) { return first[i]; });
@@ -98,8 +98,8 @@ class CheckedCall {
   }
 
   Work check_overlaps(Work work, Aliasing allowed = Aliasing::any) const {
-    const Overlaps found = uses_.find_overlaps(allowed);
-    work.length = uses_.length();
+    const Overlaps found = operands_.find_overlaps(allowed);
+    work.length = operands_.length();
     work.chained = found.chained;
     work.in_place = found.in_place;
     return work;
@@ -110,11 +110,11 @@ class CheckedCall {
   void run(std::int64_t flops_each, const Launch& launch, const Real* mask = nullptr) {
     if (checking_) check_inputs(mask);
     launch();
-    for (const Use& use : uses_.all()) {
-      if (checking_ && use.role.written) check(use, "the result ", nullptr);
-      call_.bytes_moved += uses_.length() * static_cast<std::int64_t>(use.element_bytes);
+    for (const Operand& operand : operands_.all()) {
+      if (checking_ && operand.role.written) check(operand, "the result ", nullptr);
+      call_.bytes_moved += operands_.length() * static_cast<std::int64_t>(operand.element_bytes);
     }
-    call_.flops = (is_complex<N> ? 4 : 1) * flops_each * uses_.length();
+    call_.flops = (is_complex<N> ? 4 : 1) * flops_each * operands_.length();
   }
 
   /// The same for `reduce_into(target)`.
@@ -125,7 +125,7 @@ class CheckedCall {
         argument(operation_, form_ == detail::Form::list ? "results" : "result", results);
     array.require_size(count, "one for each sum");
     array.require_on_host_or(device_);
-    uses_.require_apart_from(array, false);
+    operands_.require_apart_from(array, false);
     const auto launch = [&] {
       deliver(device_, results, [&](Result* target) { reduce_into(as_numbers(target)); });
     };
@@ -149,20 +149,22 @@ class CheckedCall {
 
   /// Looks only at what reaches a result.
   void check_inputs(const Real* mask) const {
-    for (const Use& use : uses_.all()) {
-      if (use.role.written || is_scaled_away(use.role) || uses_.is_overwritten_first(use)) continue;
-      check(use, "", use.data != mask ? mask : nullptr);
+    for (const Operand& operand : operands_.all()) {
+      if (operand.role.written || is_scaled_away(operand.role) ||
+          operands_.is_overwritten_first(operand))
+        continue;
+      check(operand, "", operand.data != mask ? mask : nullptr);
     }
   }
 
-  void check(const Use& use, const char* prefix, const Real* mask) const {
-    const std::string name = prefix + use.name.text();
+  void check(const Operand& operand, const char* prefix, const Real* mask) const {
+    const std::string name = prefix + operand.name.text();
     const auto check_as = [&](const auto* numbers) {
-      if (mask != nullptr) return check_on_host(name, numbers, uses_.length(), mask);
-      require_finite(device_, operation_, name.c_str(), numbers, uses_.length());
+      if (mask != nullptr) return check_on_host(name, numbers, operands_.length(), mask);
+      require_finite(device_, operation_, name.c_str(), numbers, operands_.length());
     };
-    if (use.element_bytes == sizeof(N)) return check_as(static_cast<const N*>(use.data));
-    check_as(static_cast<const Real*>(use.data));
+    if (operand.element_bytes == sizeof(N)) return check_as(static_cast<const N*>(operand.data));
+    check_as(static_cast<const Real*>(operand.data));
   }
 
   template <class V>
@@ -183,7 +185,7 @@ class CheckedCall {
   Call call_;
   bool checking_;
   TableWriter tables_;
-  Uses uses_;
+  OperandList operands_;
   std::vector<bool> is_zero_;  ///< Of each coefficient, if numerics are checked.
 };
 

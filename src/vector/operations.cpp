@@ -181,7 +181,6 @@ void VectorOperations<T>::weigh(const Device& device, bool root_mean, Inputs<T> 
   call.run_into(results, count, 3LL * count, reduce_into, operation.mask);
 }
 
-#define WINDROW_INSTANTIATE(T) template struct VectorOperations<T>;
-WINDROW_FOR_VALUE_TYPES(WINDROW_INSTANTIATE)
+WINDROW_COMPILE_CLASS(VectorOperations)
 
 }  // namespace windrow::detail

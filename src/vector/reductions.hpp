@@ -3,6 +3,7 @@
 // The operations that give numbers. vector/work.hpp says what they are made of.
 
 #include "core/arithmetic.hpp"
+#include "core/ranged_squares.hpp"
 #include "vector/table.hpp"
 #include "vector/work.hpp"
 
@@ -76,45 +77,6 @@ struct WeightedSquares : Adds<RealOf<N>> {
 
   WINDROW_INLINE void finish(int j, Real total) const {
     results[j] = mean_over > 0 ? square_root(total / mean_over) : total;
-  }
-};
-
-/// Sums of squares by Blue's method: very small and very large numbers are scaled, and kept apart.
-template <class Real>
-struct RangedSquares {
-  // In each range, no square underflows and 2⁴⁸ of them do not overflow.
-  static constexpr bool is_float = sizeof(Real) == sizeof(float);
-  static constexpr auto largest_medium = static_cast<Real>(is_float ? 0x1p40 : 0x1p320);
-  static constexpr auto factor = static_cast<Real>(is_float ? 0x1p88 : 0x1p704);
-  static constexpr Real smallest_medium = largest_medium / factor;
-
-  Real small;
-  Real medium;
-  Real large;
-
-  WINDROW_INLINE RangedSquares with(Real part) const {
-    const auto add_square = [&](bool in_range, Real scale, Real to) {
-      const Real term = zero_unless(in_range, part) * scale;
-      return fused(term, term, to);
-    };
-    const bool is_small = magnitude(part) < smallest_medium;
-    const bool is_large = magnitude(part) > largest_medium;
-    // A NaN is neither, and so is medium.
-    return {add_square(is_small, factor, small), add_square(is_small == is_large, 1, medium),
-            add_square(is_large, 1 / factor, large)};
-  }
-  WINDROW_INLINE RangedSquares with(Complex<Real> number) const {
-    return with(number.re).with(number.im);
-  }
-
-  WINDROW_INLINE RangedSquares operator+(const RangedSquares& other) const {
-    return {small + other.small, medium + other.medium, large + other.large};
-  }
-
-  WINDROW_INLINE Real root() const {
-    if (large != 0) return square_root(large + medium / factor / factor) * factor;
-    if (medium != 0) return square_root(medium + small / factor / factor);
-    return square_root(small) / factor;
   }
 };
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/device_state.hpp"
+#include "device/device_state.hpp"
 #include "windrow/view.hpp"
 
 namespace windrow::vector {

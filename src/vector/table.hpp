@@ -3,8 +3,8 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "core/device_state.hpp"
 #include "core/portable.hpp"
+#include "device/device_state.hpp"
 
 namespace windrow::vector {
 

@@ -52,8 +52,8 @@ TEST_F(CErrors, UnknownConstantsAreRefused) {
   EXPECT_TRUE(
       failed(windrow_to_sell(device, A.view, 2, 2, WINDROW_INT32, made.fresh()), "padding is 2"));
   EXPECT_TRUE(failed(
-      windrow_solver_create(device, 3, WINDROW_DOUBLE, A.matrix, nullptr, nullptr, solver.fresh()),
-      "method is 3"));
+      windrow_solver_create(device, 99, WINDROW_DOUBLE, A.matrix, nullptr, nullptr, solver.fresh()),
+      "method is 99"));
 }
 
 TEST_F(CErrors, TypesAndKindsMustSuit) {

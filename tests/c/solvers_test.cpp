@@ -109,6 +109,28 @@ TEST_F(CSolvers, KeepTheirMatrixAndPreconditionerAlive) {
   expect_same_as({cpu, Method::cg, reference, block_jacobi(cpu, reference, 4)});
 }
 
+TEST_F(CSolvers, AreMadeFromNames) {
+  const windrow_preconditioner_options fours{sizeof(fours), 4};
+  EXPECT_OK(
+      windrow_preconditioner_named(device, "block-jacobi", WINDROW_DOUBLE, A, &fours, M.fresh()));
+  windrow_method method = -1;
+  EXPECT_OK(windrow_method_named("gmres", &method));
+  make_solver(method);
+  expect_same_as({cpu, Method::gmres, reference, block_jacobi(cpu, reference, 4)});
+  EXPECT_TRUE(failed(windrow_method_named("sor", &method), "one of cg, bicgstab, gmres"));
+  EXPECT_TRUE(failed(windrow_method_named(nullptr, &method), "name is null"));
+}
+
+TEST_F(CSolvers, HavePreconditionersThatCanBeApplied) {
+  std::vector<double> r(reference.rows(), 3);
+  std::vector<double> z(r.size());
+  std::vector<double> expected(r.size());
+  EXPECT_OK(windrow_jacobi(device, WINDROW_DOUBLE, A, M.fresh()));
+  EXPECT_OK(windrow_preconditioner_apply(device, M, host(r), host(z)));
+  jacobi(cpu, reference).apply(cpu, r, expected);
+  EXPECT_EQ(z, expected);
+}
+
 TEST_F(CSolvers, SeeUpdatesAndRefreshes) {
   std::int64_t row = 0;
   EXPECT_OK(windrow_jacobi(device, WINDROW_DOUBLE, A, M.fresh()));

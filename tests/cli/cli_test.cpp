@@ -187,7 +187,7 @@ TEST_F(Command, SolvesThoughTheSystemRefusesItThreads) {
   GTEST_SKIP() << "AddressSanitizer needs more address space than that";
 #endif
   // A new thread's stack is as large as the limit on the first.
-  const std::string solve = "windrow solve poisson2d:200 --threads 2";
+  const std::string solve = "windrow solve poisson2d:200 --threads 2 2>/dev/null";
   EXPECT_TRUE(output_of("ulimit -v 4000000; ulimit -s 8000000; " + solve) == output_of(solve));
 }
 

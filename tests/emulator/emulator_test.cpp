@@ -4,7 +4,7 @@
 
 #include <vector>
 
-#include "core/device_state.hpp"
+#include "device/device_state.hpp"
 #include "gpu/kernel.hpp"
 #include "support/expect.hpp"
 #include "windrow/windrow.hpp"

@@ -2,13 +2,13 @@
 
 #include "gpu/primitives.hpp"
 
-#include "cpu/executor.hpp"
+#include "exec/cpu_executor.hpp"
 
 namespace windrow::gpu {
 
 void exclusive_scan(const Device& /*device*/, Array<std::int64_t>& values) {
   const Device host = Device::cpu(1);
-  cpu::Executor(host).exclusive_scan(values);
+  OnCpu(host).exclusive_scan(values);
 }
 
 void sort_by_key(const Device& /*device*/, Array<std::uint64_t>& keys, Array<std::int64_t>& payload,
@@ -16,7 +16,7 @@ void sort_by_key(const Device& /*device*/, Array<std::uint64_t>& keys, Array<std
   const Device host = Device::cpu(1);
   Array<std::uint64_t> host_keys(host, host_view(keys.data(), keys.size()));
   Array<std::int64_t> host_payload(host, host_view(payload.data(), payload.size()));
-  cpu::Executor(host).sort_by_key(host_keys, host_payload, bits);
+  OnCpu(host).sort_by_key(host_keys, host_payload, bits);
   keys.copy_from(host_keys);
   payload.copy_from(host_payload);
 }

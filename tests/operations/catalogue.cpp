@@ -215,6 +215,14 @@ void add_matrix_operations(std::vector<Operation>& list) {
       fill(w.device, encodings(w.device, A).of_row.size() + A.statistics().entries, y);
     };
   };
+  const auto precondition = [](int height) {
+    return [=](Workbench& w) {
+      const auto& M = w.keep(block_jacobi(w.device, definite(w).on(w.device), height));
+      return on_vectors(w, [&w, &M](auto r, auto z) { M.apply(w.device, r, z); });
+    };
+  };
+  list.push_back({"apply_jacobi", queued, precondition(1)});
+  list.push_back({"apply_block_jacobi", queued, precondition(3)});
   list.push_back({"update_values", queued, update(true), all_encodings});
   list.push_back({"update_fitted_values", making, update(false), all_encodings});
   list.push_back({"zero_values", queued, zero});
@@ -332,8 +340,8 @@ void add_solves(std::vector<Operation>& list, Method method) {
     auto& solver = w.keep(Solver(w.device, method, A, jacobi(w.device, A), {.restart = 4}));
     return on_vectors(w, [&solver](auto b, auto x) { solver.solve(b, x, briefly); });
   };
-  list.push_back({name_of(method), making, once, "replay=2"});
-  list.push_back({name_of(method) + std::string("_again"), waiting, again, "replay=2"});
+  list.push_back({method_name(method), making, once, "replay=2"});
+  list.push_back({method_name(method) + std::string("_again"), waiting, again, "replay=2"});
 }
 
 }  // namespace

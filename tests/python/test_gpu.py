@@ -59,6 +59,11 @@ def test_cupys_solvers_take_it(cupy, random):
     A = windrow.Matrix(S, "cuda")
     for solve in linalg.cg, linalg.gmres, linalg.minres:
         assert_allclose(S @ solve(A, cupy.array(b))[0].get(), b, atol=1e-2)
+    M = windrow.block_jacobi(A, 2)
+    for solve in linalg.cg, linalg.gmres:
+        assert_allclose(S @ solve(A, cupy.array(b), M=M)[0].get(), b, atol=1e-2)
+    lowest = linalg.lobpcg(A, cupy.array(random.array((40, 2))), M=M, largest=False, maxiter=300)[0]
+    assert_allclose(np.sort(lowest.get()), np.linalg.eigvalsh(S.toarray())[:2], rtol=1e-5)
     assert_allclose(S @ linalg.lsmr(A, cupy.array(b))[0].get(), b, atol=1e-2)
 
 

@@ -131,7 +131,7 @@ def test_a_solver_of_pyamg_preconditions():
 @pytest.mark.parametrize("solve", [windrow.cg, windrow.bicgstab, windrow.gmres])
 def test_the_habits_of_other_libraries_get_advice(solve):
     for options, advice in [
-        ({"M": "jacobi"}, r"M is a str; pass windrow.jacobi\(A\)"),
+        ({"M": {}}, r"M is a dict; pass windrow.jacobi\(A\)"),
         ({"maxiter": 5}, "pass max_iterations"),
         ({"tol": 1e-3}, "pass rtol$"),
         ({"callback": print}, "pass monitor"),

@@ -229,9 +229,11 @@ def test_it_converts_back_to_scipy(lib, random):
 @pytest.mark.filterwarnings("ignore:.*fork")
 def test_a_forked_child_does_not_wait_for_its_parents_threads():
     A = windrow.Matrix(scipy.sparse.eye_array(100_000), windrow.Device("cpu", threads=2))
-    solver, x = windrow.Solver("cg", A), np.ones(100_000)
+    M = windrow.jacobi(A)
+    solver, x = windrow.Solver("cg", A, M), np.ones(100_000)
 
     def work():
+        M.refresh(A)
         assert (A @ solver.solve(x)[0] == 1).all()
 
     work()

@@ -26,6 +26,48 @@ def test_a_solve_has_the_same_bits_everywhere(lib, random, solve, of_matrix, of_
     assert_array_equal(lib.host(x), solve(S, b, M=windrow.block_jacobi(S, 2), rtol=1e-10)[0])
 
 
+@pytest.mark.parametrize("dtype", [float, complex])
+def test_a_preconditioner_is_applied_like_a_matrix(lib, random, dtype):
+    S, R = random.definite(6), random.array((6, 2), dtype)
+    M = windrow.preconditioner("block-jacobi", lib.sparse(S), block_size=3)
+    dense = S.toarray()
+    expected = np.linalg.solve(scipy.linalg.block_diag(dense[:3, :3], dense[3:, 3:]), R)
+    assert_allclose(lib.host(M @ lib.array(R)), expected, rtol=1e-12)
+    assert_allclose(lib.host(M.matvec(lib.array(R[:, 0]))), expected[:, 0], rtol=1e-12)
+    with pytest.raises(ValueError, match="cannot multiply"):
+        M @ lib.array(R[:5])
+
+
+def test_scipys_solvers_take_a_preconditioner():
+    diagonal = np.linspace(1, 1000, 200)
+    S = scipy.sparse.diags_array([-0.1, diagonal, -0.1], offsets=[-1, 0, 1], shape=(200, 200))
+    M, b = windrow.jacobi(S), np.ones(200)
+    assert isinstance(M, sla.LinearOperator)
+    for solve in sla.cg, sla.bicgstab, sla.gmres:
+        x, info = solve(S, b, M=M, maxiter=8)
+        assert info == 0
+        assert_allclose(S @ x, b, atol=1e-3)
+    start = np.random.default_rng(0).random((200, 2))
+    lowest = sla.lobpcg(S, start, M=M, largest=False, tol=1e-7, maxiter=60)[0]
+    assert_allclose(np.sort(lowest), np.linalg.eigvalsh(S.toarray())[:2])
+
+
+def test_methods_and_preconditioners_have_names(random):
+    S, b = random.definite(20), random.array(20)
+    by_name = windrow.Solver("GMRES", S, "jacobi").solve(b)
+    assert_array_equal(by_name[0], windrow.gmres(S, b, M=windrow.jacobi(S))[0])
+    assert_array_equal(windrow.preconditioner("none", S) @ b, b)
+    with pytest.raises(ValueError, match="one of cg, bicgstab, gmres"):
+        windrow.Solver("sor", S)
+    with pytest.raises(ValueError, match="one of none, jacobi"):
+        windrow.cg(S, b, M="sor")
+
+
+def test_cg_says_that_a_matrix_is_not_symmetric():
+    S = scipy.sparse.csr_array([[1.0, 0, 0], [-1, 2, -1], [0, 0, 1]])
+    assert windrow.cg(S, np.array([1.0, 0, 1]))[1].reason == "not_symmetric"
+
+
 def test_a_solver_is_reused_and_keeps_what_it_borrows(lib):
     S = scipy.sparse.diags_array([1.0, 2, 3]).tocsr()
     A = windrow.Matrix(lib.sparse(S))
@@ -109,7 +151,7 @@ def test_bad_input_is_named(random):
         windrow.cg(S, np.ones(4), rtol=-1)
     with pytest.raises(ValueError, match="square"):
         windrow.cg(S[:3], np.ones(3))
-    with pytest.raises(TypeError, match="whose diagonal it can read"):
+    with pytest.raises(TypeError, match="needs the entries of a matrix"):
         windrow.jacobi(abs)
 
 

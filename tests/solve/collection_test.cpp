@@ -41,12 +41,12 @@ class RealSystems : public testing::Test {
 
   static SolveReport solve(const std::filesystem::path& file, const io::AnyCoo& A, Method method,
                            const SolveOptions& options) {
-    SCOPED_TRACE(testing::Message() << file.filename() << ", " << name_of(method));
+    SCOPED_TRACE(testing::Message() << file.filename() << ", " << method_name(method));
     SolveReport report =
         std::visit([&](const auto& coo) { return solve(coo, method, options); }, A);
-    std::cout << file.filename().string() << ", " << name_of(method) << ": " << report.iterations
-              << " iterations, " << report.relative_residual << ", " << describe(report.reason)
-              << '\n';
+    std::cout << file.filename().string() << ", " << method_name(method) << ": "
+              << report.iterations << " iterations, " << report.relative_residual << ", "
+              << describe(report.reason) << '\n';
     return report;
   }
 

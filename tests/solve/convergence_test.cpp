@@ -19,7 +19,7 @@ TEST(Solvers, ConvergeWithTheBitsOfThePlainestDevice) {
       const TestMatrix<T> A = banded_for<T>(method, 531);
       const std::vector<T> b = Random(2).vector<T>(A.rows);
       for (const int height : {0, 1, 4}) {
-        SCOPED_TRACE(testing::Message() << name_of(method) << ", blocks of " << height);
+        SCOPED_TRACE(testing::Message() << method_name(method) << ", blocks of " << height);
         const auto solve_on = [&](const Device& on) {
           const Matrix<T> matrix = A.on(on);
           return solve_with(
@@ -51,7 +51,7 @@ TEST(Solvers, NoTuningChangesABit) {
     for (const char* tuning :
          {"encodings=diagonals,look=1,grain=1", "encodings=none,look=16,replay=2",
           "dots=separate,fan_in=2,tiles=16,items=2"}) {
-      SCOPED_TRACE(testing::Message() << name_of(method) << ", " << tuning);
+      SCOPED_TRACE(testing::Message() << method_name(method) << ", " << tuning);
       expect_same(solve_on(test_device({.tuning = tuning})), expected);
     }
   }
@@ -91,7 +91,7 @@ TEST(Solvers, CgHasTheBitsOfItsTextbookLoopOverSeparateCalls) {
 
 TEST(Solvers, TakeAsManyIterationsAsTheMatrixHasEigenvalues) {
   for (const Method method : all_methods) {
-    SCOPED_TRACE(name_of(method));
+    SCOPED_TRACE(method_name(method));
     std::vector<ComplexDouble> diagonal(300);
     for (int i = 0; i < 300; ++i)
       diagonal[i] = {1.0 + i % 4, method == Method::cg ? 0.0 : 2.0 - i % 4};
@@ -105,7 +105,7 @@ TEST(Solvers, TakeAsManyIterationsAsTheMatrixHasEigenvalues) {
 
 TEST(Solvers, TheHistoryIsTheResidualOfEachIterate) {
   for (const Method method : all_methods) {
-    SCOPED_TRACE(name_of(method));
+    SCOPED_TRACE(method_name(method));
     const TestMatrix<ComplexDouble> A = banded_for<ComplexDouble>(method);
     const std::vector<ComplexDouble> b = Random(6).vector<ComplexDouble>(A.rows);
     const std::vector<double> history =
@@ -136,7 +136,7 @@ TEST(Solvers, TheScaleOfBChangesOnlyTheExponents) {
     const std::vector<float> b = Random(7).vector<float>(A.rows);
     const Solved<float> usual = solve_plainly(method, A, b, {.rtol = 1e-3});
     for (const int exponent : {-80, 100}) {
-      SCOPED_TRACE(testing::Message() << name_of(method) << ", 2^" << exponent);
+      SCOPED_TRACE(testing::Message() << method_name(method) << ", 2^" << exponent);
       const auto scaled = [&](std::vector<float> numbers) {
         for (float& number : numbers) number = std::ldexp(number, exponent);
         return numbers;

@@ -33,7 +33,7 @@ TEST(Failure, ASlightlyInconsistentNeumannProblemKeepsWhatWasGained) {
     const Matrix<T> A = host.on(device);
     for (const Method method : all_methods) {
       for (const auto& M : {Preconditioner<T>(), jacobi(device, A)}) {
-        SCOPED_TRACE(name_of(method));
+        SCOPED_TRACE(method_name(method));
         const auto [report, x] =
             solve_with(device, Solver(device, method, A, M), b, {.max_iterations = 100});
         EXPECT_FALSE(report.converged());
@@ -51,7 +51,7 @@ TEST(Failure, AtTheLimitXIsNeverMuchWorseThanTheBest) {
     const auto host = random.matrix<double>(std::vector(rows, 3), rows);
     const std::vector<double> b = random.vector<double>(rows);
     for (const Method method : all_methods) {
-      SCOPED_TRACE(testing::Message() << name_of(method) << ", seed " << seed);
+      SCOPED_TRACE(testing::Message() << method_name(method) << ", seed " << seed);
       const auto [report, x] =
           solve_plainly(method, host, b, {.max_iterations = random.between(1, 25)});
       const double least = least_of(report.history) / report.history.front();

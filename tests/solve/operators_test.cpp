@@ -158,7 +158,7 @@ TEST(Jacobi, NamesASingularBlockAndRefusesWhatItCannotDo) {
 TEST(Callbacks, GiveTheBitsOfTheMatricesThatTheyMultiplyBy) {
   const Device device = test_device();
   for (const Method method : all_methods) {
-    SCOPED_TRACE(name_of(method));
+    SCOPED_TRACE(method_name(method));
     const Matrix<double> A = banded_for<double>(method).on(device);
     const Matrix<double> inverse = banded<double>({.dominance = 9}, 2).on(device);
     const std::vector<double> b = Random(3).vector<double>(A.rows());
@@ -185,7 +185,7 @@ TEST(Callbacks, GiveTheBitsOfTheMatricesThatTheyMultiplyBy) {
 TEST(Callbacks, MayFailOrThrow) {
   const Device device = test_device();
   for (const Method method : all_methods) {
-    SCOPED_TRACE(name_of(method));
+    SCOPED_TRACE(method_name(method));
     const Matrix<double> A = banded_for<double>(method).on(device);
     const std::vector<double> ones(A.rows(), 1);
     const Array<double> b(device, ones);

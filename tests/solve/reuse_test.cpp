@@ -16,7 +16,7 @@ TEST(SolverReuse, FollowsUpdatesAndRefreshesAsANewSolverWould) {
     Preconditioner<double> M = block_jacobi(device, A, height);
     Solver<double> solver(device, method, A, M, {.restart = 3});
     for (int step = 0; step < 4; ++step) {
-      SCOPED_TRACE(testing::Message() << name_of(method) << ", step " << step);
+      SCOPED_TRACE(testing::Message() << method_name(method) << ", step " << step);
       const TestMatrix<double> host = banded<double>({.is_hermitian = step % 2 == 0}, step);
       if (step < 3) {
         update_values(device, A, host.values());
@@ -54,7 +54,7 @@ TEST(SolverReuse, APreconditionerKeepsItsValuesUntilItIsRefreshed) {
 
 TEST(SolverReuse, AWarmSolveAllocatesNothingAndKeepsNoScratch) {
   for (const Method method : all_methods) {
-    SCOPED_TRACE(name_of(method));
+    SCOPED_TRACE(method_name(method));
     const auto allocator = std::make_shared<CountingAllocator>();
     const Device device = test_device({.allocator = allocator, .tuning = "replay=2"});
     const Matrix<double> A = banded_for<double>(method, 2100).on(device);

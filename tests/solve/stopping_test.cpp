@@ -179,13 +179,13 @@ TEST_P(Stopping, BadArgumentsAreRefusedAndLeaveX) {
   expect_refused([&] { Solver(device, GetParam(), A, small); }, "the preconditioner has 2");
   expect_refused([&] { gmres(device, A, b, x, {}, {.restart = 0}); }, "restart is 0");
   expect_refused([&] { gmres(device, A, b, x, {}, {.restart = 1001}); }, "from 1 to 1000");
-  expect_refused([&] { Solver(device, static_cast<Method>(3), A); }, "the method is 3");
+  expect_refused([&] { Solver(device, static_cast<Method>(99), A); }, "the method is 99");
   EXPECT_EQ(x.to_host(), Host(host.rows, 3));
   EXPECT_TRUE(solve({.rtol = 1e-2}).converged());
 }
 
 INSTANTIATE_TEST_SUITE_P(Solvers, Stopping, testing::ValuesIn(all_methods),
-                         [](const auto& tested) { return name_of(tested.param); });
+                         [](const auto& tested) { return method_name(tested.param); });
 
 TEST(Solvers, CgSaysThatAMatrixOrAPreconditionerIsIndefinite) {
   const TestMatrix<double> A = diagonal_matrix<double>({3, 2, -1});
@@ -213,8 +213,8 @@ TEST(Solvers, RoundingErrorsThatAddUpToBAreNoSolution) {
     const Solved<double> solved =
         solve_with<double>(device, Solver(device, method, matrix, jacobi(device, matrix)),
                            {1, 1, 1}, {.max_iterations = 200});
-    EXPECT_FALSE(solved.report.converged()) << name_of(method);
-    EXPECT_GT(solved.report.relative_residual, 0.1) << name_of(method);
+    EXPECT_FALSE(solved.report.converged()) << method_name(method);
+    EXPECT_GT(solved.report.relative_residual, 0.1) << method_name(method);
   }
 }
 

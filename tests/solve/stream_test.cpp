@@ -41,6 +41,17 @@ TEST(GpuSolvers, TheHostLooksOnlyNowAndThen) {
   EXPECT_LT(9 * bytes_fetched(""), bytes_fetched("look=1"));
 }
 
+TEST(GpuSolvers, ADearPreconditionerIsNotQueuedInVain) {
+  const Device device = test_device();
+  const Matrix<double> A = diagonal_matrix<double>({1, 2, 2}).on(device);
+  const Matrix<double> identity = diagonal_matrix<double>({1, 1, 1}).on(device);
+  int calls = 0;
+  const Preconditioner<double> M(counted(device, identity, calls, {.capturable = true}));
+  EXPECT_EQ(
+      solve_with<double>(device, Solver(device, Method::cg, A, M), {1, 1, 1}).report.iterations, 2);
+  EXPECT_LE(calls, 5);
+}
+
 TEST(GpuSolvers, ACallbackThatCannotBeCapturedAfterAllLeavesTheSolverUsable) {
   const Device device = test_device({.tuning = "replay=2"});
   const Matrix<double> A = banded<double>({}).on(device);
@@ -63,7 +74,7 @@ TEST(GpuSolvers, ASolveGoesOnWhenAnotherThreadSpoilsItsCapture) {
   const Matrix<double> A = banded<double>({}).on(device);
   const std::vector<double> b(A.rows(), 1);
   for (const Method method : all_methods) {
-    SCOPED_TRACE(name_of(method));
+    SCOPED_TRACE(method_name(method));
     const Solved<double> expected =
         solve_with(device, Solver<double>(device, method, A, {}, {.restart = 4}), b);
     int disturbances = 0;

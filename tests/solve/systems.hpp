@@ -21,10 +21,6 @@ namespace windrow::test {
 
 inline constexpr std::array all_methods{Method::cg, Method::bicgstab, Method::gmres};
 
-inline const char* name_of(Method method) {
-  return std::array{"cg", "bicgstab", "gmres"}.at(static_cast<int>(method));
-}
-
 struct Band {
   int rows = 300;
   bool is_hermitian = true;

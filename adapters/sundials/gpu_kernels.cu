@@ -1,8 +1,0 @@
-#include "kernels.hpp"
-#include "vector/gpu_backend.hpp"
-
-namespace windrow::vector {
-
-WINDROW_INSTANTIATE_NVECTOR_KERNELS(OnGpu)
-
-}  // namespace windrow::vector

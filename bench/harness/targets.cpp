@@ -1,0 +1,309 @@
+#include "harness/targets.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+#include <map>
+#include <set>
+
+namespace windrow::bench {
+namespace {
+
+class GeometricMean {
+ public:
+  void add(double ratio) {
+    logarithms_ += std::log(ratio);
+    ++count_;
+  }
+  int count() const { return count_; }
+  double value() const { return std::exp(logarithms_ / count_); }
+
+ private:
+  double logarithms_ = 0;
+  int count_ = 0;
+};
+
+void at_most(const std::string& what, double measured, double limit) {
+  fmt::print("{:<7}{}: {:.3f}, at most {}\n", measured <= limit ? "met" : "MISSED", what, measured,
+             limit);
+}
+
+void at_least(const std::string& what, double measured, double limit) {
+  fmt::print("{:<7}{}: {:.3f}, at least {}\n", measured >= limit ? "met" : "MISSED", what, measured,
+             limit);
+}
+
+void print_means(const std::vector<Result>& results) {
+  std::map<std::string, GeometricMean> means;
+  for (const Result& result : results) {
+    const auto* peer = result.best_peer();
+    if (peer == nullptr || !result.is_race() || !result.tuning.empty()) continue;
+    const std::string type = result.suite == "real" ? "" : ", " + result.type;
+    means[result.suite + type + (result.large ? ", large" : ", small")].add(peer->second /
+                                                                            result.ours_us);
+  }
+  for (const auto& [group, mean] : means) {
+    fmt::print("{} cases: {:.2f} x the fastest peer (geometric mean of {})\n", group, mean.value(),
+               mean.count());
+  }
+}
+
+void mean_at_least(const std::string& what, const GeometricMean& mean, double limit) {
+  if (mean.count() == 0) return;
+  at_least(fmt::format("{}, geometric mean of {}", what, mean.count()), mean.value(), limit);
+}
+
+/// The results of a suite with no tuning, if it ran at the full sizes, for which the targets are.
+std::vector<Result> untuned(std::vector<Result> results, const char* suite) {
+  std::erase_if(results, [&](const Result& r) { return r.suite != suite || !r.tuning.empty(); });
+  if (std::none_of(results.begin(), results.end(), [](const Result& r) { return r.large; }))
+    return {};
+  return results;
+}
+
+/// 0 if the peer is not cuSPARSE.
+double speed_over_cusparse(const Result& result) {
+  const auto* peer = result.best_peer();
+  return peer != nullptr && peer->first.starts_with("cuSPARSE") ? peer->second / result.ours_us : 0;
+}
+
+/// The constant stencil gains so much that it would hide the others.
+bool counts_in_mean(const Result& result) {
+  return result.large && result.name != "stencil27-const";
+}
+
+void judge_sparse_on_gpu(const std::vector<Result>& sparse) {
+  const std::map<std::string, double> least_speedups{
+      {"stencil7", 1.4},      {"stencil7-sym", 2.0}, {"stencil27", 1.4}, {"stencil27-sym", 2.1},
+      {"stencil27-const", 5}, {"mesh", 1.35},        {"mesh-3dof", 1.4}, {"elastic-3dof", 1.4},
+      {"rmat", 1.15},         {"circuit", 1.15},     {"small", 1.15}};
+  std::map<std::string, GeometricMean> by_type;
+  for (const Result& result : sparse) {
+    const double speedup = speed_over_cusparse(result);
+    if (speedup == 0) continue;
+    if (result.type == "double") {
+      at_least(result.name + ", speed over cuSPARSE's best", speedup,
+               least_speedups.at(result.name));
+    }
+    if (counts_in_mean(result)) by_type[result.type].add(speedup);
+  }
+  mean_at_least("double, speed over cuSPARSE's best", by_type["double"], 1.45);
+  for (const std::string type : {"float", "complex-double"})
+    mean_at_least(type + ", speed over cuSPARSE's best", by_type[type], 1.3);
+}
+
+void judge_sparse_on_cpu(const std::vector<Result>& sparse) {
+  std::map<std::string, GeometricMean> by_peer;
+  for (const Result& result : sparse) {
+    if (result.type != "double" || !counts_in_mean(result)) continue;
+    for (const auto& [peer, time] : result.peers_us) {
+      by_peer[peer].add(time / result.ours_us);
+      if (peer == "MKL") at_least(result.name + ", speed over MKL's", time / result.ours_us, 0.95);
+    }
+  }
+  mean_at_least("speed over MKL's", by_peer["MKL"], 1.35);
+  mean_at_least("speed over Eigen's", by_peer["Eigen"], 1.3);
+}
+
+void judge_memory(const std::vector<Result>& sparse) {
+  double memory = 0;
+  double building = 0;
+  for (const Result& result : sparse) {
+    if (result.type != "double" || !result.large) continue;
+    const double held = result.extras.at("memory_over_csr");
+    memory = std::max(memory, held);
+    for (const auto& [name, peak] : result.extras) {
+      if (name.starts_with("peak")) building = std::max(building, peak - held);
+    }
+  }
+  if (memory == 0) return;
+  at_most("memory of a Matrix over CSR's, worst case", memory, 1.2);
+  at_most("more memory while building, over CSR's, worst case", building, 1);
+}
+
+/// Each matrix counts once, in double precision.
+void judge_real(const std::vector<Result>& real) {
+  std::set<std::string> seen;
+  GeometricMean tiled;
+  GeometricMean as_they_are;
+  std::pair<double, std::string> slowest{INFINITY, ""};
+  for (const Result& result : real) {
+    const double speedup = speed_over_cusparse(result);
+    if (speedup == 0 || !result.type.ends_with("double") || !seen.insert(result.name).second)
+      continue;
+    (result.name.ends_with("-tiled") ? tiled : as_they_are).add(speedup);
+    slowest = std::min(slowest, {speedup, result.name});
+  }
+  if (seen.empty()) return;
+  mean_at_least("real matrices tiled, speed over cuSPARSE's best", tiled, 1.25);
+  mean_at_least("real matrices as they are, speed over cuSPARSE's best", as_they_are, 1.1);
+  at_least("the slowest of them, " + slowest.second, slowest.first, 0.9);
+}
+
+void judge_setup(const std::vector<Result>& setup) {
+  for (const Result& result : setup) {
+    if (result.type != "double") continue;
+    const auto limit = [&](const char* what, const char* key, double most) {
+      at_most(fmt::format("{}, {}", result.name, what), result.extras.at(key), most);
+    };
+    limit("set-up time for ten times the entries", "time_growth", 12);
+    limit("peak memory for ten times the entries", "memory_growth", 12);
+    const auto* peer = result.best_peer();
+    if (peer == nullptr || peer->first == "Eigen") continue;
+    limit("set-up in the peer's products", "setup_products", result.on_gpu ? 50 : 25);
+    limit("update in the peer's products", "update_products", 4);
+    limit("the same if values change often", "changing_update_products", 4);
+  }
+}
+
+void judge_views(const std::vector<Result>& results) {
+  const std::map<std::string, double> limits_us{{"circuit/sell16", 700}, {"rmat/sell16", 1200}};
+  GeometricMean csr_time;
+  for (const Result& result : results) {
+    const auto* peer = result.best_peer();
+    if (result.suite != "views" || result.type != "double" || !result.tuning.empty() ||
+        !result.large || peer == nullptr || !peer->first.starts_with("cuSPARSE")) {
+      continue;
+    }
+    if (result.name.ends_with("/csr")) {
+      csr_time.add(result.ours_us / peer->second);
+      continue;
+    }
+    at_most(result.name + ", time over cuSPARSE's", result.ours_us / peer->second, 1);
+    if (limits_us.contains(result.name)) {
+      at_most(result.name + ", microseconds on an H100", result.ours_us, limits_us.at(result.name));
+    }
+  }
+  if (csr_time.count() > 0) {
+    at_most("CsrView, geometric mean of time over cuSPARSE's", csr_time.value(), 1.1);
+  }
+}
+
+/// Each order of a shape is held against the peer's better order.
+void judge_blocks(const std::vector<Result>& results) {
+  const auto shape_of = [](const Result& result) {
+    return result.name.substr(0, result.name.find('/')) + result.type;
+  };
+  std::vector<const Result*> judged;
+  std::map<std::string, double> best_peer_us;
+  for (const Result& result : results) {
+    const bool skewed = result.name.find('-') != std::string::npos;
+    if (result.suite != "block" || !result.large || !result.tuning.empty() || skewed) continue;
+    judged.push_back(&result);
+    if (const auto* peer = result.best_peer()) {
+      double& best = best_peer_us.try_emplace(shape_of(result), peer->second).first->second;
+      best = std::min(best, peer->second);
+    }
+  }
+  GeometricMean speedup;
+  for (const Result* result : judged) {
+    if (result->type == "double") {
+      at_most(result->name + ", view over the floor", result->ours_us / result->floor_us, 1.2);
+      at_most(result->name + ", Matrix over the floor",
+              result->extras.at("matrix_us") / result->floor_us, result->on_gpu ? 1.12 : 1.2);
+    }
+    if (!best_peer_us.contains(shape_of(*result))) continue;
+    const double peer_us = best_peer_us.at(shape_of(*result));
+    at_most(result->name + ", " + result->type + ", view over the best peer",
+            result->ours_us / peer_us, 1);
+    if (result->on_gpu && result->type == "double") speedup.add(peer_us / result->ours_us);
+  }
+  mean_at_least("square blocks, the view's speed over cuSPARSE's", speedup, 1.3);
+}
+
+void judge_packed(const std::vector<Result>& results) {
+  for (const Result& result : results) {
+    if (result.suite != "packed" || !result.type.starts_with("complex") || !result.tuning.empty())
+      continue;
+    const std::string name = result.name + ", " + result.type;
+    const double n = result.extras.at("n");
+    const bool is_batch = result.extras.at("count") > 1;
+    const auto over_floor = [&](double limit) {
+      at_most(name + ", time over the floor", result.ours_us / result.floor_us, limit);
+    };
+    double least_speedup = 0;
+    if (is_batch) {
+      if (result.on_gpu && result.large) over_floor(1.3);
+    } else if (result.on_gpu) {
+      if (n >= 16'384) over_floor(result.type == "complex-double" ? 1.15 : 1.3);
+      least_speedup = n >= 1024 ? 3 : n >= 256 ? 2 : 0;
+    } else {
+      if (n == 8192) over_floor(1.25);
+      least_speedup = n == 8192 ? 2 : 1;
+    }
+    if (const auto* peer = result.best_peer(); peer != nullptr && least_speedup > 0) {
+      at_least(name + ", speed over the best peer's", peer->second / result.ours_us, least_speedup);
+    }
+    if (n >= 8192)
+      at_most(name + ", scratch, % of the matrix", result.extras.at("scratch_percent"), 3);
+  }
+}
+
+void judge_vectors(const std::vector<Result>& results) {
+  for (const Result& result : results) {
+    if (result.suite != "vector" || result.type != "double" || !result.tuning.empty()) continue;
+    const auto* peer = result.best_peer();
+    if (!result.on_gpu) {
+      if (!result.large) continue;
+      at_most(result.name + ", time over plain loops'",
+              result.ours_us / result.extras.at("plain_loops_us"), 1.15);
+      if (peer != nullptr)
+        at_most(result.name + ", time over SUNDIALS's", result.ours_us / peer->second, 1);
+    } else if (result.entries == 10'000) {
+      at_most(result.name + ", microseconds on an H100", result.ours_us, 8);
+    } else if (result.large && result.extras.at("vectors") >= 8) {
+      at_most(result.name + ", time over the floor", result.ours_us / result.floor_us,
+              result.extras.at("outputs") > 1 ? 1.15 : 1.1);
+    } else if (result.name == "dot_multi/1000000" && peer != nullptr) {
+      at_least(result.name + ", speed over 8 cuBLAS dots'", peer->second / result.ours_us, 3);
+    }
+  }
+}
+
+/// The time of the fastest peer whose name ends in `kind`, over ours; 0 if there is none.
+double speed_over(const Result& result, const char* kind) {
+  double fastest = INFINITY;
+  for (const auto& [peer, time] : result.peers_us) {
+    if (peer.ends_with(kind)) fastest = std::min(fastest, time);
+  }
+  return std::isinf(fastest) ? 0 : fastest / result.ours_us;
+}
+
+void judge_solvers(const std::vector<Result>& solve) {
+  for (const Result& result : solve) {
+    const auto over = [&](const char* kind, const char* what, double least) {
+      const double speedup = speed_over(result, kind);
+      if (speedup > 0)
+        at_least(fmt::format("{}, speed over {}", result.name, what), speedup, least);
+    };
+    over("host scalars", "the usual loop's", result.large ? 1.9 : 5);
+    over("graph", "that loop's at its best", 1.4);
+    over("gemv", "cuSPARSE and gemv's", 1.3);
+    if (result.large) over("Eigen", "Eigen's", 1.8);
+  }
+}
+
+}  // namespace
+
+void print_summary(const std::vector<Result>& results) {
+  fmt::print("\n");
+  print_means(results);
+  const std::vector<Result> sparse = untuned(results, "sparse");
+  judge_sparse_on_gpu(sparse);
+  judge_sparse_on_cpu(sparse);
+  judge_memory(sparse);
+  judge_real(untuned(results, "real"));
+  judge_setup(untuned(results, "setup"));
+  judge_views(results);
+  judge_blocks(results);
+  judge_packed(results);
+  judge_vectors(results);
+  judge_solvers(untuned(results, "solve"));
+  for (const Result& result : results) {
+    if (result.suite != "busy") continue;
+    at_most(result.name + " on a busy machine, time over one thread's",
+            result.ours_us / result.best_peer()->second, 1.5);
+  }
+}
+
+}  // namespace windrow::bench

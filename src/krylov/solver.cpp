@@ -1,0 +1,178 @@
+// Checks a solver's arguments, and keeps what it needs between solves.
+
+#include "core/names.hpp"
+#include "device/checks.hpp"
+#include "device/numerics.hpp"
+#include "krylov/rounds.hpp"
+#include "krylov/table.hpp"
+
+namespace windrow {
+namespace {
+
+void check_options(const char* operation, const SolveOptions& options) {
+  const auto require_at_least = [&](const char* name, auto value, int least) {
+    if (value >= least) return;
+    fail(ErrorCode::invalid_argument, operation, ": ", name, " is ", value,
+         ", but must be at least ", least);
+  };
+  require_at_least("rtol", options.rtol.value_or(0), 0);
+  require_at_least("atol", options.atol, 0);
+  require_at_least("max_iterations", options.max_iterations, 0);
+  require_at_least("monitor_interval", options.monitor_interval, 1);
+}
+
+/// Keeps a callback from using the workspace of the solve that has called it.
+class Occupation {
+ public:
+  Occupation(const char* operation, bool& is_solving) : is_solving_(is_solving) {
+    if (is_solving) {
+      fail(ErrorCode::invalid_argument, operation,
+           ": this Solver is already solving; an inner solve needs one of its own");
+    }
+    is_solving = true;
+  }
+  Occupation(const Occupation&) = delete;
+  Occupation& operator=(const Occupation&) = delete;
+  ~Occupation() { is_solving_ = false; }
+
+ private:
+  bool& is_solving_;
+};
+
+template <class T>
+std::unique_ptr<krylov::Recurrence<T>> make_recurrence(krylov::System<T>& system, Method method,
+                                                       const GmresOptions& gmres) {
+  return dispatch(system.device, [&]<class Executor>(const Executor& /*exec*/) {
+    return krylov::table<Executor, T>[static_cast<std::size_t>(method)].make(system, gmres);
+  });
+}
+
+}  // namespace
+
+template <class T>
+class detail::SolverState {
+ public:
+  SolverState(const Device& device, Method method, const Operator<T>& A, const Preconditioner<T>& M,
+              const GmresOptions& gmres)
+      : operation_(method_name(method)),
+        system_(device, A, M),
+        recurrence_(make_recurrence(system_, method, gmres)),
+        workspace_(device, system_.size, uninitialized),
+        pacer_(device, iterations()) {
+    check_sizes();
+  }
+
+  SolveReport solve(In<T> b, Out<T> x, const SolveOptions& options) {
+    const Device& device = system_.device;
+    check_options(operation_, options);
+    check_sizes();
+    check_vectors(argument(operation_, "b", b), argument(operation_, "x", x));
+    const Occupation occupation(operation_, is_solving_);
+
+    Call call(device, operation_);
+    state_of(device).require_not_capturing("solve");
+    if (checks_numerics(device)) {
+      require_finite(device, operation_, "b", as_numbers(b.data()), b.size());
+      if (!options.start_from_zero)
+        require_finite(device, operation_, "x", as_numbers(x.data()), x.size());
+    }
+    // What a callback queues may have changed since the last solve.
+    const auto* const M = system_.M;
+    if (system_.A.is_callback() || (M != nullptr && M->is_callback())) pacer_.forget_graphs();
+
+    SolveReport report;
+    if (const double b_norm = norm(device, b); b_norm == 0) {
+      report = {.reason = StopReason::zero_rhs, .history = {0}};
+      fill(device, 0, x);
+    } else {
+      const krylov::Solving<T> solving{system_, *recurrence_, pacer_, options, b_norm, report};
+      krylov::Rounds<T>(solving, workspace_.data(), b, x).run();
+    }
+    pacer_.end_solve(report.iterations);
+    device.synchronize();
+    return report;
+  }
+
+ private:
+  krylov::Pacer::Iterations iterations() const {
+    constexpr std::int64_t vectors_moved = 10;
+    const auto* const M = system_.M;
+    // A preconditioner of the caller's is likely to be the dearest part.
+    const std::optional<std::int64_t> of_M = M != nullptr ? M->cost() : 0;
+    const std::int64_t numbers =
+        vectors_moved * system_.size +
+        recurrence_->products_per_iteration() * (system_.A.cost().value_or(0) + of_M.value_or(0));
+    return {[&recurrence = *recurrence_](std::int64_t index) { recurrence.iterate(index); },
+            recurrence_->restart(),
+            of_M ? numbers * static_cast<std::int64_t>(sizeof(T))
+                 : std::numeric_limits<std::int64_t>::max(),
+            system_.A.is_capturable() && (M == nullptr || M->is_capturable())};
+  }
+
+  /// A Matrix may have been assigned to since it was borrowed.
+  void check_sizes() const {
+    if (system_.A.size() != system_.size) {
+      fail(ErrorCode::invalid_argument, operation_, ": A now has ", system_.A.size(),
+           " rows, but this Solver was made for ", system_.size);
+    }
+    if (system_.M == nullptr) return;
+    if (system_.M->size() != system_.size) {
+      fail(ErrorCode::invalid_argument, operation_, ": A has ", system_.size,
+           " rows, but the preconditioner has ", system_.M->size());
+    }
+    system_.M->require_usable_by(system_.device, operation_);
+  }
+
+  void check_vectors(const Argument& b, const Argument& x) const {
+    for (const Argument& vector : {b, x}) {
+      vector.require_size(system_.size, "the rows of A");
+      vector.require_on(system_.device);
+    }
+    x.require_apart_from(b);
+  }
+
+  const char* operation_;
+  krylov::System<T> system_;
+  std::unique_ptr<krylov::Recurrence<T>> recurrence_;
+  Array<Number<T>> workspace_;
+  krylov::Pacer pacer_;
+  bool is_solving_ = false;
+};
+
+template <Value T>
+Solver<T>::Solver(const Device& device, Method method, const Operator<T>& A,
+                  const Preconditioner<T>& M, const GmresOptions& gmres) {
+  const detail::Current current(device);
+  state_ = std::make_unique<detail::SolverState<T>>(device, method, A, M, gmres);
+}
+
+template <Value T>
+Solver<T>::Solver(Solver&& other) noexcept = default;
+template <Value T>
+Solver<T>& Solver<T>::operator=(Solver&& other) noexcept = default;
+template <Value T>
+Solver<T>::~Solver() = default;
+
+template <Value T>
+SolveReport Solver<T>::solve(In<T> b, Out<T> x, const SolveOptions& options) {
+  if (!state_) fail(ErrorCode::invalid_argument, "the Solver has been moved from");
+  return state_->solve(b, x, options);
+}
+
+WINDROW_COMPILE_CLASS(Solver)
+
+std::vector<std::string> method_names() { return names_in(krylov::table<OnCpu, double>); }
+
+Method method_named(std::string_view name) {
+  return static_cast<Method>(index_of_name(krylov::table<OnCpu, double>, name, "method"));
+}
+
+const char* method_name(Method method) {
+  const auto& table = krylov::table<OnCpu, double>;
+  const auto index = static_cast<std::size_t>(method);
+  if (index < table.size()) return table[index].name;
+  fail(ErrorCode::invalid_argument, "the method is ", static_cast<int>(method),
+       ", but must be from 0 to ", table.size() - 1);
+}
+
+}  // namespace windrow

@@ -1,0 +1,112 @@
+#pragma once
+
+#include <cmath>
+#include <cstdint>
+
+#include "krylov/elementwise.hpp"
+#include "krylov/scaling.hpp"
+#include "krylov/steps.hpp"
+#include "operator/linear_map.hpp"
+#include "windrow/preconditioner.hpp"
+#include "windrow/vector.hpp"
+
+namespace windrow::krylov {
+
+/// The matrix, the preconditioner and the device, in the terms in which a method is written.
+template <class T>
+class System {
+  using N = Number<T>;
+  using Real = RealOf<T>;
+  using Map = detail::LinearMap<T>;
+
+ public:
+  System(const Device& on, const Operator<T>& matrix, const Preconditioner<T>& preconditioner)
+      : device(on),
+        A(Map::of(matrix)),
+        M(preconditioner.as_operator() ? &Map::of(*preconditioner.as_operator()) : nullptr),
+        size(A.size()),
+        progress(on, 1),
+        matrix_(matrix),
+        preconditioner_(preconditioner),
+        tile_sums_(on, divide_up(size, vector::tile_length), uninitialized) {}
+
+  const Device device;
+  /// As the caller gave them. A method calls `multiply` and `precondition`, which scale them.
+  const Map& A;
+  const Map* const M;  ///< Null for none.
+  const std::int64_t size;
+  Array<Progress<Real>> progress;
+  /// It may change between rounds.
+  Scaling<Real> scaling;
+
+  bool is_preconditioned() const { return M != nullptr; }
+  bool has_jacobi() const { return M != nullptr && M->factors().size() > 0; }
+  /// Otherwise it is the identity, or Jacobi, which the steps apply on their way.
+  bool preconditions_apart() const {
+    return M != nullptr && !(has_jacobi() && scaling.is_identity());
+  }
+
+  /// For one round.
+  StepBase<N> step() {
+    return {progress.data(),
+            M == nullptr || preconditions_apart() ? nullptr : as_numbers(M->factors().data())};
+  }
+  Out<T> view(N* vector) const { return {reinterpret_cast<T*>(vector), size, device.memory()}; }
+
+  template <class Value>
+  void set(Value* target, const Value& value) const {
+    state_of(device).upload(target, &value, sizeof(Value));
+  }
+
+  void for_each(const Elementwise<N>& map) const { for_each_element(device, size, map); }
+
+  /// y = A x.
+  void multiply(N* x, N* y) {
+    if (scaling.is_identity()) return A.apply(device, view(x), view(y));
+    A.apply(device, view(rescale(x, scaling.of_A, scaling.right, scaled_input())), view(y));
+    rescale(y, scaling.of_A, scaling.left, y);
+  }
+
+  /// Returns M r, which is in `room` unless M is the identity.
+  N* precondition(N* r, N* room) {
+    if (!is_preconditioned()) return r;
+    const bool is_scaled = !scaling.is_identity();
+    M->apply(device, view(is_scaled ? rescale(r, scaling.of_M, -scaling.left, scaled_input()) : r),
+             view(room));
+    return is_scaled ? rescale(room, scaling.of_M, -scaling.right, room) : room;
+  }
+
+  /// z = M r, unless the step before has seen to that.
+  void precondition_unless_fused(N* r, N* z) {
+    if (preconditions_apart()) precondition(r, z);
+  }
+
+  /// Returns y = 2^exponent W^power x, for the roots W of the scaling.
+  N* rescale(const N* x, int exponent, int power, N* y) const {
+    for_each(Rescale<N>{x, std::ldexp(Real{1}, exponent), scaling.roots, power, y});
+    return y;
+  }
+
+  /// Applies A or M, and returns the sums of `other` · y and y · y over each tile. Unless the
+  /// product can take those on its way, it does nothing and returns an empty view.
+  VectorView<DotAndSquare<N>> apply_with_dots(const Map* map, N* x, N* y, const N* other) {
+    const bool has_applied =
+        map != nullptr && scaling.is_identity() &&
+        map->apply_with_dots(device, view(x), view(y), {other, tile_sums_.data()});
+    return {tile_sums_.data(), has_applied ? tile_sums_.size() : 0, device.memory()};
+  }
+
+ private:
+  /// Few systems are scaled, so it is made when first needed.
+  N* scaled_input() {
+    if (scaled_input_.size() == 0) scaled_input_ = {device, size, uninitialized};
+    return scaled_input_.data();
+  }
+
+  Operator<T> matrix_;
+  Preconditioner<T> preconditioner_;
+  Array<DotAndSquare<N>> tile_sums_;
+  Array<N> scaled_input_;
+};
+
+}  // namespace windrow::krylov

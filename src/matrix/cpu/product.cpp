@@ -1,0 +1,93 @@
+// Divides a product with a Matrix among threads.
+
+#include <utility>
+
+#include "core/pairwise.hpp"
+#include "cpu/lanes.hpp"
+#include "cpu/targets.hpp"
+#include "cpu/threads.hpp"
+#include "exec/cpu_executor.hpp"
+#include "matrix/cpu/share.hpp"
+#include "matrix/product.hpp"
+
+#if WINDROW_HIGHWAY
+#define HWY_TARGET_INCLUDE "matrix/cpu/product.cpp"
+#include <hwy/foreach_target.h>
+#endif
+
+#include "matrix/cpu/diagonal_product-inl.hpp"
+#include "matrix/cpu/parts-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace windrow::sparse::HWY_NAMESPACE {
+
+/// `Types` is a pair of those of vectors and values, since a macro must take this name.
+template <class Types, class N = typename Types::first_type, class V = typename Types::second_type>
+void multiply_share(cpu::Worker worker, const Layout& layout, const StoredValues& values,
+                    const Operands<N>& operands, const vector::TileDots<N>& dots,
+                    const ProductScratch<N>& scratch) {
+  const Share share(worker, layout, values.bytes_read_by_product(sizeof(V)), sizeof(N));
+  const RowWriter<N> writer(operands.epilogue.known, share.evicts_y);
+  const N* const x = layout.ranked_columns.size() > 0 ? scratch.ranked_x : operands.x;
+
+  DiagonalProduct<N, V>(layout, values, x, operands.conjugate, writer, dots).multiply(share.tiles);
+
+  ValueReader<Widened<V, N>> reader(values.view<V>());
+  const PartProduct parts(layout, reader, x, operands.conjugate, writer);
+  parts.multiply_slices(share.slices);
+  writer.finish();
+  parts.multiply_pieces(share.pieces, scratch.sums);
+}
+
+}  // namespace windrow::sparse::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace windrow::sparse {
+namespace {
+
+template <class N>
+void rank_x(const OnCpu& exec, const Layout& layout, const N* x, N* ranked_x) {
+  exec.for_each(layout.ranked_columns.size(),
+                [=, columns = layout.ranked_columns.data()](std::int64_t rank) {
+                  ranked_x[rank] = x[columns[rank]];
+                });
+}
+
+template <class N>
+void finish_long_rows(const OnCpu& exec, const Layout& layout, const Epilogue<N>& epilogue,
+                      N* piece_sums) {
+  exec.for_each(layout.pieces.size(), [=, pieces = layout.pieces.data()](std::int64_t index) {
+    const Piece piece = pieces[index];
+    if (piece.index == 0) epilogue.store(piece.row, add_pairwise(piece_sums + index, piece.count));
+  });
+}
+
+}  // namespace
+
+template <class N, class V>
+void multiply(const OnCpu& exec, const Layout& layout, const StoredValues& values,
+              const Operands<N>& operands, const vector::TileDots<N>& dots) {
+  const Device& device = exec.device();
+  const Epilogue<N> epilogue = operands.epilogue.known;
+  if (!epilogue.needs_sums())
+    return exec.for_each(layout.rows, [=](std::int64_t row) { epilogue.store(row, N{}); });
+
+  using Types = std::pair<N, V>;
+  const auto kernel = WINDROW_CHOOSE(cpu::isa_of(device), multiply_share<Types>);
+  const ProductScratch<N> scratch(device, layout);
+  if (layout.ranked_columns.size() > 0) rank_x(exec, layout, operands.x, scratch.ranked_x);
+  cpu::run_team(
+      cpu::threads_for(device, layout.slots + layout.diagonals.slots + layout.rows),
+      [&](cpu::Worker worker) { kernel(worker, layout, values, operands, dots, scratch); });
+  if (layout.pieces.size() > 0) finish_long_rows(exec, layout, epilogue, scratch.sums);
+}
+
+#define WINDROW_INSTANTIATE(T, V)                                                                \
+  template void multiply<Number<T>, Number<V>>(const OnCpu&, const Layout&, const StoredValues&, \
+                                               const Operands<Number<T>>&,                       \
+                                               const vector::TileDots<Number<T>>&);
+WINDROW_FOR_MATRIX_PRODUCTS(WINDROW_INSTANTIATE)
+
+}  // namespace windrow::sparse
+#endif

@@ -1,0 +1,227 @@
+// One launch multiplies all parts of a Matrix. Its blocks take the pieces of long rows first, then
+// the wide slices, then the narrow ones, so that the longest jobs start first.
+
+#include <bit>
+
+#include "matrix/gpu/parts.hpp"
+#include "matrix/gpu/products.hpp"
+#include "matrix/layout/layout_tuning.hpp"
+
+namespace windrow::sparse {
+namespace {
+
+/// The threads among which a multiprocessor's registers are shared, with `batch` entries in flight
+/// in each. A few more threads are worth a few bytes of spill.
+template <class N>
+constexpr int resident_threads_with(int batch) {
+  if (batch == 16) return sizeof(N) == 16 ? 256 : 512;
+  if (sizeof(N) == 16) return batch == 4 ? 896 : 512;
+  if (is_complex<N>) return batch == 4 ? 1280 : 896;
+  return batch == 4 ? 1280 : 1024;
+}
+
+/// Unless it `decodes`, all values are plain.
+template <class N, class V, class Columns, bool decodes, int lanes, int batch>
+struct MatrixProduct : gpu::KernelDefaults {
+  static constexpr int groups = groups_per_block;
+  static constexpr int most_threads = groups * lanes;
+  static constexpr int resident_blocks = resident_threads_with<N>(batch) / most_threads;
+  static constexpr bool launches_early = true;
+
+  static constexpr int levels = std::countr_zero(unsigned{widest_narrow_slice / run_length});
+  static_assert(groups * widest_narrow_slice >= widest_possible_slice);
+
+  /// The widest numbers take more shuffles than a team saves.
+  using PieceLoop = Loop<batch, true, sizeof(N) == 16 ? 0 : lanes>;
+
+  struct Shared {
+    N sums[groups][lanes];
+  };
+
+  Parts<N, V, lanes> parts;
+  int piece_blocks;
+  int first_narrow_block;
+  std::int64_t prefetched_columns;  ///< The bytes of all columns, or 0 not to prefetch.
+
+  WINDROW_ON_GPU static int group() { return static_cast<unsigned>(gpu::thread_index()) / lanes; }
+  WINDROW_ON_GPU static int piece_index() { return gpu::block_index() * groups + group(); }
+  WINDROW_ON_GPU bool takes_pieces() const { return gpu::block_index() < piece_blocks; }
+  WINDROW_ON_GPU bool takes_narrow() const { return gpu::block_index() >= first_narrow_block; }
+
+  WINDROW_ON_GPU void operator()(Shared& shared) const {
+    const int index = own_part();
+    if (index < 0) return;
+    const bool needs_sums = parts.operands.epilogue.needs_sums();
+    const Part part = parts.load(index, takes_pieces());
+    if constexpr (batch == shortest_batch) {
+      if (prefetched_columns > 0 && takes_narrow()) prefetch_after(part);
+    }
+
+    const int width = parts.width_of(part);
+    const int share = takes_narrow() ? width : share_of_group(width);
+    const int skipped = takes_narrow() ? 0 : group() * share;
+    const bool is_own = !takes_narrow() || width <= parts.narrow_width;
+    const LaneStart start =
+        takes_pieces() ? parts.start_in_piece(part) : parts.start_in_slice(part, skipped);
+    const int steps = takes_pieces() ? run_length : smaller(share, width - skipped);
+    const int wanted = needs_sums && is_own ? steps : 0;
+
+    // Each coding has one loop for all parts. Otherwise pieces and slices have their own.
+    N sum{};
+    if constexpr (decodes)
+      sum = sum_coded(part, start, takes_pieces() ? part.runs() : lanes, wanted);
+    if (takes_pieces()) {
+      if constexpr (!decodes) {
+        const auto cursor = parts.template plain_cursor<Columns>(part, start, part.runs());
+        if (needs_sums) sum = accumulate<PieceLoop>(cursor, run_length, parts.operands.x);
+      }
+      return parts.join_pieces(piece_index(), part.runs(), sum);
+    }
+    if constexpr (!decodes)
+      sum = sum_runs(parts.template plain_cursor<Columns>(part, start, lanes), wanted);
+    // Finding the part again leaves a register to the loop.
+    const std::int32_t row =
+        parts.layout.row_at(parts.position_in(gpu::opaque(own_part())), part.in_window);
+    if (!takes_narrow()) return join_groups(row, sum, shared);
+    if (row >= 0 && is_own) parts.operands.epilogue.store(row, sum);
+  }
+
+  /// That of this lane group, or -1.
+  WINDROW_ON_GPU int own_part() const {
+    const LayoutView& layout = parts.layout;
+    if (takes_pieces())
+      return piece_index() < layout.piece_count ? layout.slice_count + piece_index() : -1;
+    if (!takes_narrow()) return parts.wide_slices[gpu::block_index() - piece_blocks];
+    const int slice = (gpu::block_index() - first_narrow_block) * groups + group();
+    return slice < layout.slice_count ? slice : -1;
+  }
+
+  /// The steps that each lane group takes of a wide slice: a power of two of runs.
+  WINDROW_ON_GPU static int share_of_group(int width) {
+    static_assert(levels == 2);
+    const int doublings =
+        (width > groups * run_length ? 1 : 0) + (width > 2 * groups * run_length ? 1 : 0);
+    return run_length << doublings;
+  }
+
+  /// Short rows are little more than three trips to memory, and this shortens the first two for
+  /// slices that start later.
+  WINDROW_ON_GPU void prefetch_after(const Part& slice) const {
+    constexpr int bytes_a_lane = 64;
+    const LayoutView& layout = parts.layout;
+    const int lane = parts.lane();
+    const int later = slice.index + slices_prefetched_ahead;
+    if (group() == 0 && later + groups <= layout.slice_count) {
+      gpu::prefetch(layout.offsets + later);
+      gpu::prefetch(layout.parts + later);
+      if (layout.order != nullptr)
+        gpu::prefetch(layout.order + std::int64_t{later} * lanes + groups * lane);
+    }
+    const int own_bytes = 4 * parts.width_of(slice) * slice.columns.stride_words;
+    const std::int64_t place =
+        slice.columns.first + column_bytes_prefetched_ahead + lane * bytes_a_lane;
+    if (lane * bytes_a_lane < own_bytes && place < prefetched_columns)
+      gpu::prefetch(layout.columns + place);
+  }
+
+  template <class Cursor>
+  WINDROW_ON_GPU N sum_runs(const Cursor& cursor, int steps) const {
+    return accumulate<Loop<batch, true>, levels>(cursor, steps, parts.operands.x);
+  }
+
+  WINDROW_ON_GPU N sum_coded(const Part& part, const LaneStart& start, int stride,
+                             int steps) const {
+    const PartValues stored = parts.values.of_part(part.index, part.first_slot);
+    const Columns columns(parts.layout, part.columns, start);
+    if (stored.coding() == Coding::dictionary) {
+      const CodedValues<V> coded(parts.template reader<std::uint8_t>(stored, start, stride),
+                                 parts.values.dictionary);
+      return sum_runs(cursor_of(columns, coded), steps);
+    }
+    if constexpr (has_single<V>) {
+      if (stored.coding() == Coding::single) {
+        return sum_runs(cursor_of(columns, parts.template reader<Single<V>>(stored, start, stride)),
+                        steps);
+      }
+    }
+    return sum_runs(cursor_of(columns, parts.template reader<V>(stored, start, stride)), steps);
+  }
+
+  /// The groups of a wide slice meet in shared memory.
+  WINDROW_ON_GPU void join_groups(std::int32_t row, N sum, Shared& shared) const {
+    const int lane = parts.lane();
+    shared.sums[group()][lane] = sum;
+    // A group that ends early leaves its place to another block.
+    gpu::block_barrier(group() == 0);
+    if (group() != 0 || row < 0) return;
+    N sums[groups];
+    WINDROW_UNROLL
+    for (int i = 0; i < groups; ++i) sums[i] = shared.sums[i][lane];
+    parts.operands.epilogue.store(row, add_pairwise(sums, groups));
+  }
+};
+
+template <class N, class V, class Columns, bool decodes, int batch>
+void launch_parts(const Device& device, const Layout& layout, const StoredValues& values,
+                  const Operands<N>& operands) {
+  const auto pieces = static_cast<int>(divide_up(layout.pieces.size(), groups_per_block));
+  const auto wide = static_cast<int>(layout.wide_slices.size());
+  const std::int64_t narrow =
+      wide == layout.slice_count() ? 0 : divide_up(layout.slice_count(), groups_per_block);
+  const bool prefetches = prefetching_pays(layout, gpu::properties_of(device).resident_threads);
+  gpu::with_lanes(device, [&](auto lanes) {
+    using Kernel = MatrixProduct<N, V, Columns, decodes, lanes, batch>;
+    gpu::launch(device, pieces + wide + narrow,
+                Kernel{{},
+                       {device, layout, values, operands},
+                       pieces,
+                       pieces + wide,
+                       prefetches ? layout.columns.size() : 0});
+  });
+}
+
+template <class N>
+using Launcher = void (*)(const Device&, const Layout&, const StoredValues&, const Operands<N>&);
+
+template <class N, class V>
+Launcher<N> choose_kernel(const Device& device, const Layout& layout, const StoredValues& values) {
+  constexpr int usual_batch = usual_batch_for(sizeof(N));
+  if constexpr (std::is_same_v<N, V>) {
+    if (values.parts.size() == 0) {
+      if (layout.shares_offsets()) return launch_parts<N, V, SharedColumns, false, usual_batch>;
+      // Too few of the widest numbers would fit.
+      if constexpr (sizeof(N) < 16) {
+        if (layout.keeps_x_on_chip) return multiply_with_x_on_chip<N>;
+      }
+      const int batch = state_of(device).tuning.batch.value_or(
+          choose_batch(layout, sizeof(N), gpu::properties_of(device).resident_threads));
+      if (batch == 4) return launch_parts<N, V, SlotColumns, false, 4>;
+      if (batch == 8) return launch_parts<N, V, SlotColumns, false, 8>;
+      return launch_parts<N, V, SlotColumns, false, 16>;
+    }
+  }
+  // One kernel serves every coding, and vectors of a wider type.
+  return launch_parts<N, V, SharedColumns, true, usual_batch>;
+}
+
+}  // namespace
+
+template <class N, class V>
+void multiply(const OnGpu& exec, const Layout& layout, const StoredValues& values,
+              const Operands<N>& operands, const vector::TileDots<N>& dots) {
+  const Device& device = exec.device();
+  if (layout.sliced_rows > 0) {
+    Operands<N> of_parts = operands;
+    if (layout.ranked_columns.size() > 0) of_parts.x = rank_x(device, layout, operands);
+    choose_kernel<N, V>(device, layout, values)(device, layout, values, of_parts);
+  }
+  multiply_diagonals<N, V>(device, layout, values, operands, dots);
+}
+
+#define WINDROW_INSTANTIATE(T, V)                                                                \
+  template void multiply<Number<T>, Number<V>>(const OnGpu&, const Layout&, const StoredValues&, \
+                                               const Operands<Number<T>>&,                       \
+                                               const vector::TileDots<Number<T>>&);
+WINDROW_FOR_MATRIX_PRODUCTS(WINDROW_INSTANTIATE)
+
+}  // namespace windrow::sparse

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <complex>
+
+#include "core/epilogue.hpp"
+#include "exec/executor.hpp"
+#include "matrix/layout/stored_values.hpp"
+#include "vector/product_dots.hpp"
+#include "windrow/matrix.hpp"
+
+/// Expands `each(T, V)` for every type of vectors, and every type of matrix that can multiply them.
+#define WINDROW_FOR_MATRIX_PRODUCTS(each)                                                        \
+  each(float, float) each(double, double) each(double, float)                                    \
+      each(std::complex<float>, std::complex<float>) each(std::complex<float>, float)            \
+          each(std::complex<double>, std::complex<double>)                                       \
+              each(std::complex<double>, std::complex<float>) each(std::complex<double>, double) \
+                  each(std::complex<double>, float)
+
+namespace windrow::sparse {
+
+template <class N>
+struct ProductScratch {
+  N* ranked_x;  ///< x in the order of the ranked columns.
+  /// Where the pieces of long rows meet: a sum for each, and on a GPU a counter for each.
+  N* sums;
+  unsigned* arrivals;
+
+  ProductScratch(const Device& device, const Layout& layout)
+      : ranked_x(state_of(device).scratch<N>(layout.ranked_columns.size() + layout.pieces.size())),
+        sums(ranked_x + layout.ranked_columns.size()),
+        arrivals(state_of(device).is_gpu() ? state_of(device).arrival_counters(layout.pieces.size())
+                                           : nullptr) {}
+};
+
+/// The product, with vectors of N and values of V. Only y = A x may take `dots`, if those are one
+/// type, every row is in the diagonals, and x is Windrow's own.
+template <class N, class V>
+void multiply(const OnCpu& exec, const Layout& layout, const StoredValues& values,
+              const Operands<N>& operands, const vector::TileDots<N>& dots);
+template <class N, class V>
+void multiply(const OnGpu& exec, const Layout& layout, const StoredValues& values,
+              const Operands<N>& operands, const vector::TileDots<N>& dots);
+
+/// y = A x, with the dots of each tile of y, for vectors that Windrow has allocated. Unless A keeps
+/// the rows of its tiles together, it does nothing and returns false.
+template <Value T>
+bool multiply_with_dots(const Device& device, const Matrix<T>& A, In<T> x, Out<T> y,
+                        const vector::TileDots<Number<T>>& dots);
+
+}  // namespace windrow::sparse

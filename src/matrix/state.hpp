@@ -1,0 +1,100 @@
+#pragma once
+
+#include <atomic>
+#include <memory>
+#include <mutex>
+
+#include "core/fail.hpp"
+#include "matrix/product.hpp"
+#include "matrix/setup.hpp"
+#include "windrow/matrix.hpp"
+
+namespace windrow::detail {
+
+template <class T>
+class MatrixState {
+ public:
+  using N = Number<T>;
+
+  struct Transpose {
+    sparse::TransposedLayout pattern;
+    sparse::StoredValues values;
+  };
+
+  /// What a product reads.
+  struct Operand {
+    const sparse::Layout& layout;
+    const sparse::StoredValues& values;
+    bool conjugate;
+  };
+
+  static MatrixState& of(const Matrix<T>& A) {
+    if (!A.state_) fail(ErrorCode::invalid_argument, "the Matrix has been moved from");
+    return *A.state_;
+  }
+
+  /// For a view whose shapes are checked.
+  MatrixState(const Device& on, const sparse::GivenPattern& given, VectorView<const T> given_values,
+              const MatrixOptions& chosen);
+
+  const Device device;
+  const MatrixOptions options;
+  sparse::InputMap map;
+  sparse::Layout layout;
+  sparse::StoredValues values;
+
+  /// No other Matrix has it, and it changes whenever graphs of products would no longer be valid.
+  std::int64_t revision;
+
+  /// Refuses a Device that cannot read this matrix.
+  void require_usable_by(const Device& user, const char* operation) const;
+
+  /// The matrix itself if it is its own transpose, and else a second layout. If no thread has found
+  /// that out or built it yet, this one does, and waits for that.
+  Operand transposed(const Device& user);
+  bool knows_transpose() const {
+    return symmetry_.load(std::memory_order_acquire) != sparse::Symmetry::unknown;
+  }
+  Transpose* transposed_if_built() const {
+    return symmetry_.load(std::memory_order_acquire) == sparse::Symmetry::none ? transpose_.get()
+                                                                               : nullptr;
+  }
+
+  /// Once a graph changes the values, only an explicit `prepare` may build the transposed layout,
+  /// since that graph would not refresh it.
+  bool update_was_captured = false;
+
+  /// Takes values that `user` can read, and refreshes the transposed layout.
+  void update(const Device& user, const char* operation, const T* given_values);
+
+  /// Fills the arrays of sorted CSR.
+  void extract(const Device& user, IndexWriter offsets, std::int32_t* columns, T* csr_values) const;
+
+  /// Names the row and column of the first value that is NaN or Inf.
+  void require_finite_values(const Device& user, const char* operation) const;
+
+ private:
+  /// Whether an encoding may be chosen that suits only the present values.
+  bool may_fit() const { return !options.values_change_often && !update_was_captured; }
+
+  sparse::GivenValues<N> as_given(const T* given_values) const;
+  void require_finite_input(const Device& user, const char* operation, const T* given_values) const;
+  sparse::Symmetry find_symmetry(const Device& user) const;
+  void build_transpose(const Device& user);
+
+  std::mutex building_;
+  std::unique_ptr<Transpose> transpose_;
+  /// It is `none` once there is a transposed layout, which it thereby publishes.
+  std::atomic<sparse::Symmetry> symmetry_ = sparse::Symmetry::unknown;
+};
+
+}  // namespace windrow::detail
+
+namespace windrow {
+
+template <class T>
+detail::MatrixState<T>& state_of(const Matrix<T>& A) {
+  return detail::MatrixState<T>::of(A);
+}
+
+}  // namespace windrow

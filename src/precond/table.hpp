@@ -1,0 +1,40 @@
+#pragma once
+
+// Every preconditioner that has a name. C++, C, Python and the command all make them from here.
+
+#include <array>
+
+#include "operator/linear_map.hpp"
+#include "windrow/preconditioner.hpp"
+
+namespace windrow::precond {
+
+using detail::LinearMap;
+using detail::MapHandle;
+
+/// For a square A.
+template <class T>
+using Maker = MapHandle<T>(const Device& device, const Operator<T>& A,
+                           const PreconditionerOptions& options);
+
+template <class T>
+MapHandle<T> make_jacobi(const Device& device, const Operator<T>& A,
+                         const PreconditionerOptions& options);
+template <class T>
+MapHandle<T> make_block_jacobi(const Device& device, const Operator<T>& A,
+                               const PreconditionerOptions& options);
+
+template <class T>
+struct Named {
+  const char* name;
+  Maker<T>* make;
+};
+
+template <class T>
+inline constexpr std::array table{
+    Named<T>{"none", nullptr},
+    Named<T>{"jacobi", make_jacobi<T>},
+    Named<T>{"block-jacobi", make_block_jacobi<T>},
+};
+
+}  // namespace windrow::precond

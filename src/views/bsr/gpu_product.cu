@@ -1,0 +1,277 @@
+// One launch multiplies a BsrView. Its first thread blocks are the long-row finders, which find and
+// sum the long block rows. The others have a team for each band of the remaining block rows.
+
+#include "device/device_state.hpp"
+#include "views/bsr/gpu_walk.hpp"
+#include "views/bsr/long_row.hpp"
+#include "views/bsr/product.hpp"
+
+namespace windrow::block {
+namespace {
+
+/// A thread's place: in which team, and over which value of which of the team's blocks.
+struct Place {
+  int team;
+  int depth;
+  int row;
+  int col;
+};
+
+/// A band of a block row.
+template <class N>
+struct alignas(16) Job {
+  const N* values;
+  const sparse::Columns::Word* columns;
+  int blocks;
+  int rows;  ///< 0 if there is nothing to store.
+  std::int32_t first_row;
+};
+
+template <class N, Path path>
+struct BsrProduct : gpu::KernelDefaults {
+  static constexpr int most_threads = largest_thread_block;
+  static constexpr int resident_blocks = path == Path::general ? 2 : 4;
+
+  struct Shared {
+    Job<N> jobs[most_jobs];
+    N sums[sum_bytes / sizeof(N)];
+    std::int32_t found[most_threads];  ///< By a long-row finder's probes.
+    bool is_last;
+  };
+
+  Blocks blocks;
+  GpuPlan plan;
+  const N* values;
+  Operands<N> operands;
+  N* partial_sums;  ///< For each long-row finder, of a row that began earlier and of one that goes
+                    ///< on.
+  unsigned* arrivals;  ///< For each long-row finder, of a row that ends in its span and of one that
+                       ///< goes on.
+
+  WINDROW_ON_GPU void operator()(Shared& shared) const {
+    if (gpu::block_index() >= plan.long_row_finders) {
+      multiply_short_rows(gpu::block_index() - plan.long_row_finders, shared);
+    } else if (operands.epilogue.needs_sums()) {
+      find_and_sum_long_rows(shared);
+    }
+  }
+
+  WINDROW_ON_GPU Place place(int thread) const {
+    const int team = plan.team.quotient(thread);
+    const int in_team = thread - team * plan.team.value;
+    const int depth = plan.layer.quotient(in_team);
+    const int in_layer = in_team - depth * plan.layer.value;
+    const int line = plan.line.quotient(in_layer);
+    const int in_line = in_layer - line * plan.line.value;
+    return {team, depth, blocks.by_columns ? in_line : line, blocks.by_columns ? line : in_line};
+  }
+
+  /// `sums` has a line of `outputs` for each member. Calls `finish(output, total)` for each.
+  template <class Finish>
+  WINDROW_ON_GPU void add_members(int thread, N* sums, int outputs, int members,
+                                  const Finish& finish) const {
+    constexpr int most_in_turn = 32;
+    gpu::block_barrier();
+    while (members > most_in_turn) {
+      const int kept = divide_up(members, 2);
+      WINDROW_NO_UNROLL
+      for (int i = thread; i < (members - kept) * outputs; i += plan.threads) {
+        sums[i] = sums[i] + sums[i + kept * outputs];
+      }
+      members = kept;
+      gpu::block_barrier();
+    }
+    WINDROW_NO_UNROLL
+    for (int output = thread; output < outputs; output += plan.threads) {
+      N total = sums[output];
+      for (int member = 1; member < members; ++member)
+        total = total + sums[member * outputs + output];
+      finish(output, total);
+    }
+  }
+
+  WINDROW_ON_GPU bool is_row(std::int64_t block_row, unsigned row) const {
+    return row < static_cast<unsigned>(blocks.height) &&
+           block_row * blocks.height + row < blocks.rows;
+  }
+
+  /// Where a thread starts, given where its band and its block do.
+  WINDROW_ON_GPU std::int64_t offset_of(int layer, int row, int col) const {
+    return layer * blocks.size() + std::int64_t{row} * blocks.down() +
+           std::int64_t{col} * blocks.across();
+  }
+
+  WINDROW_ON_GPU int passes_from(int col) const {
+    return plan.passes - (col >= blocks.width - (plan.passes - 1) * plan.cols ? 1 : 0);
+  }
+
+  /// There are hardly more jobs than rows, so their numbers fit.
+  WINDROW_ON_GPU Job<N> job_numbered(unsigned number) const {
+    const unsigned block_row = plan.bands == 1 ? number : number / plan.bands;
+    const int row = static_cast<int>(number - block_row * plan.bands) * plan.rows.value;
+    if (!is_row(block_row, row)) return {};
+    const auto first_row = static_cast<std::int32_t>(block_row * blocks.height + row);
+    const int rows =
+        smaller(plan.rows.value, smaller(blocks.height - row, blocks.rows - first_row));
+    if (!operands.epilogue.needs_sums()) return {nullptr, nullptr, 0, rows, first_row};
+    const std::int64_t first = blocks.offsets[block_row];
+    const std::int64_t length = blocks.offsets[block_row + 1] - first;
+    if (length > plan.longest) return {};
+    return {values + first * blocks.size() + offset_of(0, row, 0),
+            blocks.columns.words + first * blocks.columns.words_each, static_cast<int>(length),
+            rows, first_row};
+  }
+
+  WINDROW_ON_GPU void multiply_short_rows(unsigned thread_block, Shared& shared) const {
+    const int jobs = plan.teams * plan.rounds;
+    const int thread = gpu::thread_index();
+    if (thread < jobs) shared.jobs[thread] = job_numbered(thread_block * jobs + thread);
+    const Place at = place(thread);
+    const std::int64_t offset = offset_of(at.depth, at.row, at.col);
+    const int passes = passes_from(at.col);
+    const int outputs = jobs * plan.rows.value;
+    N* const sums = shared.sums + (at.depth * plan.cols + at.col) * outputs + at.row;
+    gpu::block_barrier();
+
+    WINDROW_NO_UNROLL
+    for (int i = at.team < plan.teams ? at.team : jobs; i < jobs; i += plan.teams) {
+      const Job<N> job = shared.jobs[i];
+      const int steps =
+          at.row < job.rows ? plan.depth.quotient(job.blocks + plan.depth.value - 1 - at.depth) : 0;
+      const Position<N> start{job.values + offset,
+                              job.columns + at.depth * blocks.columns.words_each,
+                              static_cast<unsigned>(at.col)};
+      const bool swapped = path == Path::general && plan.along_passes;
+      sums[i * plan.rows.value] =
+          sum_walk<path>(blocks, plan.of_team, start, swapped ? steps : passes,
+                         swapped ? passes : steps, operands.x);
+    }
+
+    add_members(thread, shared.sums, outputs, plan.depth.value * plan.cols,
+                [&](int output, N total) {
+                  const int i = plan.rows.quotient(output);
+                  const int row = output - i * plan.rows.value;
+                  if (row < shared.jobs[i].rows)
+                    operands.epilogue.store(shared.jobs[i].first_row + row, total);
+                });
+  }
+
+  /// A long row that reaches into the span holds one of its ends or one of the probes between.
+  WINDROW_ON_GPU void find_and_sum_long_rows(Shared& shared) const {
+    const std::int64_t begin = gpu::block_index() * plan.span;
+    const std::int64_t end = smaller(begin + plan.span, blocks.count);
+    const std::int64_t probe = begin + std::int64_t{gpu::thread_index()} * plan.longest;
+    const bool probes = probe < end + plan.longest;
+    shared.found[gpu::thread_index()] =
+        probes ? long_row_holding(blocks, smaller(probe, end - 1), plan.longest) : -1;
+    gpu::block_barrier();
+
+    std::int32_t previous = -1;
+    WINDROW_NO_UNROLL
+    for (int i = 0; std::int64_t{i - 1} * plan.longest < end - begin; ++i) {
+      const std::int32_t block_row = shared.found[i];
+      if (block_row <= previous) continue;
+      previous = block_row;
+      multiply_long_row(block_row, shared);
+    }
+  }
+
+  /// All teams work on the part of the row in this span. If there are other parts, the last
+  /// long-row finder to finish one adds them all, in the same order every time.
+  WINDROW_ON_GPU void multiply_long_row(std::int32_t block_row, Shared& shared) const {
+    const std::int64_t span_begin = gpu::block_index() * plan.span;
+    const std::int64_t row_begin = blocks.offsets[block_row];
+    const std::int64_t row_end = blocks.offsets[block_row + 1];
+    const std::int64_t begin = larger(row_begin, span_begin);
+    const auto length = static_cast<int>(smaller(row_end, span_begin + plan.span) - begin);
+    const auto first_long_row_finder = static_cast<int>(row_begin / plan.span);
+    const int parts = static_cast<int>((row_end - 1) / plan.span) - first_long_row_finder + 1;
+    const auto partial_sum = [&](int part, unsigned row) {
+      return partial_sums +
+             (2LL * (first_long_row_finder + part) + (part == 0 ? 1 : 0)) * blocks.height + row;
+    };
+    const auto store = [&](unsigned row, N total) {
+      operands.epilogue.store(std::int64_t{block_row} * blocks.height + row, total);
+    };
+
+    // On AMD GPUs, the general kernel has no registers left for this short cut.
+    const bool stores_at_once = path != Path::general && parts == 1;
+    const auto sum_part = [&](int row, int layer, int col) {
+      const Position<N> start{values + begin * blocks.size() + offset_of(layer, row, col),
+                              blocks.columns.words + (begin + layer) * blocks.columns.words_each,
+                              static_cast<unsigned>(col)};
+      const int steps = divide_up(length - layer, plan.teams * plan.depth.value);
+      return sum_walk<path>(blocks, plan.of_long_row_finder, start, passes_from(col), steps,
+                            operands.x);
+    };
+    for_each_band(block_row, shared, sum_part, [&](unsigned row, N total) {
+      if (stores_at_once) return store(row, total);
+      *partial_sum(gpu::block_index() - first_long_row_finder, row) = total;
+    });
+    unsigned* const counter = arrivals + 2 * first_long_row_finder + (parts > 1 ? 1 : 0);
+    if (stores_at_once || !gpu::arrive_as_block(counter, parts, shared.is_last)) return;
+
+    const auto add_parts = [&](int row, int layer, int col) {
+      N sum{};
+      WINDROW_NO_UNROLL
+      for (int part = layer * plan.cols + col; part < parts; part += members()) {
+        sum = sum + gpu::load_published(partial_sum(part, row));
+      }
+      return sum;
+    };
+    for_each_band(block_row, shared, add_parts, store);
+  }
+
+  /// The threads of a long-row finder that share a row.
+  WINDROW_ON_GPU int members() const { return plan.teams * plan.depth.value * plan.cols; }
+
+  /// For each row, calls `finish(row, total)` with the total of `term(row, layer, col)` over the
+  /// layers of all teams.
+  template <class Term, class Finish>
+  WINDROW_ON_GPU void for_each_band(std::int32_t block_row, Shared& shared, const Term& term,
+                                    const Finish& finish) const {
+    WINDROW_NO_UNROLL
+    for (unsigned first = 0; first < static_cast<unsigned>(blocks.height);
+         first += plan.rows.value) {
+      // An AMD GPU has no registers for what could be worked out before the loop.
+      const int thread = gpu::opaque(gpu::thread_index());
+      const Place at = place(thread);
+      const int layer = at.team * plan.depth.value + at.depth;
+      if (at.team < plan.teams) {
+        shared.sums[(layer * plan.cols + at.col) * plan.rows.value + at.row] =
+            is_row(block_row, first + at.row) ? term(first + at.row, layer, at.col) : N{};
+      }
+      add_members(thread, shared.sums, plan.rows.value, members(), [&](int in_band, N total) {
+        if (is_row(block_row, first + in_band)) finish(first + in_band, total);
+      });
+      gpu::block_barrier();
+    }
+  }
+};
+
+}  // namespace
+
+template <class N>
+void multiply(const OnGpu& exec, const Blocks& blocks, const N* values,
+              const Operands<N>& operands) {
+  const Device& device = exec.device();
+  const GpuPlan plan = plan_product(device, blocks, sizeof(N));
+
+  N* const partial_sums = state_of(device).scratch<N>(2LL * plan.long_row_finders * blocks.height);
+  unsigned* const arrivals = state_of(device).arrival_counters(2LL * plan.long_row_finders);
+  const std::int64_t jobs = std::int64_t{blocks.block_rows} * plan.bands;
+  const auto launch = [&]<Path path>(std::integral_constant<Path, path> /*tag*/) {
+    gpu::launch(device, plan.long_row_finders + divide_up(jobs, plan.teams * plan.rounds),
+                BsrProduct<N, path>{{}, blocks, plan, values, operands, partial_sums, arrivals},
+                plan.threads);
+  };
+  if (plan.path == Path::cached) return launch(std::integral_constant<Path, Path::cached>{});
+  if (plan.path == Path::streaming) return launch(std::integral_constant<Path, Path::streaming>{});
+  launch(std::integral_constant<Path, Path::general>{});
+}
+
+#define WINDROW_INSTANTIATE(T) \
+  template void multiply(const OnGpu&, const Blocks&, const Number<T>*, const Operands<Number<T>>&);
+WINDROW_FOR_VALUE_TYPES(WINDROW_INSTANTIATE)
+
+}  // namespace windrow::block
