@@ -24,6 +24,7 @@ int default_threads() { return 1; }
 #include <vector>
 
 #include "cpu/helper.hpp"
+#include "cpu/openmp_standin.hpp"
 
 namespace windrow::cpu {
 namespace {
@@ -58,21 +59,31 @@ class Team {
 
   void give_back() { is_taken_.store(false, std::memory_order_release); }
 
-  /// The child of a fork has none of their threads, and starts its own.
-  static void forget_all() { newest = nullptr; }
+  /// The child of a fork has none of their threads, and starts its own. OpenMP would wait for
+  /// the threads that it had.
+  static void forget_all() {
+    newest = nullptr;
+    is_forked = true;
+  }
 
   void run(const SharedJob& job) {
+    if (stand_in_.takes(job)) return stand_in_.run(job);
     const int helped = hire(job.count - 1);
     for (int i = 0; i < helped; ++i) helpers_[i]->offer(job, i + 1);
     std::atomic_thread_fence(std::memory_order_seq_cst);
     for (int i = 0; i < helped; ++i) helpers_[i]->wake_if_asleep();
 
     job.run_share(job.context, 0, job.count);
+    int taken_back = 0;
     for (int index = job.count - 1; index > 0; --index) {
-      if (index > helped || helpers_[index - 1]->take_back())
-        job.run_share(job.context, index, job.count);
+      if (index <= helped && !helpers_[index - 1]->take_back()) continue;
+      job.run_share(job.context, index, job.count);
+      ++taken_back;
     }
     for (int i = 0; i < helped; ++i) helpers_[i]->wait_until_done();
+    // With several teams, it is their callers that keep the cores busy.
+    if (!is_forked && helped == job.count - 1 && older_ == nullptr && newest == this)
+      stand_in_.note(job, 2 * taken_back <= helped);
   }
 
  private:
@@ -90,11 +101,13 @@ class Team {
   }
 
   static inline std::atomic<Team*> newest = nullptr;
+  static inline bool is_forked = false;
 
   Team* older_ = nullptr;
   std::atomic<bool> is_taken_ = true;
   std::vector<Helper*> helpers_;
   Clock::time_point next_try_;
+  OpenMpStandIn stand_in_;
 };
 
 const bool watches_for_forks = pthread_atfork(nullptr, nullptr, Team::forget_all) == 0;

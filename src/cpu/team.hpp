@@ -5,7 +5,7 @@
 // A job is cut into shares. The calling thread offers one to each helper, does its own, and then
 // takes back those that no helper has started. So it never waits for a helper that has no core,
 // that the system has refused, or that a fork has left behind. OpenMP's threads wait in all three
-// cases, which is why OpenMP only says how many threads to use, and where.
+// cases, so they are used only where they are running already (cpu/openmp_standin.hpp).
 
 #include "windrow/export.h"
 

@@ -108,6 +108,17 @@ TEST(Threads, SpreadOverTheProcessorsThoughOpenMpHasPinnedTheCaller) {
   EXPECT_GE(CPU_COUNT(&all), std::min(2, omp_get_num_procs()));
 }
 
+TEST(Threads, GiveTheSameBitsBetweenTheProgramsOwnParallelRegionsAndAfterAFork) {
+  const LargeProduct work;
+  for (int turn = 0; turn < 200; ++turn) {
+    int threads = 0;
+#pragma omp parallel num_threads(std::min(3, omp_get_num_procs())) reduction(+ : threads)
+    threads += 1;
+    ASSERT_TRUE(work.is_right()) << "after a region of " << threads;
+  }
+  EXPECT_TRUE(holds_in_forked_child([&] { return work.is_right(); }));
+}
+
 TEST(Threads, MayBeOneOfTheCallersOwnTeam) {
   Random random(61);
   const auto given = mixed_matrix<double>(random, 50'000);
