@@ -232,7 +232,8 @@ WINDROW_ON_GPU Words<bytes> load_words_streaming(const void* address) {
 #if WINDROW_HIP
   return __builtin_nontemporal_load(static_cast<const Words<bytes>*>(address));
 #else
-  // Unlike __ldcs, this takes no line of the level 1 cache at all.
+  // Unlike __ldcs, this takes no line of the level 1 cache at all. It has no hint to prefetch 256
+  // bytes, which slows slices of 16 rows by up to a fifth.
   Words<bytes> words;
   if constexpr (bytes == 4) {
     asm volatile("ld.global.nc.L1::no_allocate.b32 %0, [%1];" : "=r"(words) : "l"(address));
@@ -308,6 +309,7 @@ __global__ void WINDROW_LAUNCH_BOUNDS(Kernel::most_threads, Kernel::resident_blo
   const Kernel& kernel = arguments.kernel;
 #endif
 #if __CUDA_ARCH__ >= 900
+  // No kernel tells the next one to start before it ends, since that slows small solves.
   if constexpr (Kernel::launches_early) asm volatile("griddepcontrol.wait;" ::: "memory");
 #endif
   if constexpr (std::is_void_v<typename Kernel::Shared>) {

@@ -195,7 +195,9 @@ class DiagonalProduct {
   DiagonalsView diagonals_;
   ValuesView<V> values_;
   bool by_tiles_;
-  int pass_strips_;  ///< Those read side by side. The sums wait in memory between such passes.
+  /// Those read side by side. The sums wait in memory between such passes. Zen 4 reads strips that
+  /// lie tile by tile fastest in fours, and mirrored ones in eights.
+  int pass_strips_;
   std::int64_t rows_;
   std::int64_t cols_;
   const N* x_;

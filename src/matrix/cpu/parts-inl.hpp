@@ -131,6 +131,7 @@ class PartProduct {
       if (layout_.rest == nullptr) writer_.prefetch(slice * height + rows_ahead);
       prefetcher.get_ahead_of(slice);
       const int width = width_of(slice);
+      // Short rows in the cache take up to twice as long in the general loop as in the one below.
       if (width > run_length || (width > 0 && shares_offsets(slice))) {
         multiply_wide_or_shared(slice, prefetcher);
         continue;

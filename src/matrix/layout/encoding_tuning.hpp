@@ -1,6 +1,6 @@
 #pragma once
 
-// When an encoding pays. docs/architecture.md has the measurements.
+// When an encoding pays.
 
 #include <cstdint>
 

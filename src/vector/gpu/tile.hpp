@@ -45,6 +45,7 @@ class GpuTile {
     if (!wanted || !has(0)) return {};
     const auto load_all = [&](auto aligned) {
       return make([&](int e) {
+        // Loads and stores give the cache no hint, since hints slow `scale_add_multi` on an H100.
         return gpu::load_writable<aligned>(vector + first_ + (has(e) ? e * threads : 0));
       });
     };

@@ -1,6 +1,6 @@
 #pragma once
 
-// How GPU threads share a BsrView. docs/architecture.md has the measurements.
+// How GPU threads share a BsrView.
 //
 // A team of threads lies over the values as they are stored, so that it reads one stretch of memory
 // at each step, and a thread stays in one row. It covers `depth` small blocks at a time. A large

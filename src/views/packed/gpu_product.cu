@@ -1,4 +1,4 @@
-// Chooses the kernels for packed products. docs/architecture.md has the measurements.
+// Chooses the kernels for packed products.
 
 #include <bit>
 
@@ -150,6 +150,7 @@ void multiply(const OnGpu& exec, const Problems<N>& problems) {
   if (upper.n <= tuning.staged.value_or(widest_band) &&
       Staged::room_for(upper.n) <= Staged::capacity)
     return multiply_staged(device, upper);
+  // Going by rows reads each value twice, but saves a launch, which is half of a small product.
   if (upper.count <= tuning.row_wise.value_or(usual_row_wise) / upper.values_each())
     return multiply_rows(device, upper);
   multiply_tiles(device, upper);
