@@ -25,6 +25,7 @@ class Matrix(DeviceOperator):
     def __init__(
         self, sparse: Any, device: Device | str | None = None, *, values_change_often: bool = False
     ) -> None:
+        """With `values_change_often`, updates are cheaper, since values are not compressed."""
         self._storage = Storage(sparse, device, values_change_often)
         super().__init__(self._storage.dtype, self._storage.shape)
         self.device = self._storage.device
@@ -111,9 +112,11 @@ class Matrix(DeviceOperator):
         return self._scaled(-1)
 
     def rmatvec(self, x: Array) -> Array:
+        """`matvec` with the conjugate transpose."""
         return self.H.matvec(x)
 
     def rmatmat(self, x: Array) -> Array:
+        """The product of the conjugate transpose and a 2-D array."""
         return self.H @ x
 
     _rmatvec, _rmatmat = rmatvec, rmatmat

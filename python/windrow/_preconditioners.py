@@ -34,10 +34,11 @@ class Preconditioner(DeviceOperator):
     """An approximate inverse of a matrix, which keeps its values until it is refreshed.
 
     `M @ r` applies it. It is a LinearOperator, so the solvers of SciPy and CuPy take it as M too.
-    `preconditioner`, `jacobi` and `block_jacobi` make one; its constructor is not public.
+    `preconditioner`, `jacobi` and `block_jacobi` make one.
     """
 
     def __init__(self, name: str, A: Any, block_size: int, device: Device | str | None) -> None:
+        """Not public: call `preconditioner`."""
         self._A = A = _with_entries(A, device)
         super().__init__(value_type(*types_of(A)), A.shape)
         self._name, self._block_size = name, block_size
