@@ -146,6 +146,12 @@ TEST_F(Manual, Solvers) {
   expect_solution(x, {1, 2});
 }
 
+TEST_F(Manual, ChoosingByName) {
+  const Doubles b{0, 5};
+#include "solvers/choosing-by-name.inc"
+  expect_solution(x, {1, 2});
+}
+
 TEST_F(Manual, Callbacks) {
   const auto launch_stencil = [](const double* in, double* out, void* /*stream*/) {
     out[0] = 2 * in[0] - in[1];
