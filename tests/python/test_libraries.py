@@ -78,8 +78,9 @@ def test_pytorchs_other_layouts_are_checked(torch):
 
 
 def test_jax_gives_inputs_and_gets_results_but_gives_no_output():
-    jnp = pytest.importorskip("jax.numpy")
-    A, x, y = windrow.Matrix(DOUBLING.astype(np.float32)), jnp.ones(3), jnp.zeros(3)
+    jax = pytest.importorskip("jax")
+    A = windrow.Matrix(DOUBLING.astype(np.float32))
+    x, y = jax.device_put((np.ones(3, np.float32), np.zeros(3, np.float32)), jax.devices("cpu")[0])
     assert isinstance(A @ x, type(x))
     assert_array_equal(windrow.cg(lambda v: A @ v, x)[0], [0.5] * 3)
     for write in lambda: windrow.multiply(A, x, y), lambda: windrow.fill(1, y):
