@@ -18,7 +18,7 @@ thread_local int current_index = 0;
 void use_current_gpu() { ++emulator::current_gpu().uses; }
 
 bool is_spoilt(void* stream) {
-  return static_cast<emulator::Stream*>(stream)->waits_before_recording !=
+  return static_cast<emulator::Stream*>(stream)->waits_before_recording.at(current_index) !=
          emulator::current_gpu().waits_for_all_streams;
 }
 
@@ -76,8 +76,8 @@ bool capturing(void* stream) {
 using Graph = std::vector<emulator::Work>;
 
 void begin_capture(void* stream) {
-  *static_cast<emulator::Stream*>(stream) = {Graph(),
-                                             emulator::current_gpu().waits_for_all_streams};
+  *static_cast<emulator::Stream*>(stream) = {
+      Graph(), {emulator::gpus[0].waits_for_all_streams, emulator::gpus[1].waits_for_all_streams}};
 }
 void* end_capture(void* stream) {
   Graph graph = std::move(*static_cast<emulator::Stream*>(stream)->recording);

@@ -14,7 +14,7 @@ using Work = std::function<void()>;
 /// Work runs as soon as it is given, unless it is being recorded for a graph.
 struct Stream {
   std::optional<std::vector<Work>> recording;
-  int waits_before_recording = 0;
+  std::array<int, 2> waits_before_recording{};  ///< On each GPU.
 };
 
 void enqueue(void* stream, Work work);
