@@ -11,11 +11,15 @@ struct NormAndLargest {
   RangedSquares<Real> squares;
   Real largest;  ///< NaN if any is.
 
-  WINDROW_INLINE static Real larger_by_bits(Real a, Real b) {
-    return same_bits<Real>(larger(same_bits<BitsOf<Real>>(a), same_bits<BitsOf<Real>>(b)));
+  /// By their bits, since a GPU's absolute value may leave the sign on a NaN.
+  WINDROW_INLINE static Real larger_magnitude(Real a, Real b) {
+    using Bits = BitsOf<Real>;
+    constexpr Bits all_but_sign = ~std::make_unsigned_t<Bits>{0} >> 1;
+    return same_bits<Real>(
+        larger(same_bits<Bits>(a) & all_but_sign, same_bits<Bits>(b) & all_but_sign));
   }
   WINDROW_INLINE NormAndLargest operator+(const NormAndLargest& more) const {
-    return {squares + more.squares, larger_by_bits(largest, more.largest)};
+    return {squares + more.squares, larger_magnitude(largest, more.largest)};
   }
 };
 
@@ -34,7 +38,7 @@ struct FindNormAndLargest : Adds<NormAndLargest<Real>> {
     const auto first = tile.load(squared);
     const auto second = tile.load(searched);
     add(0, [&](int e, Sum sum) -> Sum {
-      return {sum.squares.with(first[e]), Sum::larger_by_bits(sum.largest, magnitude(second[e]))};
+      return {sum.squares.with(first[e]), Sum::larger_magnitude(sum.largest, second[e])};
     });
   }
 
