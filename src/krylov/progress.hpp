@@ -19,15 +19,16 @@ template <class Real>
 struct Progress {
   static constexpr Real epsilon = std::numeric_limits<Real>::epsilon();
 
-  Real target;
+  // What every step reads comes first, so that one load from memory brings it.
   Halt halt;
-  std::int64_t iterations;
-  Real least_residual;          ///< With its drift.
-  std::int64_t best_iteration;  ///< The one that had it, or 0.
   /// A method whose residual may grow has two vectors for x. Its next update reads one and writes
   /// the same, or the other if it would overwrite the best iterate. So keeping that costs no copy.
   int x_read;
   int x_written;
+  std::int64_t iterations;
+  Real target;
+  Real least_residual;          ///< With its drift.
+  std::int64_t best_iteration;  ///< The one that had it, or 0.
   Real residuals[remembered_residuals];
 
   WINDROW_INLINE bool has_halted() const { return halt != Halt::none; }

@@ -18,8 +18,9 @@ struct Scalars {
   int iterations_astray;  ///< In a row, with ρ far above its least.
   // Sizes in the norm of the inverse of M, which need no pass over the vectors.
   RealOf<N> square_of_p;
-  RealOf<N> size_of_x;
-  RealOf<N> gain;  ///< The largest |q| over the size of p.
+  RealOf<N> square_of_x;
+  RealOf<N> x_along_p;       ///< Their inner product, with the sign that makes it positive.
+  RealOf<N> square_of_gain;  ///< The gain is the largest |q| over the size of p.
 };
 
 template <class N>
@@ -56,6 +57,7 @@ struct State : StepBase<N> {
     const Real beta = before.rho == 0 ? 0 : rho / before.rho;
     scalars->beta = beta;
     scalars->square_of_p = fused(beta * beta, before.square_of_p, magnitude(rho));
+    scalars->x_along_p = magnitude(beta) * before.x_along_p;
     scalars->rho = rho;
     scalars->least_rho = least;
     scalars->iterations_astray = iterations_astray;
@@ -96,13 +98,16 @@ struct FindAlpha : State<N> {
   WINDROW_INLINE void take(DotAndSquare<N> pq) const {
     const Scalars<N> before = *this->scalars;
     const RealOf<N> curvature = real_part(pq.dot);
-    this->progress->x_read = this->progress->x_written;
+    const int x_written = this->progress->x_written;
     const bool goes_on = this->keeps_sign(curvature, before.curvature);
     const RealOf<N> alpha = goes_on ? before.rho / curvature : 0;
-    const RealOf<N> size_of_p = square_root(before.square_of_p);
+    const RealOf<N> x_along_p = fused(magnitude(alpha), before.square_of_p, before.x_along_p);
+    this->progress->x_read = x_written;
     this->scalars->alpha = from_real<N>(alpha);
-    this->scalars->size_of_x = fused(magnitude(alpha), size_of_p, before.size_of_x);
-    this->scalars->gain = larger(before.gain, square_root(pq.square) / size_of_p);
+    this->scalars->x_along_p = x_along_p;
+    this->scalars->square_of_x =
+        fused(magnitude(alpha), before.x_along_p + x_along_p, before.square_of_x);
+    this->scalars->square_of_gain = larger(before.square_of_gain, pq.square / before.square_of_p);
     this->scalars->curvature = curvature;
   }
 };
@@ -131,8 +136,8 @@ struct UpdateResidual : State<N>, Adds<DotAndSquare<RealOf<N>>> {
   WINDROW_INLINE void finish(int /*item*/, Sum total) const {
     // Loads that come before any store are one trip to memory.
     const Scalars<N> before = *this->scalars;
-    const bool goes_on =
-        this->progress->end_iteration(square_root(total.square), before.gain * before.size_of_x);
+    const RealOf<N> size_of_terms = square_root(before.square_of_gain * before.square_of_x);
+    const bool goes_on = this->progress->end_iteration(square_root(total.square), size_of_terms);
     this->progress->plan_update_of_x(this->progress->iterations - 1);
     if (goes_on && finds_beta) this->take_rho(total.dot, before);
   }
