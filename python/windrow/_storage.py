@@ -1,7 +1,6 @@
 """The entries of a Matrix, which its transposes and multiples share."""
 
 import math
-import weakref
 from dataclasses import replace
 from typing import Any
 
@@ -13,6 +12,7 @@ from ._arrays import Array
 from ._call import Call, type_of, wait_for_streams
 from ._devices import Device, shared_device
 from ._pattern import Pattern
+from ._source import UnsortedSource
 from ._sparse import arrays_of
 
 
@@ -27,9 +27,9 @@ class Storage:
         self._library, self._place, self._block = call.library, call.place, arrays.block
         # The pattern of sorted CSR takes no memory until it is needed, since it can be read back.
         self._pattern = None if self.native.was_given_as_sorted_csr else Pattern(arrays)
-        # SciPy and CuPy sort a matrix in place, even in calls that seem only to read it.
-        may_be_sorted = self._pattern and not getattr(sparse, "has_canonical_format", True)
-        self._unsorted_source = weakref.ref(sparse) if may_be_sorted else lambda: None
+        self._source = None
+        if self._pattern and not getattr(sparse, "has_canonical_format", True):
+            self._source = UnsortedSource(sparse, self._pattern)
 
     def update_from_sparse(self, sparse: Any) -> None:
         arrays = arrays_of(sparse)
@@ -46,11 +46,10 @@ class Storage:
                 "this is a copy of a Matrix that was not given as sorted CSR, so the order of its "
                 "values is lost; pass a sparse matrix"
             )
-        source = self._unsorted_source()
-        if source is None or not self._may_follow_new_order(values, source):
+        if self._source is None or not self._may_follow_new_order(values, self._source):
             self._update(values)
-        elif values is source.data:
-            self.update_from_sparse(source)
+        elif (sparse := self._source.sparse()) is not None and values is sparse.data:
+            self.update_from_sparse(sparse)
         else:
             raise ValueError(
                 "the sparse matrix has been reordered since this Matrix was made of it, so these "
@@ -85,12 +84,11 @@ class Storage:
         bsr.data = values[bsr.data]
         return bsr
 
-    def _may_follow_new_order(self, values: Array, source: Any) -> bool:
+    def _may_follow_new_order(self, values: Array, source: UnsortedSource) -> bool:
         call = Call(values, [], self.device)
-        if self._pattern is None or call.is_capturing():
+        if call.is_capturing():
             return False
-        is_as_long = math.prod(call.adopt("values", values).shape) == source.data.size
-        return is_as_long and not self._pattern.is_that_of(arrays_of(source))
+        return source.could_have_another_order(math.prod(call.adopt("values", values).shape))
 
     def _update(self, values: Array) -> None:
         if not np.can_cast(type_of(values), self.dtype, "same_kind"):

@@ -55,6 +55,19 @@ def test_scipy_may_sort_the_matrix_in_place(form):
     assert_array_equal(A @ x, [107, 235])
 
 
+@pytest.mark.parametrize("form", ["csr", "csc"])
+@pytest.mark.parametrize("wrap", [lambda S: S, lambda S: S.T, lambda S: type(S)(S)])
+def test_a_sort_is_noticed_though_the_source_is_gone(form, wrap):
+    S = unsorted(form)
+    A, expected = windrow.Matrix(wrap(S)), 2 * wrap(S).toarray()
+    A.update_values(2 * S.data)
+    S.sort_indices()
+    S = 3 * S
+    with pytest.raises(ValueError, match="could be in either order"):
+        A.update_values(S.data)
+    assert_array_equal(A.tocsr().toarray(), expected)
+
+
 def test_values_with_repeats_keep_their_order_when_scipy_has_merged_them():
     S = scipy.sparse.coo_array(([1.0, 2, 4], ([0, 0, 0], [1, 0, 1])))
     A = windrow.Matrix(S)
