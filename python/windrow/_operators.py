@@ -1,11 +1,12 @@
 """Turns whatever a solver is given into something that the library can multiply by."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from . import _native
-from ._arrays import DType, Library, is_instance
+from ._arrays import Array, DType, Library, is_instance, library_of
 from ._call import Call, type_of
 from ._devices import Device
 from ._matrix import Matrix
@@ -19,9 +20,20 @@ def analysed(A: Any, device: Device | str | None) -> Any:
 
 def as_inverse(M: Any) -> Any:
     """SciPy's and CuPy's factors and PyAMG's solvers are no operators, but each has one."""
-    if any(is_instance(M, f"{name}.sparse.linalg", "SuperLU") for name in ("scipy", "cupyx.scipy")):
-        return M.solve
+    if is_instance(M, "scipy.sparse.linalg", "SuperLU"):
+        # Asking for its L would copy the factors.
+        return partial(_solve_with, M, M.solve(np.zeros(M.shape[0], np.float32)).dtype)
+    if is_instance(M, "cupyx.scipy.sparse.linalg", "SuperLU"):
+        return partial(_solve_with, M, M.L.dtype)
     return M.aspreconditioner() if hasattr(M, "aspreconditioner") else M
+
+
+def _solve_with(factors: Any, dtype: DType, r: Array) -> Array:
+    """Factors take only vectors of their own type."""
+    if type_of(r).kind == "c" and dtype.kind != "c":
+        return _solve_with(factors, dtype, r.real) + 1j * _solve_with(factors, dtype, r.imag)
+    library = library_of(r)
+    return factors.solve(library.cast(library.adopt(r), dtype))
 
 
 def is_view(A: Any) -> bool:

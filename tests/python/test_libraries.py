@@ -122,6 +122,15 @@ def test_scipys_factors_precondition(random):
         assert windrow.gmres(S, b, M=factors)[1].iterations == 1
 
 
+@pytest.mark.parametrize("of_factors", [np.float32, np.float64])
+@pytest.mark.parametrize("of_b", [np.float64, np.complex128])
+def test_factors_may_be_of_a_narrower_type_than_b(random, of_factors, of_b):
+    S, b = random.definite(20).tocsc(), random.array(20, of_b)
+    x, report = windrow.gmres(S, b, M=sla.splu(S.astype(of_factors)))
+    assert report.converged and report.iterations <= 4
+    assert_allclose(S @ x, b, atol=1e-7)
+
+
 def test_a_solver_of_pyamg_preconditions():
     pyamg = pytest.importorskip("pyamg")
     S, b = pyamg.gallery.poisson((30, 30), format="csr"), np.ones(900)
