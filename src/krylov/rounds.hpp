@@ -46,7 +46,8 @@ class Rounds {
     }
     if (tolerance_.admits(standing_)) report_.reason = StopReason::converged;
     if (x_is_unwritten_) fill(system_.device, 0, x_);
-    report_.residual = standing_.residual;
+    // A residual that could not be confirmed must not look as if it had passed.
+    report_.residual = standing_.residual + (report_.converged() ? 0 : standing_.doubt);
     report_.relative_residual = report_.residual / solving_.b_norm;
     inspector_.count_products(report_.iterations * recurrence_.products_per_iteration());
   }

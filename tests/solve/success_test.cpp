@@ -24,6 +24,7 @@ void expect_truthful(const TestMatrix<T>& host, const std::vector<T>& b) {
                      {.max_iterations = 40});
       const double exact = relative_residual(host, b, x);
       EXPECT_LE(exact, report.converged() ? default_rtol<T> : 10);
+      EXPECT_TRUE(report.converged() || report.residual > 0);
       for (const T element : x) EXPECT_TRUE(std::isfinite(std::abs(element)));
     }
   }
