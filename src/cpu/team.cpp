@@ -67,7 +67,7 @@ class Team {
   }
 
   void run(const SharedJob& job) {
-    if (stand_in_.takes(job)) return stand_in_.run(job);
+    if (!is_forked && stand_in.takes(job)) return stand_in.run(job);
     const int helped = hire(job.count - 1);
     for (int i = 0; i < helped; ++i) helpers_[i]->offer(job, i + 1);
     std::atomic_thread_fence(std::memory_order_seq_cst);
@@ -83,7 +83,7 @@ class Team {
     for (int i = 0; i < helped; ++i) helpers_[i]->wait_until_done();
     // With several teams, it is their callers that keep the cores busy.
     if (!is_forked && helped == job.count - 1 && older_ == nullptr && newest == this)
-      stand_in_.note(job, 2 * taken_back <= helped);
+      stand_in.note(job, 2 * taken_back <= helped);
   }
 
  private:
@@ -102,12 +102,13 @@ class Team {
 
   static inline std::atomic<Team*> newest = nullptr;
   static inline bool is_forked = false;
+  /// OpenMP keeps other threads for each caller.
+  static inline thread_local OpenMpStandIn stand_in;
 
   Team* older_ = nullptr;
   std::atomic<bool> is_taken_ = true;
   std::vector<Helper*> helpers_;
   Clock::time_point next_try_;
-  OpenMpStandIn stand_in_;
 };
 
 const bool watches_for_forks = pthread_atfork(nullptr, nullptr, Team::forget_all) == 0;
