@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 #include <strings.h>
 
+#include <algorithm>
 #include <cmath>
 #include <string>
 #include <vector>
@@ -20,8 +21,10 @@ namespace {
 
 std::string parse(const char* option, std::string_view name,
                   const std::vector<std::string>& choices) {
+  std::string spelt(name);
+  std::ranges::replace(spelt, '_', '-');
   for (const std::string& choice : choices) {
-    if (strcasecmp(std::string(name).c_str(), choice.c_str()) == 0) return choice;
+    if (strcasecmp(spelt.c_str(), choice.c_str()) == 0) return choice;
   }
   refuse(option, name, fmt::format("one of {}", fmt::join(choices, ", ")));
 }

@@ -106,6 +106,7 @@ TEST_F(SolveCommand, SaysWhereTheDiagonalIsZero) {
   EXPECT_EQ(solve("hollow --preconditioner none").at("singular_row"), nullptr);
   // Its one block is the whole matrix.
   EXPECT_EQ(solve("hollow --preconditioner block-jacobi --block 2x2").at("iterations"), 1);
+  EXPECT_EQ(solve("hollow --preconditioner Block_Jacobi --block 2x2").at("iterations"), 1);
 }
 
 TEST_F(SolveCommand, ReportsTheTrueResidualOfTheXThatItWrites) {
