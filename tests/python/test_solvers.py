@@ -126,6 +126,8 @@ def test_a_monitor_sees_progress_and_may_cancel(random):
 
 
 def test_a_long_solve_lets_other_threads_run_and_ctrl_c_stops_it(lib):
+    # A shell's background jobs start with this signal ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     n = 400_000
     S = scipy.sparse.diags_array([-1.0, 2, -1], offsets=[-1, 0, 1], shape=(n, n)).tocsr()
     solver, b = windrow.Solver("cg", lib.sparse(S)), lib.array(np.ones(n))
