@@ -12,7 +12,7 @@ namespace windrow::precond {
 using detail::LinearMap;
 using detail::MapHandle;
 
-/// For a square A.
+/// For a square A, which may change or go once this returns. A preconditioner copies what it needs.
 template <class T>
 using Maker = MapHandle<T>(const Device& device, const Operator<T>& A,
                            const PreconditionerOptions& options);
