@@ -34,28 +34,28 @@ struct Progress {
   WINDROW_INLINE bool has_halted() const { return halt != Halt::none; }
 
   /// Returns whether the method goes on. The true residual drifts from the recurrence's by the
-  /// rounding errors of `size_of_terms`, an estimate of |A| |x|. On a singular matrix, x can grow
-  /// until that is all there is, and such an iterate must not pass for the best.
-  WINDROW_INLINE bool end_iteration(Real residual, Real size_of_terms) {
-    const bool goes_on = residual > target && is_finite(residual);
-    const Real at_most = fused(epsilon, size_of_terms, residual);
-    const bool is_best = at_most < least_residual;
+  /// rounding errors of |A| |x|, whose square `square_of_terms` estimates. On a singular matrix, x
+  /// can grow until that is all there is, and such an iterate must not pass for the best.
+  ///
+  /// The iterate that was last written is `lag_of_x` iterations behind this one.
+  WINDROW_INLINE bool end_iteration(Real residual, Real square_of_terms, int lag_of_x = 0) {
+    // Loads that come before any store or square root are one trip to memory.
     const std::int64_t done = iterations + 1;
+    const std::int64_t best_before = best_iteration;
+    const Real least_before = least_residual;
+    const int newest = x_written;
+    const bool goes_on = residual > target && is_finite(residual);
+
+    const Real at_most = fused(epsilon, square_root(square_of_terms), residual);
+    const std::int64_t best = at_most < least_before ? done : best_before;
     residuals[(done - 1) % remembered_residuals] = residual;
     iterations = done;
-    if (is_best) {
-      least_residual = at_most;
-      best_iteration = done;
-    }
+    least_residual = best == done ? at_most : least_before;
+    best_iteration = best;
+    x_read = newest;
+    x_written = best == done - lag_of_x && best > 0 ? 1 - newest : newest;
     if (!goes_on) halt = is_finite(residual) ? Halt::reached_target : Halt::not_finite;
     return goes_on;
-  }
-
-  /// Says which iterate the last update of x has written.
-  WINDROW_INLINE void plan_update_of_x(std::int64_t iteration) {
-    const int newest = x_written;
-    x_written = best_iteration == iteration && iteration > 0 ? 1 - newest : newest;
-    x_read = newest;
   }
 
   bool has_earlier_best() const { return best_iteration > 0 && best_iteration < iterations; }

@@ -17,7 +17,7 @@ struct Scalars {
   /// From such a residual on, rounding errors are as large as the one that it started with.
   RealOf<N> hopeless;
   RealOf<N> square_of_t = 0;
-  RealOf<N> gain = 0;  ///< The largest |t| / |z|.
+  RealOf<N> square_of_gain = 0;  ///< The gain is the largest |t| / |z|.
 };
 
 /// What the end of an iteration sums.
@@ -132,13 +132,10 @@ struct UpdateResidual : State<N>, Adds<Sums<N>> {
     const Scalars<N> now = *this->scalars;
     const DotAndSquare<N> of_r = sums.of_r;
     const RealOf<N> residual = square_root(of_r.square);
-    const RealOf<N> gain = sums.square_of_z > 0
-                               ? larger(now.gain, square_root(now.square_of_t / sums.square_of_z))
-                               : now.gain;
-    this->scalars->gain = gain;
-    const bool goes_on =
-        this->progress->end_iteration(residual, gain * square_root(sums.square_of_x));
-    this->progress->plan_update_of_x(this->progress->iterations);
+    const RealOf<N> square_of_gain = larger(
+        now.square_of_gain, zero_unless(sums.square_of_z > 0, now.square_of_t / sums.square_of_z));
+    const bool goes_on = this->progress->end_iteration(residual, square_of_gain * sums.square_of_x);
+    this->scalars->square_of_gain = square_of_gain;
     if (!goes_on) return;
     if (is_zero(now.omega) || this->is_orthogonal_to_shadow(of_r) || residual > now.hopeless) {
       this->progress->halt = Halt::breakdown;

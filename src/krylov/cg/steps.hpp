@@ -136,9 +136,8 @@ struct UpdateResidual : State<N>, Adds<DotAndSquare<RealOf<N>>> {
   WINDROW_INLINE void finish(int /*item*/, Sum total) const {
     // Loads that come before any store are one trip to memory.
     const Scalars<N> before = *this->scalars;
-    const RealOf<N> size_of_terms = square_root(before.square_of_gain * before.square_of_x);
-    const bool goes_on = this->progress->end_iteration(square_root(total.square), size_of_terms);
-    this->progress->plan_update_of_x(this->progress->iterations - 1);
+    const bool goes_on = this->progress->end_iteration(
+        square_root(total.square), before.square_of_gain * before.square_of_x, /*lag_of_x=*/1);
     if (goes_on && finds_beta) this->take_rho(total.dot, before);
   }
 };

@@ -21,7 +21,8 @@ constexpr int resident_threads() {
 template <class Operation, int threads>
 struct VectorKernel : gpu::KernelDefaults {
   static constexpr int most_threads = threads;
-  static constexpr int resident_blocks = resident_threads<Operation>() / threads;
+  /// Several generations of GPU hold no more than 16, however small.
+  static constexpr int resident_blocks = smaller(resident_threads<Operation>() / threads, 16);
   static constexpr bool launches_early = true;
 };
 
