@@ -34,7 +34,8 @@ using ListElement = typename std::remove_cvref_t<List>::value_type::value_type;
 enum class Form { one, list };
 
 template <Value T>
-struct WINDROW_API VectorOperations {
+class WINDROW_API VectorOperations {
+ public:
   using Real = RealPart<T>;
 
   static void copy(const Device& device, In<T> x, Out<T> z);
