@@ -22,6 +22,8 @@ ROOT = Path(__file__).resolve().parent.parent
 GCC_ONLY_FLAGS = {"-fno-loop-unroll-and-jam", "-Wno-subobject-linkage", "-mtls-dialect=gnu2"}
 # For omp.h and libFuzzer's header. Debian lets only one release of Clang have OpenMP.
 NEWER_HEADERS = "-idirafter/usr/lib/llvm-19/lib/clang/19/include"
+# Python 3.15's headers do not see that Clang 14 has them.
+PYTHON_ATOMICS = "-D_Py_USE_GCC_BUILTIN_ATOMICS=1"
 FUZZER_FLAGS = ["-std=c++20", f"-I{ROOT / 'include'}", f"-I{ROOT / 'tests'}"]
 INCLUDE = re.compile(r'^#include "(.+?)"', re.MULTILINE)
 USING_DECLARATION = re.compile(r"^\s*using [\w:]+::\w+;", re.MULTILINE)
@@ -75,7 +77,7 @@ def batches_of(build: Path) -> list[Batch]:
 
 def findings_in(file: Path, flags: list[str], *options: str) -> str:
     tidy = ["clang-tidy-14", "--quiet", f"--config-file={ROOT / '.clang-tidy'}", *options]
-    command = [*tidy, str(file), "--", "-xc++", NEWER_HEADERS, *flags]
+    command = [*tidy, str(file), "--", "-xc++", NEWER_HEADERS, PYTHON_ATOMICS, *flags]
     result = subprocess.run(command, capture_output=True, text=True, check=False)
     if result.returncode == 0:
         return ""

@@ -29,7 +29,7 @@ struct LikeRows {
 };
 
 template <class V>
-struct CsrRows {
+struct CsrOfDiagonals {
   DiagonalsView diagonals;
   Indices offsets;
   const V* values;
@@ -68,7 +68,7 @@ class BandPrefetcher {
 };
 
 template <class V>
-void compare_step(const CsrRows<V>& csr, std::int64_t row, const LikeRows<V>& rows, int step,
+void compare_step(const CsrOfDiagonals<V>& csr, std::int64_t row, const LikeRows<V>& rows, int step,
                   Differences& found) {
   const std::int64_t index = csr.diagonals.index(row / tile_rows, step);
   const std::int8_t partner = csr.diagonals.partners[index];
@@ -88,7 +88,7 @@ void compare_step(const CsrRows<V>& csr, std::int64_t row, const LikeRows<V>& ro
 }
 
 template <class V>
-void copy_band(const CsrRows<V>& csr, std::int64_t first, std::uint32_t steps,
+void copy_band(const CsrOfDiagonals<V>& csr, std::int64_t first, std::uint32_t steps,
                V (&out)[most_diagonals][band_rows<V>]) {
   for (std::int64_t done = 0; done < band_rows<V>;) {
     const LikeRows<V> rows = csr.like(first + done, band_rows<V> - done);
@@ -110,7 +110,7 @@ template <class V>
 Array<Differences> compare_csr_with_mirrors(const Device& device, const DiagonalsView& diagonals,
                                             const TileValues* tiles, Indices offsets,
                                             const V* csr) {
-  const CsrRows<V> all{diagonals, offsets, csr};
+  const CsrOfDiagonals<V> all{diagonals, offsets, csr};
   Array<Differences> differences(device, diagonals.tiles, uninitialized);
   cpu::run_team(cpu::threads_for(device, diagonals.rows()), [&](cpu::Worker worker) {
     const cpu::Range share = worker.share(diagonals.tiles);
@@ -137,7 +137,7 @@ Array<Differences> compare_csr_with_mirrors(const Device& device, const Diagonal
 template <class V>
 void copy_csr_to_diagonals(const Device& device, const DiagonalsView& diagonals, Indices offsets,
                            const V* csr, StoredValues& values) {
-  const CsrRows<V> all{diagonals, offsets, csr};
+  const CsrOfDiagonals<V> all{diagonals, offsets, csr};
   V* const strips = reinterpret_cast<V*>(values.strips.data());
   cpu::run_team(cpu::threads_for(device, diagonals.rows()), [&](cpu::Worker worker) {
     const bool streams = values.strips.size() / worker.count > cpu::cached_bytes &&
