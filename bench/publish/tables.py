@@ -179,8 +179,14 @@ def solve() -> Table:
     }
 
 
+def busy() -> Table:
+    results = load("cpu-busy")
+    return {"µs": times(results), "Speed-up over one thread": speedups(results)}
+
+
 TABLES: dict[str, Callable[[], Table]] = {
-    table.__name__: table for table in (sparse, real, setup, views, block, packed, vector, solve)
+    table.__name__: table
+    for table in (sparse, real, setup, views, block, packed, vector, solve, busy)
 }
 
 
