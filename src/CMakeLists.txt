@@ -15,7 +15,6 @@ set(host_sources
   csr/given_pattern.cpp
   csr/validate.cpp
   views/bsr/convert.cpp
-  views/bsr/product.cpp
   views/packed/placement.cpp
   views/packed/product.cpp
   views/product.cpp
