@@ -10,6 +10,8 @@ add_executable(windrow-bench
   peers/blas_peers.cpp
   peers/eigen_peer.cpp
   peers/plain_loops.cpp
+  suites/amg_problems.cpp
+  suites/amg_suite.cpp
   suites/block_problem.cpp
   suites/block_suite.cpp
   suites/busy_suite.cpp
@@ -24,6 +26,7 @@ add_executable(windrow-bench
   suites/vector_suite.cpp)
 windrow_target(windrow-bench)
 target_include_directories(windrow-bench PRIVATE . ${PROJECT_SOURCE_DIR}/cli)
+target_compile_definitions(windrow-bench PRIVATE WINDROW_BENCH_SOURCES="${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(windrow-bench PRIVATE
   windrow::windrow windrow::io CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json Eigen3::Eigen
   ${CMAKE_DL_LIBS})
@@ -93,4 +96,14 @@ if(WINDROW_PETSC)
   target_compile_definitions(windrow-petsc-bench PRIVATE
     WINDROW_PETSC_PLUGIN="$<TARGET_FILE:windrow_petsc>")
   add_dependencies(windrow-petsc-bench windrow_petsc)
+endif()
+
+if(WINDROW_PETSC AND petsc_mpiexec)
+  add_executable(windrow-petsc-amg-peer peers/petsc_amg_peer.cpp)
+  windrow_target(windrow-petsc-amg-peer)
+  target_include_directories(windrow-petsc-amg-peer PRIVATE .)
+  target_link_libraries(windrow-petsc-amg-peer PRIVATE windrow_petsc_host)
+  target_compile_definitions(windrow-bench PRIVATE
+    WINDROW_BENCH_MPIEXEC="${petsc_mpiexec}" WINDROW_BENCH_PETSC_AMG="$<TARGET_FILE:windrow-petsc-amg-peer>")
+  add_dependencies(windrow-bench windrow-petsc-amg-peer)
 endif()

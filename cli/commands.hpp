@@ -19,6 +19,8 @@ struct Request {
   std::string matrix;
   std::optional<std::string> vector;
   std::optional<std::string> guess;
+  std::optional<std::string> near_null_space;
+  std::optional<std::string> null_space;
   std::optional<std::string> output;
   Form form = Form::plain;
   std::optional<BlockShape> block;

@@ -131,6 +131,7 @@ class CommandLine {
         add_command(run_solve, "solve", "Solve A x = b",
                     "  windrow solve poisson3d:100 -o x.mtx\n"
                     "  windrow solve A.mtx b.mtx --method gmres --rtol 1e-6 --plot curve.svg\n"
+                    "  windrow solve tet-elastic:30 --preconditioner amg\n"
                     "  windrow solve A.mtx --block 3x3 --preconditioner block-jacobi --json\n");
     add_vector(solve, "b");
     add_output(solve, "Where x goes; .gz, .bz2, .xz or .zst compresses [stdout, if no terminal]");
@@ -159,6 +160,16 @@ class CommandLine {
         [&settings](const std::string& name) {
           settings.preconditioning = parse_preconditioning(name);
         });
+    solve
+        .add_option("--near-null-space", request_.near_null_space,
+                    "For amg: a Matrix Market file with a column for each mode")
+        ->type_name("FILE")
+        ->group("Solver");
+    solve
+        .add_option("--null-space", request_.null_space,
+                    "The same for the vectors that a singular A maps to zero")
+        ->type_name("FILE")
+        ->group("Solver");
     add_number("--rtol", settings.rtol, "R", "Stop when |b - A x| <= R |b|");
     add_number("--atol", settings.atol, "R", "Or when |b - A x| <= R");
     add_number("--max-iterations", settings.max_iterations, "N", "Give up after so many");

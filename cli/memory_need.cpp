@@ -75,8 +75,13 @@ io::MemoryNeed memory_to_solve(const Device& device, const Request& request, Met
     // Choosing a method looks at a copy of A.
     const int copies = std::max(copies_for(request), request.solver.method ? 1 : 3);
     const double solving = (vectors_of(method, request.solver) + preconditioner) * vector;
-    return std::max(peak(device, A, {copies, given}),
-                    peak(device, A, {1, given + vector, solving}));
+    // Multigrid peaks in its set-up, and keeps about half of that.
+    const double multigrid = request.solver.preconditioning == "amg"
+                                 ? 3 * A.entries * csr_entry_bytes(A) + 8 * vector
+                                 : 0;
+    return std::max({peak(device, A, {copies, given}),
+                     peak(device, A, {1, given, multigrid + 2 * vector}),
+                     peak(device, A, {1, given + vector, solving + multigrid / 2})});
   };
 }
 

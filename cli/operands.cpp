@@ -20,7 +20,8 @@ io::ReadOptions shown_on(ProgressLine& line, const char* role) {
   }};
 }
 
-/// No file has that name, and it is a family's name or has the form "word:size", perhaps misspelt.
+}  // namespace
+
 bool names_problem(const std::string& text) {
   std::error_code ignored;
   if (std::filesystem::exists(text, ignored)) return false;
@@ -31,8 +32,6 @@ bool names_problem(const std::string& text) {
   return std::ranges::any_of(io::problem_families(), has_name) ||
          (name != text && text.find_first_of("./\\") == std::string::npos);
 }
-
-}  // namespace
 
 HostMatrix load_matrix(const std::string& name, const io::MemoryNeed& memory_need) {
   if (names_problem(name)) return io::generate(name, memory_need);
@@ -45,6 +44,21 @@ HostMatrix load_matrix(const std::string& name, const io::MemoryNeed& memory_nee
 io::AnyVector load_vector(const char* role, const std::string& name) {
   ProgressLine progress;
   return io::read_vector(name, shown_on(progress, role));
+}
+
+Columns load_columns(const char* role, const std::string& name) {
+  ProgressLine progress;
+  io::ReadOptions options = shown_on(progress, role);
+  options.memory_need = [](const io::MatrixSize& size) {
+    return 16 * size.rows * size.cols + 24 * size.entries;
+  };
+  const auto in_turn = [](const auto& given) {
+    decltype(given.values) values(given.rows * given.cols);
+    for (std::size_t i = 0; i < given.values.size(); ++i)
+      values[given.columns[i] * given.rows + given.row_indices[i]] += given.values[i];
+    return Columns{given.rows, std::move(values)};
+  };
+  return std::visit(in_turn, io::read_matrix(name, options));
 }
 
 void check_length(const char* role, const std::string& name, const io::AnyVector& vector,

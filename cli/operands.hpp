@@ -18,9 +18,24 @@ using Complex = std::complex<double>;
 using HostMatrix = std::variant<io::HostCsr<double>, io::HostCoo<double>, io::HostCoo<Complex>>;
 using AnyMatrix = std::variant<Matrix<double>, Matrix<Complex>>;
 
+/// No file has that name, and it is a family's name or has the form "word:size", perhaps misspelt.
+bool names_problem(const std::string& text);
+
 /// Reads a file or generates a problem, unless the work on it would not fit in memory.
 HostMatrix load_matrix(const std::string& name, const io::MemoryNeed& memory_need);
 io::AnyVector load_vector(const char* role, const std::string& name);
+
+/// The columns of a matrix, one after the other.
+struct Columns {
+  std::int64_t rows = 0;
+  io::AnyVector values;
+
+  AnyVectorView view() const {
+    return std::visit([](const auto& all) { return AnyVectorView(all); }, values);
+  }
+};
+
+Columns load_columns(const char* role, const std::string& name);
 
 inline bool is_complex(const io::AnyVector& vector) {
   return std::holds_alternative<std::vector<Complex>>(vector);

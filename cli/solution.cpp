@@ -43,7 +43,9 @@ class Solve {
  private:
   Preconditioner<T> preconditioner() {
     const std::string wanted = settings_.preconditioning.value_or("jacobi");
-    const auto M = Preconditioner<T>::named(device_, wanted, A_, {system_.block_rows});
+    const auto M = Preconditioner<T>::named(device_, wanted, A_,
+                                            {.near_null_space = system_.near_null_space.view()});
+    solution_.levels = M.levels();
     solution_.singular_row = M.singular_row();
     if (solution_.singular_row && !settings_.preconditioning) return {};
     solution_.preconditioning = wanted;
@@ -77,7 +79,10 @@ class Solve {
   std::int64_t iterations_left() const { return settings_.max_iterations - solution_.iterations; }
 
   SolveOptions options_for(Method method, std::int64_t limit) {
-    SolveOptions options{.rtol = settings_.rtol, .atol = settings_.atol, .max_iterations = limit};
+    SolveOptions options{.rtol = settings_.rtol,
+                         .atol = settings_.atol,
+                         .max_iterations = limit,
+                         .null_space = system_.null_space.view()};
     if (ProgressLine::is_wanted()) {
       options.monitor = [this, method](const SolveProgress& now) {
         progress_.show(fmt::format("Solving with {}: iteration {}, relative residual {:.2e}",

@@ -17,7 +17,8 @@ struct LinearSystem {
   io::AnyVector b;
   std::optional<io::AnyVector> guess;
   bool has_room_for_gmres = true;
-  std::int64_t block_rows = 1;  ///< For block Jacobi.
+  Columns near_null_space = {};
+  Columns null_space = {};
 };
 
 struct Attempt {
@@ -35,6 +36,7 @@ struct Solution {
   std::string preconditioning = "none";
   /// Where the preconditioner that was asked for, or else Jacobi, has no inverse.
   std::optional<std::int64_t> singular_row;
+  std::vector<LevelStatistics> levels;
   std::int64_t iterations = 0;
   double residual = 0;  ///< The true one, of x.
   double b_norm = 0;

@@ -33,6 +33,8 @@ void check_usage(const Request& request) {
   if (request.solver.preconditioning == "block-jacobi" && !request.block) {
     refuse("--preconditioner block-jacobi needs the size of its blocks, as in --block 3x3");
   }
+  if (request.near_null_space && request.solver.preconditioning != "amg")
+    refuse("--near-null-space needs --preconditioner amg");
   if (request.plot) check_plot_path(*request.plot);
 }
 
@@ -42,6 +44,11 @@ LinearSystem load_system(const Device& device, const Request& request) {
   std::optional<io::AnyVector> guess;
   if (request.vector) b = load_vector("b", *request.vector);
   if (request.guess) guess = load_vector("the guess", *request.guess);
+  Columns modes;
+  Columns null_space;
+  if (request.near_null_space)
+    modes = load_columns("the near-null space", *request.near_null_space);
+  if (request.null_space) null_space = load_columns("the null space", *request.null_space);
 
   const auto memory_for = [&](Method method) {
     const bool has_complex_vector = (b && is_complex(*b)) || (guess && is_complex(*guess));
@@ -61,8 +68,17 @@ LinearSystem load_system(const Device& device, const Request& request) {
   if (lengths.x != lengths.y) refuse(shape + ", but a solve needs a square matrix");
   if (b) check_length("b", *request.vector, *b, lengths.y, shape);
   if (guess) check_length("the guess", *request.guess, *guess, lengths.y, shape);
+  for (const auto& [name, rows] :
+       {std::pair{request.near_null_space, modes.rows}, {request.null_space, null_space.rows}}) {
+    if (name && rows != lengths.y)
+      refuse(fmt::format("{} has {} rows, but {}", *name, rows, shape));
+  }
+  if (request.solver.preconditioning == "amg" && !request.near_null_space &&
+      names_problem(request.matrix))
+    modes.values = io::generate_modes(request.matrix);
   if (!b) b = std::vector<double>(lengths.y, 1);
-  return {std::move(A), std::move(*b), std::move(guess), has_room_for_gmres};
+  return {std::move(A),       std::move(*b),    std::move(guess),
+          has_room_for_gmres, std::move(modes), std::move(null_space)};
 }
 
 void store_in_blocks(const Device& device, BlockShape shape, LinearSystem& system) {
@@ -72,7 +88,6 @@ void store_in_blocks(const Device& device, BlockShape shape, LinearSystem& syste
         A = Matrix(device, blocks.view());
       },
       system.A);
-  system.block_rows = shape.rows;
 }
 
 /// Rows count from 1, as in a file.
@@ -87,7 +102,24 @@ Report describe_preconditioner(const Solution& solution) {
                 ? fmt::format("the block that starts in row {} is singular", number)
                 : fmt::format("row {} has a zero on the diagonal", number);
   }
-  return {{"preconditioner", solution.preconditioning, "Preconditioner", text}, row};
+  Report report{{"preconditioner", solution.preconditioning, "Preconditioner", text}, row};
+  for (const LevelStatistics& level : solution.levels) {
+    report.push_back(
+        {"",
+         fmt::format("{} rows in blocks of {}, {} entries, {}", level.rows, level.block_size,
+                     level.entries, format_bytes(static_cast<double>(level.bytes))),
+         fmt::format("Level {}", &level - solution.levels.data())});
+  }
+  if (solution.levels.empty()) return report;
+  double entries = 0;
+  for (const LevelStatistics& level : solution.levels)
+    entries += static_cast<double>(level.entries);
+  const double complexity =
+      entries / std::max(static_cast<double>(solution.levels.front().entries), 1.0);
+  report.push_back({"levels", std::ssize(solution.levels)});
+  report.push_back({"operator_complexity", complexity, "Complexity",
+                    fmt::format("{:.2f} times the entries of A", complexity)});
+  return report;
 }
 
 Report describe_solve(const Solution& solution) {
@@ -106,6 +138,7 @@ Report describe_solve(const Solution& solution) {
                  {"converged", last.report.converged()},
                  {"reason", reason_name(last.report.reason), "Result",
                   last.report.converged() ? reason : "not converged: " + reason},
+                 {"hint", last.report.hint, last.report.hint.empty() ? "" : "Hint"},
                  {"iterations", solution.iterations, "Iterations"},
                  {"residual", solution.residual},
                  {"relative_residual", relative, "Residual",
@@ -122,6 +155,8 @@ ExitStatus run_solve(const Device& device, const Request& request) {
   const bool x_takes_stdout = output && is_standard_output(*output);
   prepare_files({{"A", request.matrix},
                  {"b", request.vector},
+                 {"the near-null space", request.near_null_space},
+                 {"the null space", request.null_space},
                  {.role = "the guess", .name = request.guess, .continued_by = "x"}},
                 {{"x", output},
                  {"the report", x_takes_stdout ? std::nullopt : std::optional<std::string>("-")},

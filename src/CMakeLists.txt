@@ -25,6 +25,8 @@ set(host_sources
   matrix/statistics.cpp
   operator/matrices.cpp
   operator/operator.cpp
+  precond/amg/amg.cpp
+  precond/amg/rigid_body_modes.cpp
   precond/jacobi/jacobi.cpp
   precond/preconditioner.cpp
   krylov/elementwise.cpp
@@ -36,6 +38,7 @@ set(host_sources
 set(sources_for_each_device
   exec/find_not_finite.cpp
   vector/kernels.cpp
+  csr/algebra.cpp
   csr/setup.cpp
   views/bsr/setup.cpp
   views/packed/find_not_finite.cpp
@@ -43,7 +46,10 @@ set(sources_for_each_device
   matrix/analyse/setup.cpp
   matrix/values/setup.cpp
   operator/accurate_residual.cpp
+  operator/copy_entries.cpp
   operator/gather_blocks.cpp
+  precond/amg/cycle_kernels.cpp
+  precond/amg/setup.cpp
   precond/jacobi/invert_blocks.cpp
   krylov/bicgstab/bicgstab.cpp
   krylov/cg/cg.cpp

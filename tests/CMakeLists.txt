@@ -48,6 +48,8 @@ windrow_test_objects(device_suite
   encodings/samples.cpp
   encodings/updates_test.cpp
   fuzz/findings_test.cpp
+  multigrid/contract_test.cpp
+  multigrid/convergence_test.cpp
   operations/contract_test.cpp
   packed/arguments_test.cpp
   packed/batch_test.cpp
@@ -55,6 +57,7 @@ windrow_test_objects(device_suite
   solve/convergence_test.cpp
   solve/failure_test.cpp
   solve/linear_map_test.cpp
+  solve/null_space_test.cpp
   solve/operators_test.cpp
   solve/reuse_test.cpp
   solve/stopping_test.cpp
@@ -179,6 +182,7 @@ endif()
 if(WINDROW_BENCH)
   # The benchmark checks every result before it times it, and fails if one is wrong.
   windrow_test(bench.quick "" windrow-bench --quick --device cpu
-    --suite sparse setup views block packed vector solve busy
-    --case mesh rmat 3x3 12x5 256 batch-13 10000 small/cg small/gmres poisson2d:100)
+    --suite sparse setup views block packed vector solve amg busy
+    --case mesh rmat 3x3 12x5 256 batch-13 10000 small/cg small/gmres poisson2d:100
+           poisson3d:160 tet-elastic:58 anisotropic:160 jumps:160)
 endif()

@@ -30,6 +30,12 @@ VectorView<T> view_from(const windrow_vector& vector, const char* name) {
   return {static_cast<T*>(vector.data), vector.size, static_cast<Memory>(vector.memory)};
 }
 
+inline AnyVectorView values_from(const windrow_vector& vector, const char* name) {
+  if (is_absent(vector)) return {};
+  return with_value_type(vector.type, name,
+                         [&]<class T>(T) -> AnyVectorView { return view_from<T>(vector, name); });
+}
+
 inline IndexView indices_from(const windrow_vector& vector, const char* name) {
   if (is_absent(vector)) return {};
   return with_index_type(vector.type, name, [&]<class Index>(Index) -> IndexView {

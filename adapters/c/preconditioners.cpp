@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <variant>
 
 #include "handles.hpp"
@@ -16,6 +17,37 @@ windrow_status create_preconditioner(const char* function, windrow_type type,
   });
 }
 
+windrow_status create_named(const char* function, windrow_device* device, const char* name,
+                            windrow_type type, const windrow_matrix* A,
+                            const windrow_preconditioner_options* options,
+                            windrow_preconditioner** created) {
+  return create_preconditioner(
+      function, type, A, "A", created, [&]<class T>(const Operator<T>& typed) {
+        const windrow_preconditioner_options given = options_from(options);
+        return windrow_preconditioner{
+            nullptr, Preconditioner<T>::named(
+                         device_from(device), &required(name, "name"), typed,
+                         {given.block_size, values_from(given.near_null_space, "near_null_space"),
+                          given.full_precision != 0})};
+      });
+}
+
+template <class T>
+windrow_preconditioner_statistics statistics_from(const Preconditioner<T>& M) {
+  const std::vector<LevelStatistics> levels = M.levels();
+  windrow_preconditioner_statistics found{};
+  for (const LevelStatistics& level : levels) {
+    found.levels += 1;
+    found.block_size = levels.front().block_size;
+    found.bytes += level.bytes;
+    found.operator_complexity +=
+        static_cast<double>(level.entries) /
+        static_cast<double>(std::max<std::int64_t>(levels.front().entries, 1));
+  }
+  copy_text(M.summary(), found.summary);
+  return found;
+}
+
 }  // namespace
 }  // namespace windrow::c
 
@@ -26,12 +58,28 @@ windrow_status windrow_preconditioner_named(windrow_device* device, const char* 
                                             windrow_type type, const windrow_matrix* A,
                                             const windrow_preconditioner_options* options,
                                             windrow_preconditioner** created) {
-  return create_preconditioner(
-      __func__, type, A, "A", created, [&]<class T>(const Operator<T>& typed) {
-        return windrow_preconditioner{
-            nullptr, Preconditioner<T>::named(device_from(device), &required(name, "name"), typed,
-                                              {.block_size = options_from(options).block_size})};
-      });
+  return create_named(__func__, device, name, type, A, options, created);
+}
+
+windrow_status windrow_amg(windrow_device* device, windrow_type type, const windrow_matrix* A,
+                           const windrow_preconditioner_options* options,
+                           windrow_preconditioner** created) {
+  return create_named(__func__, device, "amg", type, A, options, created);
+}
+
+windrow_status windrow_rigid_body_modes(windrow_device* device, windrow_vector coordinates,
+                                        int64_t dimensions, windrow_vector modes) {
+  return guarded(__func__, [&] {
+    const auto fill_modes = [&]<class Real>(Real) {
+      const auto found = rigid_body_modes(device_from(device),
+                                          view_from<Real>(coordinates, "coordinates"), dimensions);
+      if (modes.size != found.size())
+        refuse("modes has ", modes.size, " elements, but must have ", found.size());
+      found.copy_to(view_from<Real>(modes, "modes"));
+      device_from(device).synchronize();
+    };
+    coordinates.type == WINDROW_FLOAT ? fill_modes(float{}) : fill_modes(double{});
+  });
 }
 
 windrow_status windrow_jacobi(windrow_device* device, windrow_type type, const windrow_matrix* A,
@@ -85,5 +133,14 @@ windrow_status windrow_preconditioner_singular_row(const windrow_preconditioner*
     required(row, "row") =
         std::visit([](const auto& typed) { return typed.singular_row().value_or(-1); },
                    required(M, "M").typed);
+  });
+}
+
+windrow_status windrow_preconditioner_get_statistics(
+    const windrow_preconditioner* M, windrow_preconditioner_statistics* statistics) {
+  return guarded(__func__, [&] {
+    const Result result(statistics, "statistics");
+    result.set(std::visit([](const auto& typed) { return statistics_from(typed); },
+                          required(M, "M").typed));
   });
 }

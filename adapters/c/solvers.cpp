@@ -44,6 +44,7 @@ SolveOptions solve_options_from(const windrow_solve_options& given) {
   if (given.ignore_rtol != 0) options.rtol = 0;
   if (given.max_iterations != 0) options.max_iterations = given.max_iterations;
   if (given.monitor_interval != 0) options.monitor_interval = given.monitor_interval;
+  options.null_space = values_from(given.null_space, "null_space");
   if (given.monitor != nullptr) {
     options.monitor = [monitor = given.monitor,
                        context = given.monitor_context](const SolveProgress& now) {
@@ -70,7 +71,8 @@ windrow_solve_report to_report(const SolveReport& report) {
           .relative_residual = report.relative_residual,
           .description = describe(report.reason),
           .history = report.history.data(),
-          .history_size = std::ssize(report.history)};
+          .history_size = std::ssize(report.history),
+          .hint = report.hint.c_str()};
 }
 
 }  // namespace

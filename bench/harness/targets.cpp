@@ -283,6 +283,52 @@ void judge_solvers(const std::vector<Result>& solve) {
   }
 }
 
+void judge_multigrid_peers(const Result& result) {
+  const auto speed_over = [&](bool is_pyamg, const char* name, double least) {
+    double best = INFINITY;
+    for (const auto& [peer, time] : result.peers_us) {
+      if (peer.starts_with("PyAMG") == is_pyamg) best = std::min(best, time);
+    }
+    if (std::isfinite(best))
+      at_least(result.name + ", speed over " + name, best / result.ours_us, least);
+  };
+  speed_over(false, "the best of hypre and GAMG", 2);
+  speed_over(true, "PyAMG's", 4);
+}
+
+void judge_multigrid(const std::vector<Result>& results) {
+  const std::map<std::string, std::pair<double, double>> h200_ms{
+      {"poisson3d:160", {12, 50}}, {"bracket-poisson", {11, 40}}, {"bracket-elastic", {14, 55}}};
+  const auto plain = std::ranges::find(results, "poisson3d:160", &Result::name);
+  for (const Result& result : results) {
+    const auto& found = result.extras;
+    const auto limit = [&](const char* what, double measured, double most) {
+      at_most(result.name + ", " + what, measured, most);
+    };
+    if (result.name.starts_with("anisotropic") || result.name.starts_with("jumps")) {
+      if (plain != results.end())
+        limit("iterations over plain Poisson's",
+              found.at("iterations") / plain->extras.at("iterations"), 3);
+      continue;
+    }
+    limit("peak memory over CSR's", found.at("peak_over_csr"), 4);
+    if (found.contains("time_growth")) {
+      limit("iterations for ten times the unknowns", found.at("iteration_growth"), 1.3);
+      limit("set-up time for ten times the unknowns", found.at("time_growth"), 12);
+      limit("peak memory for ten times the unknowns", found.at("memory_growth"), 12);
+    }
+    if (!h200_ms.contains(result.name)) continue;
+    limit("refresh over set-up", found.at("refresh_us") / found.at("setup_us"), 0.4);
+    if (!result.on_gpu) {
+      judge_multigrid_peers(result);
+      continue;
+    }
+    limit("ms to solve, on an H200", found.at("solve_us") / 1e3, h200_ms.at(result.name).first);
+    limit("ms to set up and solve, on an H200", result.ours_us / 1e3,
+          h200_ms.at(result.name).second);
+  }
+}
+
 }  // namespace
 
 void print_summary(const std::vector<Result>& results) {
@@ -299,6 +345,7 @@ void print_summary(const std::vector<Result>& results) {
   judge_packed(results);
   judge_vectors(results);
   judge_solvers(untuned(results, "solve"));
+  judge_multigrid(untuned(results, "amg"));
   for (const Result& result : results) {
     if (result.suite != "busy") continue;
     at_most(result.name + " on a busy machine, time over one thread's",

@@ -128,6 +128,10 @@ WINDROW_API std::optional<Replacement> replacement_for(const std::filesystem::pa
 /// refuses a problem if the matrix, or `memory_need` for it, is more than the usable memory.
 WINDROW_API HostCsr<double> generate(std::string_view problem, const MemoryNeed& memory_need = {});
 
+/// The near-null vectors of "tet-poisson:N" or "tet-elastic:N", one after the other, as multigrid
+/// takes them. The other problems have none.
+WINDROW_API std::vector<double> generate_modes(std::string_view problem);
+
 /// A family of generated problems, as a help text shows it.
 struct ProblemFamily {
   std::string usage;  ///< As in "poisson3d:N".

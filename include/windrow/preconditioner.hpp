@@ -2,21 +2,37 @@
 
 #include <cstdint>
 #include <optional>
+#include <ostream>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "windrow/array.hpp"
 #include "windrow/export.h"
 #include "windrow/operator.hpp"
 
 namespace windrow {
 
 struct PreconditionerOptions {
-  /// For block Jacobi. With 0, the blocks are as high as those that A was given in.
+  /// The unknowns of one node. With 0, they are the rows of the blocks that A was given in, and
+  /// multigrid also looks for blocks in A's pattern.
   std::int64_t block_size = 0;
+  /// For multigrid: up to 32 vectors that A nearly maps to zero, one after the other, on the host
+  /// or on the Device. They are copied. Elasticity needs its `rigid_body_modes`.
+  AnyVectorView near_null_space = {};
+  /// Keeps multigrid's levels in the precision of the vectors, instead of single precision.
+  bool full_precision = false;
 };
 
-/// What Preconditioner::named takes: "none", "jacobi", "block-jacobi".
+/// One level of multigrid.
+struct LevelStatistics {
+  std::int64_t rows = 0;
+  std::int64_t entries = 0;
+  std::int64_t block_size = 0;
+  std::int64_t bytes = 0;  ///< With the way to the next level, and what a refresh needs.
+};
+
+/// What Preconditioner::named takes: "none", "jacobi", "block-jacobi", "amg".
 WINDROW_API std::vector<std::string> preconditioner_names();
 
 /// An approximate inverse of a matrix. Copies share one, so a Solver sees every refresh.
@@ -38,6 +54,9 @@ class WINDROW_API Preconditioner {
   /// are as high as the blocks that A was given in.
   static Preconditioner block_jacobi(const Device& device, const Operator<T>& A,
                                      std::int64_t block_size = 0);
+  /// One V-cycle of algebraic multigrid by smoothed aggregation. It is set up on `device`.
+  static Preconditioner amg(const Device& device, const Operator<T>& A,
+                            const PreconditionerOptions& options = {});
 
   /// z = M r, as Operator::apply. With none, z = r. It throws if there is a `singular_row`.
   void apply(const Device& device, In<T> r, Out<T> z) const;
@@ -45,11 +64,20 @@ class WINDROW_API Preconditioner {
   const std::optional<Operator<T>>& as_operator() const { return inverse_; }
 
   /// Takes the present values of A, on the Device that built this. Until then it keeps the old
-  /// ones. It does nothing to the caller's own preconditioner.
+  /// ones. It does nothing to the caller's own preconditioner. Multigrid keeps its coarsening, and
+  /// needs the same pattern.
   void refresh(const Operator<T>& A);
 
   /// The first row with a zero on the diagonal, or the first row of the first singular block.
   std::optional<std::int64_t> singular_row() const;
+
+  /// Multigrid's, from the finest down. Other preconditioners have none.
+  std::vector<LevelStatistics> levels() const;
+  /// For people: a table of the levels, and what may keep a solve from converging.
+  std::string summary() const;
+  friend std::ostream& operator<<(std::ostream& out, const Preconditioner& M) {
+    return out << M.summary();
+  }
 
   // Moves copy, so that no Preconditioner is ever empty.
   Preconditioner(const Preconditioner&) = default;
@@ -60,7 +88,13 @@ class WINDROW_API Preconditioner {
   std::optional<Operator<T>> inverse_;
 };
 
-/// `jacobi` and `block_jacobi` for vectors of the matrix's own type.
+namespace detail {
+template <std::floating_point Real>
+WINDROW_API Array<Real> rigid_body_modes(const Device& device, In<Real> coordinates,
+                                         std::int64_t dimensions);
+}
+
+/// `jacobi`, `block_jacobi` and `amg` for vectors of the matrix's own type.
 template <Multipliable Kind, class T = typename Kind::value_type>
 Preconditioner<T> jacobi(const Device& device, const Kind& A) {
   return Preconditioner<T>::jacobi(device, A);
@@ -69,6 +103,21 @@ Preconditioner<T> jacobi(const Device& device, const Kind& A) {
 template <Multipliable Kind, class T = typename Kind::value_type>
 Preconditioner<T> block_jacobi(const Device& device, const Kind& A, std::int64_t block_size = 0) {
   return Preconditioner<T>::block_jacobi(device, A, block_size);
+}
+
+template <Multipliable Kind, class T = typename Kind::value_type>
+Preconditioner<T> amg(const Device& device, const Kind& A,
+                      const PreconditionerOptions& options = {}) {
+  return Preconditioner<T>::amg(device, A, options);
+}
+
+/// The motions that do not strain a body: 3 vectors in two dimensions and 6 in three, one after the
+/// other. `coordinates` holds x, y and perhaps z of each node in turn, on the host or on `device`,
+/// and the vectors hold their displacements in the same order.
+template <class Coordinates, class Real = detail::Element<Coordinates>>
+Array<Real> rigid_body_modes(const Device& device, const Coordinates& coordinates,
+                             std::int64_t dimensions) {
+  return detail::rigid_body_modes<Real>(device, coordinates, dimensions);
 }
 
 }  // namespace windrow

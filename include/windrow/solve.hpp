@@ -55,6 +55,10 @@ struct SolveOptions {
   /// Called after every `monitor_interval` iterations. It cancels by returning false.
   std::function<bool(const SolveProgress&)> monitor = {};
   std::int64_t monitor_interval = 10;
+  /// For a singular A: independent vectors that it maps to zero, one after the other, on the host
+  /// or on the Device. x is returned without them. If A is Hermitian, they are taken out of b too,
+  /// and residuals are those of what is left.
+  AnyVectorView null_space = {};
 };
 
 enum class StopReason {
@@ -65,7 +69,8 @@ enum class StopReason {
   breakdown,        ///< It would divide by zero or has diverged, and a fresh start is no help.
   indefinite,       ///< CG found that the matrix or the preconditioner is not definite.
   not_finite,       ///< A NaN or an Inf was given, or arose.
-  zero_diagonal,    ///< Jacobi cannot invert the diagonal; see Preconditioner::singular_row.
+  zero_diagonal,    ///< The preconditioner cannot invert the diagonal; see
+                    ///< Preconditioner::singular_row.
   cancelled,        ///< By the monitor.
   callback_failed,  ///< The caller's operator or preconditioner returned false.
   not_symmetric,    ///< CG failed, and the matrix or the preconditioner is not symmetric or
@@ -85,6 +90,9 @@ struct SolveReport {
   /// The residual at the start and after each iteration, from the recurrence. Where the true one
   /// was computed, it is that.
   std::vector<double> history = {};
+  /// For people, if the solve has not converged: what the preconditioner has found amiss, if
+  /// anything.
+  std::string hint = {};
 
   bool converged() const {
     return reason == StopReason::converged || reason == StopReason::zero_rhs;

@@ -100,6 +100,34 @@ VectorView<T> device_view(T* data, std::int64_t size) {
   return {data, size, Memory::device};
 }
 
+/// A borrowed vector of any value type. It converts from whatever VectorView does.
+class AnyVectorView {
+ public:
+  AnyVectorView() = default;
+
+  template <class Source, Value T = detail::Element<Source>>
+  AnyVectorView(Source&& source)
+      : is_single_(sizeof(std::real(T{})) == sizeof(float)), is_complex_(!std::is_arithmetic_v<T>) {
+    const VectorView<const T> view(source);
+    data_ = view.data();
+    size_ = view.size();
+    memory_ = view.memory();
+  }
+
+  const void* data() const { return data_; }
+  std::int64_t size() const { return size_; }
+  Memory memory() const { return memory_; }
+  bool is_single() const { return is_single_; }
+  bool is_complex() const { return is_complex_; }
+
+ private:
+  const void* data_ = nullptr;
+  std::int64_t size_ = 0;
+  Memory memory_ = Memory::both;
+  bool is_single_ = false;
+  bool is_complex_ = false;
+};
+
 /// A borrowed vector of 32- or 64-bit signed indices. It converts from whatever VectorView does.
 class IndexView {
  public:

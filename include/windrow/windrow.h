@@ -385,10 +385,13 @@ typedef struct windrow_preconditioner windrow_preconditioner;
 
 typedef struct windrow_preconditioner_options {
   size_t size;
-  int64_t block_size;  ///< For block Jacobi. 0: as high as the blocks that A was given in.
+  int64_t block_size;  ///< 0: as high as the blocks that A was given in, or that multigrid finds.
+  /// For multigrid: vectors that A nearly maps to zero, one after the other. They are copied.
+  windrow_vector near_null_space;
+  int64_t full_precision;  ///< Multigrid's levels are not rounded to single precision.
 } windrow_preconditioner_options;
 
-/// By its name: "none", "jacobi" or "block-jacobi". The error for any other lists them all.
+/// By its name: "none", "jacobi", "block-jacobi" or "amg". The error for any other lists them all.
 WINDROW_API windrow_status windrow_preconditioner_named(
     windrow_device* device, const char* name, windrow_type type, const windrow_matrix* A,
     const windrow_preconditioner_options* options, windrow_preconditioner** created);
@@ -399,6 +402,16 @@ WINDROW_API windrow_status windrow_jacobi(windrow_device* device, windrow_type t
 WINDROW_API windrow_status windrow_block_jacobi(windrow_device* device, windrow_type type,
                                                 const windrow_matrix* A, int64_t block_size,
                                                 windrow_preconditioner** created);
+/// Algebraic multigrid.
+WINDROW_API windrow_status windrow_amg(windrow_device* device, windrow_type type,
+                                       const windrow_matrix* A,
+                                       const windrow_preconditioner_options* options,
+                                       windrow_preconditioner** created);
+/// `coordinates` holds x, y and perhaps z of each node in turn. `modes` must be 3 times as long in
+/// two dimensions, and 6 times in three. Each may be on the host or on `device`.
+WINDROW_API windrow_status windrow_rigid_body_modes(windrow_device* device,
+                                                    windrow_vector coordinates, int64_t dimensions,
+                                                    windrow_vector modes);
 /// The caller's own: `inverse` takes a residual r to about A^-1 r.
 WINDROW_API windrow_status windrow_preconditioner_create(windrow_type type,
                                                          const windrow_matrix* inverse,
@@ -411,9 +424,22 @@ WINDROW_API windrow_status windrow_preconditioner_apply(windrow_device* device,
 /// Takes the present values of A. Every solver that has M sees them.
 WINDROW_API windrow_status windrow_preconditioner_refresh(windrow_preconditioner* M,
                                                           const windrow_matrix* A);
-/// The first row, counted from 0, that Jacobi cannot invert, or -1.
+/// The first row, counted from 0, whose diagonal M cannot invert, or -1.
 WINDROW_API windrow_status windrow_preconditioner_singular_row(const windrow_preconditioner* M,
                                                                int64_t* row);
+
+typedef struct windrow_preconditioner_statistics {
+  size_t size;
+  // For multigrid, and else zeros.
+  int64_t levels;
+  int64_t block_size;
+  int64_t bytes;
+  double operator_complexity;  ///< The entries of all levels, over those of A.
+  char summary[2048];          ///< For people: a table of the levels.
+} windrow_preconditioner_statistics;
+
+WINDROW_API windrow_status windrow_preconditioner_get_statistics(
+    const windrow_preconditioner* M, windrow_preconditioner_statistics* statistics);
 
 typedef struct windrow_solver windrow_solver;
 
@@ -441,6 +467,8 @@ typedef struct windrow_solve_options {
   int (*monitor)(void* context, int64_t iterations, double residual, double relative_residual);
   void* monitor_context;
   int64_t monitor_interval;  ///< 0: 10.
+  /// For a singular A: independent vectors that it maps to zero, one after the other.
+  windrow_vector null_space;
 } windrow_solve_options;
 
 typedef int windrow_stop_reason;
@@ -465,10 +493,12 @@ typedef struct windrow_solve_report {
   int64_t iterations;
   double residual;  ///< The true one.
   double relative_residual;
-  // These two last until the solver solves again or is destroyed.
+  // These pointers last until the solver solves again or is destroyed.
   const char* description;  ///< The reason, for people.
   const double* history;    ///< The residual at the start and after each iteration.
   int64_t history_size;
+  const char*
+      hint;  ///< What the preconditioner has found amiss, if the solve failed. It may be "".
 } windrow_solve_report;
 
 /// M may be null. A's values may be updated between solves.

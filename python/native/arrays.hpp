@@ -8,6 +8,7 @@
 #include <nanobind/stl/variant.h>
 
 #include <complex>
+#include <optional>
 #include <variant>
 #include <vector>
 
@@ -50,6 +51,12 @@ VectorView<T> view_as(const Array& array) {
   if (array.dtype() != nb::dtype<std::remove_const_t<T>>())
     throw nb::type_error("the arrays of one call must have one type");
   return {static_cast<T*>(array.data()), static_cast<std::int64_t>(array.size()), memory_of(array)};
+}
+
+inline AnyVectorView any_view_of(const std::optional<Input>& array) {
+  if (!array) return {};
+  return with_type(array->dtype(),
+                   [&]<class T>(T /*tag*/) { return AnyVectorView(view_as<const T>(*array)); });
 }
 
 template <class T>

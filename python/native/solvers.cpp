@@ -55,11 +55,13 @@ SolverOperator callback_operator(const Device& device, const Input& like, nb::ha
 }
 
 AnyPreconditioner make_named(const Device& device, const std::string& name, const SolverOperator& A,
-                             std::int64_t block_size) {
+                             std::int64_t block_size, const std::optional<Input>& near_null_space,
+                             bool full_precision) {
+  const PreconditionerOptions options{block_size, any_view_of(near_null_space), full_precision};
   const auto turn = A.turns->read();
   return std::visit(
       [&]<class T>(const Operator<T>& typed) {
-        return AnyPreconditioner{Preconditioner<T>::named(device, name, typed, {block_size})};
+        return AnyPreconditioner{Preconditioner<T>::named(device, name, typed, options)};
       },
       A.typed);
 }
@@ -96,6 +98,23 @@ void precondition(const AnyPreconditioner& M, const Device& device, const Input&
 std::optional<std::int64_t> singular_row(const AnyPreconditioner& M) {
   const auto turn = M.turns->read();
   return std::visit([](const auto& typed) { return typed.singular_row(); }, M.typed);
+}
+
+std::string summary(const AnyPreconditioner& M) {
+  const auto turn = M.turns->read();
+  return std::visit([](const auto& typed) { return typed.summary(); }, M.typed);
+}
+
+std::vector<LevelStatistics> levels(const AnyPreconditioner& M) {
+  const auto turn = M.turns->read();
+  return std::visit([](const auto& typed) { return typed.levels(); }, M.typed);
+}
+
+void find_rigid_body_modes(const Device& device, const Input& coordinates, std::int64_t dimensions,
+                           const Output& modes) {
+  rigid_body_modes(device, view_as<const double>(coordinates), dimensions)
+      .copy_to(view_as<double>(modes));
+  device.synchronize();
 }
 
 AnySolver make_solver(const Device& device, const std::string& method, const SolverOperator& A,
@@ -138,8 +157,10 @@ void watch(SolveOptions& options, const Device& device, nb::handle monitor, std:
 
 SolveReport solve(AnySolver& solver, const Input& b, const Output& x, bool start_from_zero,
                   std::optional<double> rtol, double atol, std::int64_t max_iterations,
-                  nb::handle monitor, std::int64_t monitor_interval) {
+                  nb::handle monitor, std::int64_t monitor_interval,
+                  const std::optional<Input>& null_space) {
   SolveOptions options{rtol, atol, max_iterations, start_from_zero};
+  options.null_space = any_view_of(null_space);
   watch(options, solver.device, monitor, monitor_interval);
   const WithoutGil without_gil;
   const Turns::Solve using_A(*solver.turns_of_A);
@@ -162,6 +183,7 @@ void bind_report(nb::module_& module) {
       .def_ro("residual", &SolveReport::residual)
       .def_ro("relative_residual", &SolveReport::relative_residual)
       .def_ro("history", &SolveReport::history)
+      .def_ro("hint", &SolveReport::hint)
       .def("converged", &SolveReport::converged);
 }
 
@@ -183,16 +205,25 @@ void bind_solvers(nb::module_& module) {
       nb::keep_alive<0, 1>());
   module.def("callback_operator", callback_operator);
 
+  nb::class_<LevelStatistics>(module, "Level")
+      .def_ro("rows", &LevelStatistics::rows)
+      .def_ro("entries", &LevelStatistics::entries)
+      .def_ro("block_size", &LevelStatistics::block_size)
+      .def_ro("bytes", &LevelStatistics::bytes);
   nb::class_<AnyPreconditioner>(module, "Preconditioner")
       .def("apply", precondition, without_gil)
+      .def("levels", levels, without_gil)
+      .def("summary", summary, without_gil)
       .def("refresh", refresh, without_gil)
       .def("singular_row", singular_row, without_gil);
-  module.def("named_preconditioner", make_named, without_gil);
+  module.def("named_preconditioner", make_named, "device"_a, "name"_a, "A"_a, "block_size"_a,
+             "near_null_space"_a.none(), "full_precision"_a, without_gil);
+  module.def("rigid_body_modes", find_rigid_body_modes, without_gil);
   module.def("general_preconditioner", make_general, nb::keep_alive<0, 1>());
 
   nb::class_<AnySolver>(module, "Solver")
       .def("solve", solve, "b"_a, "x"_a, "start_from_zero"_a, "rtol"_a.none(), "atol"_a,
-           "max_iterations"_a, "monitor"_a.none(), "monitor_interval"_a);
+           "max_iterations"_a, "monitor"_a.none(), "monitor_interval"_a, "null_space"_a.none());
   module.def("make_solver", make_solver, without_gil, nb::keep_alive<0, 3>(),
              nb::keep_alive<0, 4>());
 }

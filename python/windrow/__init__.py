@@ -3,7 +3,14 @@
 from ._devices import Device
 from ._matrix import Matrix
 from ._native import version as __version__
-from ._preconditioners import Preconditioner, block_jacobi, jacobi, preconditioner
+from ._preconditioners import (
+    Preconditioner,
+    amg,
+    block_jacobi,
+    jacobi,
+    preconditioner,
+    rigid_body_modes,
+)
 from ._products import multiply, multiply_add
 from ._solvers import SolveProgress, Solver, SolveReport, bicgstab, cg, gmres
 from ._vectors import (
@@ -37,6 +44,7 @@ __all__ = [
     "SolveReport",
     "Solver",
     "__version__",
+    "amg",
     "bicgstab",
     "block_jacobi",
     "cg",
@@ -56,6 +64,7 @@ __all__ = [
     "multiply_elements",
     "norm",
     "preconditioner",
+    "rigid_body_modes",
     "scale",
     "scale_add_multi",
     "scale_add_multi_each",

@@ -30,6 +30,24 @@ def wait_for_streams(device: Device) -> None:
             shared_device(device, stream).synchronize()
 
 
+def columns_in_turn(name: str, given: Array, rows: int, device: Device) -> Array:
+    """A plain copy of a vector or of a matrix's columns, one after the other, ready for `device`."""
+    call = Call(given, [], device)
+    array = call.adopt(name, given)
+    if array.ndim not in (1, 2) or array.shape[0] != rows:
+        raise ValueError(
+            f"{name} has the shape {tuple(array.shape)}, but must have {rows} rows, "
+            "and a column for each vector"
+        )
+    copy = call.library.copy(array.swapaxes(0, -1), call.dtype)
+    wait_for_streams(device)
+    return copy
+
+
+def exported(array: Array | None) -> object:
+    return None if array is None else library_of(array).export(array)
+
+
 class Call:
     """Its first array says where it runs, on which stream, and whose arrays its results are."""
 

@@ -127,11 +127,20 @@ class SolveReport:
     residual: float
     relative_residual: float
     history: list[float]
+    hint: str
     def converged(self) -> bool: ...
 
 class Operator: ...
 
+class Level:
+    rows: int
+    entries: int
+    block_size: int
+    bytes: int
+
 class Preconditioner:
+    def levels(self) -> list[Level]: ...
+    def summary(self) -> str: ...
     def apply(self, device: Device, r: object, z: object, /) -> None: ...
     def refresh(self, A: Operator, /) -> None: ...
     def singular_row(self) -> int | None: ...
@@ -147,6 +156,7 @@ class Solver:
         max_iterations: int,
         monitor: Callable[[int, float, float], bool] | None,
         monitor_interval: int,
+        null_space: object,
     ) -> SolveReport: ...
 
 def matrix_operator(A: Operand, like: object, /) -> Operator: ...
@@ -155,8 +165,17 @@ def callback_operator(
 ) -> Operator: ...
 def method_name(name: str, /) -> str: ...
 def named_preconditioner(
-    device: Device, name: str, A: Operator, block_size: int, /
+    device: Device,
+    name: str,
+    A: Operator,
+    block_size: int,
+    near_null_space: object,
+    full_precision: bool,
+    /,
 ) -> Preconditioner: ...
+def rigid_body_modes(
+    device: Device, coordinates: object, dimensions: int, modes: object, /
+) -> None: ...
 def general_preconditioner(inverse: Operator, /) -> Preconditioner: ...
 def make_solver(
     device: Device,

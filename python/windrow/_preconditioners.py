@@ -1,12 +1,12 @@
 """The library's own preconditioners."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from . import _native
 from ._arrays import Array, DType, value_type
-from ._call import Call, wait_for_streams
+from ._call import Call, columns_in_turn, exported, wait_for_streams
 from ._device_operator import DeviceOperator
 from ._devices import Device, private_device
 from ._matrix import Matrix
@@ -30,21 +30,52 @@ def _native_operator(
     return _native.matrix_operator(operand, np.zeros(0, dtype))
 
 
+class Level(NamedTuple):
+    """One level of multigrid. Its bytes include the way to the next level."""
+
+    rows: int
+    entries: int
+    block_size: int
+    bytes: int
+
+
 class Preconditioner(DeviceOperator):
     """An approximate inverse of a matrix, which keeps its values until it is refreshed.
 
     `M @ r` applies it. It is a LinearOperator, so the solvers of SciPy and CuPy take it as M too.
-    `preconditioner`, `jacobi` and `block_jacobi` make one.
+    `preconditioner`, `jacobi`, `block_jacobi` and `amg` make one. Printing multigrid shows its levels.
     """
 
-    def __init__(self, name: str, A: Any, block_size: int, device: Device | str | None) -> None:
+    def __init__(
+        self,
+        name: str,
+        A: Any,
+        block_size: int,
+        near_null_space: Array | None,
+        full_precision: bool,
+        device: Device | str | None,
+    ) -> None:
         """Not public: call `preconditioner`."""
         self._A = A = _with_entries(A, device)
         super().__init__(value_type(*types_of(A)), A.shape)
-        self._name, self._block_size = name, block_size
+        self._name, self._block_size, self._full_precision = name, block_size, full_precision
         self._by_type: dict[DType, _native.Preconditioner] = {}
         self.device = A.device if isinstance(A, Matrix) else Call(A.values, [], device).device
+        self._modes = near_null_space
+        if near_null_space is not None:
+            self._modes = columns_in_turn(
+                "near_null_space", near_null_space, A.shape[0], self.device
+            )
         self._native_for(self.dtype)
+
+    def __str__(self) -> str:
+        return self._native_for(self.dtype).summary().rstrip()
+
+    @property
+    def levels(self) -> list[Level]:
+        """Multigrid's, from the finest down. Other preconditioners have none."""
+        found = self._native_for(self.dtype).levels()
+        return [Level(one.rows, one.entries, one.block_size, one.bytes) for one in found]
 
     @property
     def singular_row(self) -> int | None:
@@ -69,17 +100,25 @@ class Preconditioner(DeviceOperator):
             wait_for_streams(self.device)
             A = _native_operator(self._A, dtype, self.device)
             device = private_device(self.device, 0)
-            made = _native.named_preconditioner(device, self._name, A, self._block_size)
+            made = _native.named_preconditioner(
+                device, self._name, A, self._block_size, exported(self._modes), self._full_precision
+            )
             # Of two threads that get here, both must use the one that `refresh` will find.
             self._by_type.setdefault(dtype, made)
         return self._by_type[dtype]
 
 
 def preconditioner(
-    name: str, A: Any, *, block_size: int = 0, device: Device | str | None = None
+    name: str,
+    A: Any,
+    *,
+    block_size: int = 0,
+    near_null_space: Array | None = None,
+    full_precision: bool = False,
+    device: Device | str | None = None,
 ) -> Preconditioner:
     """The one with a name such as "jacobi". The error for an unknown name lists them all."""
-    return Preconditioner(name, A, block_size, device)
+    return Preconditioner(name, A, block_size, near_null_space, full_precision, device)
 
 
 def jacobi(A: Any, *, device: Device | str | None = None) -> Preconditioner:
@@ -95,3 +134,41 @@ def block_jacobi(
     With a `block_size` of 0, they are as high as the blocks that A was given in.
     """
     return preconditioner("block-jacobi", A, block_size=block_size, device=device)
+
+
+def amg(
+    A: Any,
+    near_null_space: Array | None = None,
+    block_size: int | None = None,
+    *,
+    full_precision: bool = False,
+    device: Device | str | None = None,
+) -> Preconditioner:
+    """One cycle of algebraic multigrid, which is set up where A is.
+
+    `near_null_space` has a column for each vector that A nearly maps to zero. Elasticity needs its
+    `rigid_body_modes`. `block_size` is the number of unknowns at a node, which by default is found
+    from A. The levels are in single precision, unless `full_precision` is set.
+    """
+    return Preconditioner("amg", A, block_size or 0, near_null_space, full_precision, device)
+
+
+def rigid_body_modes(coordinates: Array) -> Array:
+    """The motions that do not strain a body, as columns: 3 in two dimensions, and 6 in three.
+
+    `coordinates` has a row for each node. The modes hold the displacements of each node in turn.
+    """
+    call = Call(coordinates, [np.float64], None)
+    shape = tuple(call.adopt("coordinates", coordinates).shape)
+    if shape[1:] not in ((2,), (3,)):
+        raise ValueError(
+            f"coordinates has the shape {shape}, but must have a row for each node, "
+            "and 2 or 3 columns"
+        )
+    if call.dtype.kind == "c":
+        raise TypeError("coordinates must be real")
+    nodes, dimensions = shape
+    modes = call.empty(dimensions * (dimensions + 1) // 2, nodes * dimensions)
+    points = call.input("coordinates", coordinates)
+    call.run(_native.rigid_body_modes, points, dimensions, call.library.export(modes))
+    return call.library.hand_back(modes.swapaxes(0, 1))

@@ -9,7 +9,7 @@ import numpy as np
 
 from . import _native
 from ._arrays import Array
-from ._call import Call, kind_of_number
+from ._call import Call, columns_in_turn, exported, kind_of_number
 from ._devices import Device, private_device
 from ._matrix import Matrix
 from ._operators import analysed, as_inverse, is_operator, is_view, operator_of, types_of
@@ -27,7 +27,10 @@ Monitor: TypeAlias = Callable[[SolveProgress], bool | None]
 
 @dataclass(frozen=True)
 class SolveReport:
-    """`residual` is the true one, of the x that is returned. `history` is the recurrence's."""
+    """`residual` is the true one, of the x that is returned. `history` is the recurrence's.
+
+    If the solve has not converged, `hint` says what the preconditioner has found amiss.
+    """
 
     converged: bool
     reason: str
@@ -35,6 +38,7 @@ class SolveReport:
     residual: float
     relative_residual: float
     history: Array = field(repr=False, compare=False)
+    hint: str = ""
 
     def __bool__(self) -> NoReturn:
         # It stands where SciPy returns `info`, which is false for success.
@@ -50,7 +54,8 @@ _SCIPY_OPTIONS = {
 
 def _refuse_options(names: Iterable[str]) -> None:
     for name in names:
-        advice = _SCIPY_OPTIONS.get(name, "rtol, atol, max_iterations, monitor or monitor_interval")
+        known = "rtol, atol, max_iterations, monitor, monitor_interval or null_space"
+        advice = _SCIPY_OPTIONS.get(name, known)
         raise TypeError(f"a solve has no option {name}; pass {advice}")
 
 
@@ -86,7 +91,7 @@ class Solver:
             )
         if not (M is None or isinstance(M, Preconditioner) or is_operator(self._M)):
             raise TypeError(
-                f"M is a {type(M).__name__}; pass windrow.jacobi(A), windrow.block_jacobi(A), or a "
+                f"M is a {type(M).__name__}; pass windrow.jacobi(A), windrow.amg(A), or a "
                 "matrix, LinearOperator or function that applies an approximate inverse of A"
             )
         self._basis = restart, flexible
@@ -103,9 +108,14 @@ class Solver:
         max_iterations: int = 20_000,
         monitor: Monitor | None = None,
         monitor_interval: int = 10,
+        null_space: Array | None = None,
         **unknown: NoReturn,
     ) -> tuple[Array, SolveReport]:
-        """Returns a new x, and how the solve went. A monitor cancels by returning False."""
+        """Returns a new x, and how the solve went. A monitor cancels by returning False.
+
+        `null_space` has a column for each vector that a singular A maps to zero. x is returned
+        without them, and if A is Hermitian they are taken out of b too.
+        """
         _refuse_options(unknown)
         guesses = [] if x0 is None else [kind_of_number(x0)]
         call = Call(b, [*types_of(self._A, self._M), *guesses], self._device)
@@ -119,6 +129,8 @@ class Solver:
             if tuple(guess.shape) not in (shape, shape[:1]):
                 raise ValueError(f"x0 has the shape {tuple(guess.shape)}, but b has {shape}")
             x[...] = guess.reshape(-1)
+        if null_space is not None:
+            null_space = columns_in_turn("null_space", null_space, shape[0], call.device)
 
         def goes_on(*progress: Any) -> bool:
             answer = None if monitor is None else monitor(SolveProgress(*progress))
@@ -136,6 +148,7 @@ class Solver:
                 max_iterations,
                 None if monitor is None else goes_on,
                 monitor_interval,
+                exported(null_space),
             )
         finally:
             self._in_use.release()
@@ -146,6 +159,7 @@ class Solver:
             report.residual,
             report.relative_residual,
             np.array(report.history),
+            report.hint,
         )
 
     def _native_for(self, call: Call, size: int) -> _native.Solver:

@@ -38,6 +38,10 @@ using RealOf = typename NumberTraits<T>::Real;
 template <class T>
 inline constexpr bool is_complex = !std::is_arithmetic_v<T>;
 
+/// The same kind of number in double precision.
+template <class T>
+using InDouble = std::conditional_t<is_complex<T>, Complex<double>, double>;
+
 template <class Real>
 using BitsOf = std::conditional_t<sizeof(Real) == 4, std::int32_t, std::int64_t>;
 

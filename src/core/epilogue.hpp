@@ -23,8 +23,9 @@ struct Epilogue {
   WINDROW_INLINE N result(N sum) const { return scale_add(alpha, sum + N{}, N{}); }
   WINDROW_INLINE N result(N sum, N old) const { return scale_add(beta, old, result(sum)); }
 
-  WINDROW_INLINE void store(std::int64_t row, N sum) const {
-    z[row] = needs_y() ? result(sum, y[row]) : result(sum);
+  WINDROW_INLINE void store(std::int64_t row, N sum, const N* addend = nullptr) const {
+    const N value = needs_y() ? result(sum, y[row]) : result(sum);
+    z[row] = addend != nullptr ? value + addend[row] : value;
   }
 };
 
@@ -61,6 +62,12 @@ struct Operands {
   const N* x;
   PendingEpilogue<N> epilogue;
   bool conjugate;  ///< The matrix's values.
+  /// Only a Matrix takes this further vector, with an α and a β that are not zero. It may be z.
+  const N* addend = nullptr;
+
+  WINDROW_INLINE void store_with_addend(std::int64_t row, N sum) const {
+    epilogue.now().store(row, sum, addend);
+  }
 };
 
 }  // namespace windrow

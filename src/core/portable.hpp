@@ -15,6 +15,13 @@
 #define WINDROW_LAMBDA
 #endif
 
+/// Marks a function that only the code of an Executor calls, and that may use its teams.
+#if WINDROW_COMPILING_FOR_GPU && (defined(__CUDACC__) || defined(__HIP__))
+#define WINDROW_HERE __attribute__((device)) inline __attribute__((always_inline))
+#else
+#define WINDROW_HERE inline __attribute__((always_inline))
+#endif
+
 #define WINDROW_INLINE WINDROW_ANYWHERE inline __attribute__((always_inline))
 
 /// For loops on a GPU, where unrolling decides what is in registers. The host's compiler is left

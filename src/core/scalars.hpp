@@ -40,6 +40,36 @@ WINDROW_INLINE N over_real(N a, RealOf<N> b) {
   }
 }
 
+// For set-up code, which a CPU runs without its instructions for a fused multiply-add.
+
+template <class R>
+WINDROW_INLINE Complex<R> operator-(Complex<R> a, Complex<R> b) {
+  return {a.re - b.re, a.im - b.im};
+}
+template <class R>
+WINDROW_INLINE Complex<R> operator*(Complex<R> a, Complex<R> b) {
+  return {a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re};
+}
+template <class R>
+WINDROW_INLINE Complex<R> operator*(R a, Complex<R> b) {
+  return {a * b.re, a * b.im};
+}
+
+template <class N>
+WINDROW_INLINE RealOf<N> squared_modulus(N a) {
+  return real_part(conjugate(a) * a);
+}
+
+/// The exponent of a double's bits: −1023 for a zero, and 1024 for what is not finite.
+WINDROW_INLINE int exponent_of(double value) {
+  return static_cast<int>(same_bits<std::int64_t>(value) >> 52 & 0x7FF) - 1023;
+}
+
+/// For an exponent from −1022 to 1023.
+WINDROW_INLINE double power_of_two(int exponent) {
+  return same_bits<double>(std::int64_t{exponent + 1023} << 52);
+}
+
 /// √(|a|² + b²), without overflow or underflow on the way.
 template <class N>
 WINDROW_INLINE RealOf<N> hypotenuse(N a, RealOf<N> b) {

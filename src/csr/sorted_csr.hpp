@@ -1,50 +1,90 @@
 #pragma once
 
-// The form in which set-up code holds a matrix of its own.
+// The form in which set-up code holds a matrix of its own: CSR that counts from 0, with ascending
+// and distinct columns in each row. Its entries may be dense blocks, each stored by rows.
 
 #include <cstdint>
 
-#include "exec/segments.hpp"
+#include "core/portable.hpp"
 #include "windrow/array.hpp"
 
 namespace windrow::sparse {
 
-/// What a kernel takes of a SortedCsr.
-template <class N>
-struct CsrRows {
-  Segments rows;
+/// What a kernel takes of a Pattern.
+struct PatternRows {
+  std::int64_t rows;
+  std::int64_t entries;
+  const std::int64_t* offsets;
   const std::int32_t* columns;
-  const N* values;
 
-  /// The value at that place, or null if there is no entry.
-  WINDROW_INLINE const N* find(std::int64_t row, std::int64_t column) const {
-    const std::int64_t first = rows.offsets[row];
-    const std::int64_t length = rows.offsets[row + 1] - first;
-    const std::int64_t at =
-        partition_point(length, [&](std::int64_t i) { return columns[first + i] < column; });
-    return at < length && columns[first + at] == column ? values + first + at : nullptr;
+  WINDROW_INLINE std::int64_t begin(std::int64_t row) const { return offsets[row]; }
+  WINDROW_INLINE std::int64_t end(std::int64_t row) const { return offsets[row + 1]; }
+  WINDROW_INLINE int length(std::int64_t row) const {
+    return static_cast<int>(end(row) - begin(row));
   }
+
+  /// The entry at that place, or -1.
+  WINDROW_INLINE std::int64_t find(std::int64_t row, std::int64_t column) const {
+    const std::int32_t* const own = columns + begin(row);
+    const int count = length(row);
+    const int at = partition_point(count, [&](int i) { return own[i] < column; });
+    return at < count && own[at] == column ? begin(row) + at : -1;
+  }
+
+  /// Rounded up, and at least 1.
+  std::int64_t mean_length() const { return entries > 0 ? divide_up(entries, rows) : 1; }
 };
 
-/// CSR that owns its arrays. It counts from 0, and each row's columns ascend and are distinct.
-template <class N>
-struct SortedCsr {
-  /// Whoever makes it fills the arrays.
-  SortedCsr(const Device& device, std::int64_t rows, std::int64_t column_count,
-            std::int64_t entries)
-      : cols(column_count),
-        offsets(device, rows + 1, entries),
-        columns(device, entries, uninitialized),
-        values(device, entries, uninitialized) {}
-
-  std::int64_t cols;
-  IndexArray offsets;
+struct Pattern {
+  std::int64_t cols = 0;
+  Array<std::int64_t> offsets;
   Array<std::int32_t> columns;
-  Array<N> values;
 
   std::int64_t rows() const { return offsets.size() - 1; }
-  CsrRows<N> view() const {
-    return {{offsets.reader(), rows(), values.size()}, columns.data(), values.data()};
+  std::int64_t entries() const { return columns.size(); }
+  PatternRows view() const { return {rows(), entries(), offsets.data(), columns.data()}; }
+};
+
+/// A pattern with values, which it only points to.
+template <class N>
+struct CsrRows : PatternRows {
+  N* values;
+  int height = 1;
+  int width = 1;
+
+  WINDROW_INLINE int block_size() const { return height * width; }
+  WINDROW_INLINE N* block(std::int64_t entry) const { return values + entry * block_size(); }
+};
+
+/// Owns values for a pattern, which must outlive it, but may be moved.
+template <class N>
+class CsrValues {
+ public:
+  CsrValues() = default;
+  /// Whoever makes it fills it.
+  CsrValues(const Device& device, const Pattern& pattern, int height = 1, int width = 1)
+      : values_(device, pattern.entries() * height * width, uninitialized),
+        view_{pattern.view(), values_.data(), height, width} {}
+
+  const CsrRows<N>& view() const { return view_; }
+  std::int64_t size() const { return values_.size(); }
+
+ private:
+  Array<N> values_;
+  CsrRows<N> view_{};
+};
+
+template <class N>
+struct SortedCsr {
+  Pattern pattern;
+  CsrValues<N> values;
+
+  /// Whoever makes it fills the arrays.
+  static SortedCsr allocate(const Device& device, std::int64_t rows, std::int64_t cols,
+                            std::int64_t entries) {
+    SortedCsr made{{cols, {device, rows + 1, uninitialized}, {device, entries, uninitialized}}, {}};
+    made.values = {device, made.pattern};
+    return made;
   }
 };
 

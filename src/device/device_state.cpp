@@ -103,13 +103,14 @@ void DeviceState::free_scratch(Block& block) noexcept {
 
 void DeviceState::release_scratch() {
   require_not_capturing("release scratch memory");
-  for (Block* block : {&scratch_, &arrival_counters_, &tables_}) {
+  for (Block* block : {&scratch_, &work_vectors_, &arrival_counters_, &tables_}) {
     if (!block->in_graph) free_scratch(*block);
   }
 }
 
 void DeviceState::free_all_scratch() noexcept {
-  for (Block* block : {&scratch_, &arrival_counters_, &tables_}) free_scratch(*block);
+  for (Block* block : {&scratch_, &work_vectors_, &arrival_counters_, &tables_})
+    free_scratch(*block);
   for (Block& block : outgrown_in_graph_) free_scratch(block);
 }
 

@@ -95,6 +95,11 @@ class WINDROW_API DeviceState {
   T* scratch(std::int64_t count) {
     return static_cast<T*>(reserve(scratch_, static_cast<std::size_t>(count) * sizeof(T)));
   }
+  /// The same for a preconditioner's vectors, which last through several operations.
+  template <class T>
+  T* work_vectors(std::int64_t count) {
+    return static_cast<T*>(reserve(work_vectors_, static_cast<std::size_t>(count) * sizeof(T)));
+  }
   /// Zeros, which a kernel may count in if it leaves zeros behind.
   unsigned* arrival_counters(std::int64_t count) {
     return static_cast<unsigned*>(
@@ -129,6 +134,7 @@ class WINDROW_API DeviceState {
 
   std::shared_ptr<Allocator> allocator_;
   Block scratch_;
+  Block work_vectors_;
   Block arrival_counters_;
   Block tables_;
   std::vector<Block> outgrown_in_graph_;

@@ -16,11 +16,27 @@ namespace windrow {
 
 enum class Side { cpu, gpu };
 
+/// Lanes that work on one item at a time. exec/cpu_team.hpp says what they can do.
+template <Side side>
+class TeamOn;
+
+struct TeamWork {
+  std::int64_t items;
+  /// So many lanes would have work on a usual item.
+  std::int64_t width;
+  /// A CPU divides the items by these: each costs `cost`, and its stretch of `offsets` if any.
+  std::int64_t cost;
+  const std::int64_t* offsets = nullptr;
+  std::int64_t scratch_bytes = 0;  ///< For each team.
+};
+
 /// A Device whose kind the compiler knows, with the primitives that set-up code is written in.
 /// exec/cpu_executor.hpp and exec/gpu_executor.hpp define them.
 template <Side side>
 class ExecutorFor {
  public:
+  using Team = TeamOn<side>;
+
   explicit ExecutorFor(const Device& device) : device_(device), arena_(device) {}
 
   const Device& device() const { return device_; }
@@ -44,6 +60,10 @@ class ExecutorFor {
   template <class Summary, class Visit>
   Array<Summary> summarise(std::int64_t groups, int lanes, const std::int64_t* offsets,
                            const Visit& visit) const;
+
+  /// Calls `body(team)` in each lane of some teams, which share the items.
+  template <class Body>
+  void run_teams(const TeamWork& work, const Body& body) const;
 
   /// How often each number below `bins` is among the first `count` keys.
   Array<std::uint32_t> histogram(Indices keys, std::int64_t count, std::int64_t bins) const;

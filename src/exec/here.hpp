@@ -8,8 +8,10 @@
 
 #if WINDROW_COMPILING_FOR_GPU
 #include "exec/gpu_executor.hpp"
+#include "exec/gpu_team.hpp"
 #else
 #include "exec/cpu_executor.hpp"
+#include "exec/cpu_team.hpp"
 #endif
 
 namespace windrow {
@@ -28,6 +30,10 @@ using Here = OnCpu;
   WINDROW_COMPILE(function<Here, double>)         \
   WINDROW_COMPILE(function<Here, Complex<float>>) \
   WINDROW_COMPILE(function<Here, Complex<double>>)
+
+/// The same for the two in double precision.
+#define WINDROW_COMPILE_FOR_DOUBLES(function) \
+  WINDROW_COMPILE(function<Here, double>) WINDROW_COMPILE(function<Here, Complex<double>>)
 
 /// Compiles `function<Here, T>` for each public value type.
 #define WINDROW_COMPILE_FOR_VALUES(function)           \

@@ -125,9 +125,12 @@ WINDROW_ON_GPU int lowest_bit(std::uint64_t bits) {
 }
 
 /// Returns the total before.
-template <class Unsigned>
-WINDROW_ON_GPU Unsigned atomic_add(Unsigned* total, std::type_identity_t<Unsigned> term) {
+template <class Integer>
+WINDROW_ON_GPU Integer atomic_add(Integer* total, std::type_identity_t<Integer> term) {
   return atomicAdd(total, term);
+}
+WINDROW_ON_GPU int atomic_replace_if(int* place, int expected, int value) {
+  return atomicCAS(place, expected, value);
 }
 WINDROW_ON_GPU void atomic_max(unsigned long long* total, unsigned long long term) {
   atomicMax(total, term);

@@ -4,6 +4,7 @@ add_library(windrow_io SHARED
   problems/generate.cpp
   problems/grids.cpp
   problems/irregular.cpp
+  problems/tetrahedra.cpp
   read/archive_reader.cpp
   read/byte_source.cpp
   read/decompress.cpp

@@ -97,8 +97,15 @@ struct Rescale {
 };
 
 template <class N>
-using Elementwise =
-    std::variant<MakeProbe<N>, KeepLargest<N>, EquilibrateRhs<N>, WeighRows<N>, Rescale<N>>;
+struct NegateConjugate {
+  N* x;
+
+  WINDROW_INLINE void operator()(std::int64_t i) const { x[i] = -conjugate(x[i]); }
+};
+
+template <class N>
+using Elementwise = std::variant<MakeProbe<N>, KeepLargest<N>, EquilibrateRhs<N>, WeighRows<N>,
+                                 Rescale<N>, NegateConjugate<N>>;
 
 template <class N>
 void for_each_element(const Device& device, std::int64_t count, const Elementwise<N>& map);

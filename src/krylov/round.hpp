@@ -92,6 +92,7 @@ class Round {
       const Out<T> candidate = system_.view(correction);
       linear_sum(system_.device, std::ldexp(Real{1}, exponent), candidate, x ? 1 : 0,
                  x.value_or(candidate), candidate);
+      system_.null_space.project(system_.device, candidate);
     }
     return found;
   }

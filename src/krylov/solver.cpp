@@ -76,24 +76,58 @@ class detail::SolverState {
       if (!options.start_from_zero)
         require_finite(device, operation_, "x", as_numbers(x.data()), x.size());
     }
-    // What a callback queues may have changed since the last solve.
+    // What a callback queues may have changed since the last solve, and so may the null space.
     const auto* const M = system_.M;
-    if (system_.A.is_callback() || (M != nullptr && M->is_callback())) pacer_.forget_graphs();
+    if (system_.A.is_callback() || (M != nullptr && M->is_callback()) ||
+        !system_.null_space.is_empty() || options.null_space.size() != 0)
+      pacer_.forget_graphs();
+    system_.null_space = {device, operation_, options.null_space, system_.size};
 
     SolveReport report;
-    if (const double b_norm = norm(device, b); b_norm == 0) {
-      report = {.reason = StopReason::zero_rhs, .history = {0}};
-      fill(device, 0, x);
-    } else {
-      const krylov::Solving<T> solving{system_, *recurrence_, pacer_, options, b_norm, report};
-      krylov::Rounds<T>(solving, workspace_.data(), b, x).run();
+    try {
+      report = solve_for(solvable_part_of(b), x, options);
+    } catch (const CallbackFailed&) {
+      const double unknown = std::numeric_limits<double>::quiet_NaN();
+      report = {StopReason::callback_failed, 0, unknown, unknown, {unknown}};
+      if (options.start_from_zero) fill(device, 0, x);
     }
+    if (M != nullptr && !report.converged()) report.hint = M->hindrance();
     pacer_.end_solve(report.iterations);
     device.synchronize();
     return report;
   }
 
  private:
+  SolveReport solve_for(In<T> b, Out<T> x, const SolveOptions& options) {
+    const double b_norm = norm(system_.device, b);
+    if (b_norm == 0) {
+      fill(system_.device, 0, x);
+      return {.reason = StopReason::zero_rhs, .history = {0}};
+    }
+    if (!options.start_from_zero) system_.null_space.project(system_.device, x);
+    SolveReport report;
+    const krylov::Solving<T> solving{system_, *recurrence_, pacer_, options, b_norm, report};
+    krylov::Rounds<T>(solving, workspace_.data(), b, x).run();
+    return report;
+  }
+
+  /// b without its part in the null space, if no x could match that.
+  In<T> solvable_part_of(In<T> b) {
+    const Device& device = system_.device;
+    krylov::NullSpace<T>& null_space = system_.null_space;
+    if (null_space.is_empty()) return b;
+    if (solvable_.size() == 0) solvable_ = {device, system_.size, uninitialized};
+    system_.for_each(krylov::MakeProbe<Number<T>>{workspace_.data(), 0});
+    system_.A.apply(device, system_.view(workspace_.data()), solvable_);
+    if (!null_space.is_outside_range(device, solvable_)) return b;
+    copy(device, b, solvable_);
+    null_space.project(device, solvable_);
+    null_space.project(device, solvable_);
+    if (norm(device, solvable_) <= null_space.rounding * norm(device, b) / 8)
+      fill(device, 0, solvable_);
+    return solvable_;
+  }
+
   krylov::Pacer::Iterations iterations() const {
     constexpr std::int64_t vectors_moved = 10;
     const auto* const M = system_.M;
@@ -135,6 +169,7 @@ class detail::SolverState {
   krylov::System<T> system_;
   std::unique_ptr<krylov::Recurrence<T>> recurrence_;
   Array<Number<T>> workspace_;
+  Array<T> solvable_;
   krylov::Pacer pacer_;
   bool is_solving_ = false;
 };

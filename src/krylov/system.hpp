@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "krylov/elementwise.hpp"
+#include "krylov/null_space.hpp"
 #include "krylov/scaling.hpp"
 #include "krylov/steps.hpp"
 #include "operator/linear_map.hpp"
@@ -38,6 +39,7 @@ class System {
   Array<Progress<Real>> progress;
   /// It may change between rounds.
   Scaling<Real> scaling;
+  NullSpace<T> null_space;
 
   bool is_preconditioned() const { return M != nullptr; }
   bool has_jacobi() const { return M != nullptr && M->factors().size() > 0; }
@@ -73,6 +75,7 @@ class System {
     const bool is_scaled = !scaling.is_identity();
     M->apply(device, view(is_scaled ? rescale(r, scaling.of_M, -scaling.left, scaled_input()) : r),
              view(room));
+    null_space.project(device, view(room));  // M may magnify it without bound.
     return is_scaled ? rescale(room, scaling.of_M, -scaling.right, room) : room;
   }
 
@@ -91,7 +94,7 @@ class System {
   /// product can take those on its way, it does nothing and returns an empty view.
   VectorView<DotAndSquare<N>> apply_with_dots(const Map* map, N* x, N* y, const N* other) {
     const bool has_applied =
-        map != nullptr && scaling.is_identity() &&
+        map != nullptr && scaling.is_identity() && (map != M || null_space.is_empty()) &&
         map->apply_with_dots(device, view(x), view(y), {other, tile_sums_.data()});
     return {tile_sums_.data(), has_applied ? tile_sums_.size() : 0, device.memory()};
   }

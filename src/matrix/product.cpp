@@ -63,6 +63,16 @@ bool sparse::multiply_with_dots(const Device& device, const Matrix<T>& A, In<T> 
 }
 
 template <Value T>
+void sparse::multiply_own(const Device& device, const Matrix<T>& A, const Number<T>* x,
+                          const Epilogue<Number<T>>& epilogue, const Number<T>* addend) {
+  using N = Number<T>;
+  const Operands<N> operands{x, {epilogue, nullptr, nullptr}, false, addend};
+  dispatch(device, [&](const auto& exec) {
+    multiply<N, N>(exec, state_of(A).layout, state_of(A).values, operands, {});
+  });
+}
+
+template <Value T>
 void prepare(const Device& device, const Matrix<T>& A) {
   state_of(A).require_usable_by(device, "prepare");
   const detail::Current current(device);
@@ -84,6 +94,7 @@ WINDROW_FOR_MATRIX_PRODUCTS(WINDROW_INSTANTIATE_PRODUCT)
 #define WINDROW_INSTANTIATE(T)                                                             \
   template bool sparse::multiply_with_dots(const Device&, const Matrix<T>&, In<T>, Out<T>, \
                                            const vector::TileDots<Number<T>>&);            \
+  WINDROW_COMPILE(sparse::multiply_own<T>)                                                 \
   template void prepare(const Device&, const Matrix<T>&);                                  \
   template void prepare(const Device&, const Transposed<T>&);
 WINDROW_FOR_VALUE_TYPES(WINDROW_INSTANTIATE)

@@ -47,4 +47,10 @@ template <Value T>
 bool multiply_with_dots(const Device& device, const Matrix<T>& A, In<T> x, Out<T> y,
                         const vector::TileDots<Number<T>>& dots);
 
+/// z = alpha A x + beta y + addend, in one pass and with no checks, for vectors that Windrow has
+/// allocated. An addend needs a beta that is not zero.
+template <Value T>
+void multiply_own(const Device& device, const Matrix<T>& A, const Number<T>* x,
+                  const Epilogue<Number<T>>& epilogue, const Number<T>* addend = nullptr);
+
 }  // namespace windrow::sparse

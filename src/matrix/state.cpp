@@ -34,8 +34,9 @@ void extract_csr(const Device& user, const Layout& layout, const StoredValues& v
 template <class T>
 sparse::SortedCsr<Number<T>> extracted(const Device& user, const Layout& layout,
                                        const StoredValues& values) {
-  sparse::SortedCsr<Number<T>> csr(user, layout.rows, layout.cols, layout.entries);
-  extract_csr(user, layout, values, csr.offsets.writer(), csr.columns.data(), csr.values.data());
+  auto csr = sparse::SortedCsr<Number<T>>::allocate(user, layout.rows, layout.cols, layout.entries);
+  extract_csr(user, layout, values, writer_of(csr.pattern.offsets), csr.pattern.columns.data(),
+              csr.values.view().values);
   return csr;
 }
 
@@ -49,12 +50,14 @@ void require_finite_entries(const Device& user, const char* operation, const Lay
   if (values.parts.size() == 0 && is_finite_array(values.slots) && is_finite_array(values.strips))
     return;
   const auto csr = extracted<T>(user, layout, values);
-  const Number<T>* numbers = csr.values.data();
+  const Number<T>* numbers = csr.values.view().values;
   const std::int64_t entry = first_not_finite(user, numbers, layout.entries);
   if (entry == layout.entries) return;
-  const std::int64_t row = partition_point(
-      layout.rows, [&](std::int64_t r) { return fetch(user, csr.offsets.view(), r + 1) <= entry; });
-  fail_not_finite(user, operation, join("A(", row, ", ", fetch(user, csr.columns, entry), ")"),
+  const std::int64_t row = partition_point(layout.rows, [&](std::int64_t r) {
+    return fetch(user, csr.pattern.offsets, r + 1) <= entry;
+  });
+  fail_not_finite(user, operation,
+                  join("A(", row, ", ", fetch(user, csr.pattern.columns, entry), ")"),
                   numbers + entry);
 }
 
@@ -126,7 +129,8 @@ template <class T>
 Symmetry MatrixState<T>::find_symmetry(const Device& user) const {
   if (!may_fit() || layout.rows != layout.cols) return Symmetry::none;
   const auto csr = extracted<T>(user, layout, values);
-  return dispatch(user, [&](const auto& exec) { return sparse::find_symmetry(exec, csr.view()); });
+  return dispatch(user,
+                  [&](const auto& exec) { return sparse::find_symmetry(exec, csr.values.view()); });
 }
 
 template <class T>

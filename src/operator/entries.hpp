@@ -5,6 +5,7 @@
 
 #include <cstdint>
 
+#include "csr/sorted_csr.hpp"
 #include "exec/executor.hpp"
 #include "matrix/layout/stored_values.hpp"
 #include "operator/view_rows.hpp"
@@ -72,9 +73,13 @@ void gather_from_layout(const Executor& exec, const Layout& layout, const Stored
 template <class Executor, class N>
 void gather_from_view(const Executor& exec, const ViewRows<N>& A, const DiagonalBlocks<N>& out);
 
-/// From `count` numbers of a narrower type, given as their parts.
+/// All entries of a square matrix, with the repeats of a view added in their order.
 template <class Executor, class N>
-void widen_parts(const Executor& exec, std::int64_t count, const void* parts, bool are_floats,
-                 bool are_pairs, N* out);
+SortedCsr<InDouble<N>> copy_entries(const Executor& exec, const AnyRows<N>& A, std::int64_t rows);
+
+/// From `count` numbers of another type, given as their parts. Only a complex N takes pairs.
+template <class Executor, class N>
+void convert_parts(const Executor& exec, std::int64_t count, const void* parts, bool are_floats,
+                   bool are_pairs, N* out);
 
 }  // namespace windrow::sparse

@@ -35,22 +35,7 @@ void gather_from_view(const Executor& exec, const ViewRows<N>& A, const Diagonal
   std::visit([&](const auto& rows) { gather_from_rows(exec, rows, out); }, A);
 }
 
-template <class Executor, class N>
-void widen_parts(const Executor& exec, std::int64_t count, const void* parts, bool are_floats,
-                 bool are_pairs, N* out) {
-  using Real = RealOf<N>;
-  constexpr int parts_out = is_complex<N> ? 2 : 1;
-  Real* const reals = reinterpret_cast<Real*>(out);
-  exec.for_each(count * parts_out, [=] WINDROW_LAMBDA(std::int64_t i) {
-    const std::int64_t at = are_pairs ? i : i / parts_out;
-    const double part =
-        are_floats ? static_cast<const float*>(parts)[at] : static_cast<const double*>(parts)[at];
-    reals[i] = are_pairs || i % parts_out == 0 ? static_cast<Real>(part) : 0;
-  });
-}
-
 WINDROW_COMPILE_FOR_NUMBERS(gather_from_layout)
 WINDROW_COMPILE_FOR_NUMBERS(gather_from_view)
-WINDROW_COMPILE_FOR_NUMBERS(widen_parts)
 
 }  // namespace windrow::sparse

@@ -3,11 +3,13 @@
 #include <cstdint>
 #include <exception>
 #include <optional>
+#include <string>
+#include <vector>
 
 #include "core/fail.hpp"
 #include "operator/entries.hpp"
 #include "vector/product_dots.hpp"
-#include "windrow/operator.hpp"
+#include "windrow/preconditioner.hpp"
 
 namespace windrow::detail {
 
@@ -64,9 +66,11 @@ class LinearMap {
   /// Overwrites `blocks` with the square blocks on its diagonal, each stored by rows.
   virtual void copy_diagonal_blocks(const Device& /*device*/, const char* operation, int /*height*/,
                                     Array<T>& /*blocks*/) const {
-    fail(ErrorCode::invalid_argument, operation, ": A is a ",
-         is_callback() ? "callback" : "preconditioner",
-         ", whose diagonal is not known; make the preconditioner a callback too");
+    refuse_to_read(operation);
+  }
+  virtual sparse::SortedCsr<InDouble<T>> copy_entries(const Device& /*device*/,
+                                                      const char* operation) const {
+    refuse_to_read(operation);
   }
 
   // For a preconditioner.
@@ -76,6 +80,16 @@ class LinearMap {
   virtual std::optional<std::int64_t> singular_row() const { return {}; }
   /// If it only multiplies each element by a factor: those, which a method applies on its way.
   virtual In<T> factors() const { return {}; }
+  /// What it has found that may keep a solve from converging, as a phrase for people.
+  virtual std::string hindrance() const { return {}; }
+  virtual std::vector<LevelStatistics> levels() const { return {}; }
+
+ private:
+  [[noreturn]] void refuse_to_read(const char* operation) const {
+    fail(ErrorCode::invalid_argument, operation, ": A is a ",
+         is_callback() ? "callback" : "preconditioner",
+         ", whose entries are not known; make the preconditioner a callback too");
+  }
 };
 
 }  // namespace windrow::detail

@@ -148,10 +148,22 @@ class Borrowed final : public LinearMap<T> {
       Array<V> narrow(device, blocks.size());
       gather(device, operation, A_, {as_numbers(narrow.data()), rows, height});
       dispatch(device, [&](const auto& exec) {
-        sparse::widen_parts(exec, narrow.size(), narrow.data(), std::is_same_v<RealOf<V>, float>,
-                            is_complex<V>, as_numbers(blocks.data()));
+        sparse::convert_parts(exec, narrow.size(), narrow.data(), std::is_same_v<RealOf<V>, float>,
+                              is_complex<V>, as_numbers(blocks.data()));
       });
     }
+  }
+
+  sparse::SortedCsr<InDouble<T>> copy_entries(const Device& device,
+                                              const char* operation) const override {
+    if constexpr (std::is_same_v<Kind, Matrix<V>>) {
+      state_of(A_).require_usable_by(device, operation);
+    } else if constexpr (std::is_same_v<Kind, Transposed<V>>) {
+      state_of(A_.matrix).require_usable_by(device, operation);
+    }
+    const sparse::AnyRows<Number<T>> rows = rows_of(device, operation, A_);
+    return dispatch(
+        device, [&](const auto& exec) { return sparse::copy_entries(exec, rows, this->size()); });
   }
 
  private:

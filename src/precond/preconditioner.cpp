@@ -1,8 +1,43 @@
+#include <iomanip>
+
 #include "core/names.hpp"
 #include "precond/table.hpp"
 #include "windrow/vector.hpp"
 
 namespace windrow {
+namespace {
+
+std::string table_of(const std::vector<LevelStatistics>& levels) {
+  using std::setw;
+  const auto line = [](const auto& name, const auto& rows, const auto& entries, const auto& block,
+                       const auto& bytes) {
+    return join(setw(5), name, setw(12), rows, setw(14), entries, setw(7), block, setw(15), bytes,
+                "\n");
+  };
+  std::string text =
+      join("Multigrid with ", levels.size(), levels.size() == 1 ? " level\n" : " levels\n") +
+      line("level", "rows", "entries", "block", "bytes");
+  LevelStatistics total;
+  for (const LevelStatistics& level : levels) {
+    text += line(&level - levels.data(), level.rows, level.entries, level.block_size, level.bytes);
+    total = {total.rows + level.rows, total.entries + level.entries, 0, total.bytes + level.bytes};
+  }
+  const auto ratio = [](std::int64_t all, std::int64_t finest) {
+    return finest > 0 ? static_cast<double>(all) / static_cast<double>(finest) : 1;
+  };
+  return text + line("all", total.rows, total.entries, "", total.bytes) +
+         join(std::fixed, std::setprecision(2), "Operator complexity ",
+              ratio(total.entries, levels[0].entries), ", grid complexity ",
+              ratio(total.rows, levels[0].rows), "\n");
+}
+
+}  // namespace
+
+void precond::require_same_place(const char* operation, const Device& owner, const Device& user) {
+  if (user.kind() == owner.kind() && user.index() == owner.index()) return;
+  fail(ErrorCode::wrong_memory, operation, ": the preconditioner is on ", owner.name(),
+       ", but the device is ", user.name());
+}
 
 std::vector<std::string> preconditioner_names() { return names_in(precond::table<double>); }
 
@@ -30,6 +65,12 @@ Preconditioner<T> Preconditioner<T>::block_jacobi(const Device& device, const Op
 }
 
 template <Value T>
+Preconditioner<T> Preconditioner<T>::amg(const Device& device, const Operator<T>& A,
+                                         const PreconditionerOptions& options) {
+  return named(device, "amg", A, options);
+}
+
+template <Value T>
 void Preconditioner<T>::apply(const Device& device, In<T> r, Out<T> z) const {
   if (inverse_) return inverse_->apply(device, r, z);
   copy(device, r, z);
@@ -48,6 +89,21 @@ void Preconditioner<T>::refresh(const Operator<T>& A) {
 template <Value T>
 std::optional<std::int64_t> Preconditioner<T>::singular_row() const {
   return inverse_ ? detail::LinearMap<T>::of(*inverse_).singular_row() : std::nullopt;
+}
+
+template <Value T>
+std::vector<LevelStatistics> Preconditioner<T>::levels() const {
+  return inverse_ ? detail::LinearMap<T>::of(*inverse_).levels() : std::vector<LevelStatistics>{};
+}
+
+template <Value T>
+std::string Preconditioner<T>::summary() const {
+  if (!inverse_) return "No preconditioner\n";
+  const std::vector<LevelStatistics> all = levels();
+  const std::string hindrance = detail::LinearMap<T>::of(*inverse_).hindrance();
+  return (all.empty() ? join("A preconditioner for ", inverse_->rows(), " rows\n")
+                      : table_of(all)) +
+         (hindrance.empty() ? "" : join("Note: ", hindrance, "\n"));
 }
 
 WINDROW_COMPILE_CLASS(Preconditioner)

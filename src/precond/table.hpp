@@ -25,6 +25,13 @@ MapHandle<T> make_block_jacobi(const Device& device, const Operator<T>& A,
                                const PreconditionerOptions& options);
 
 template <class T>
+MapHandle<T> make_amg(const Device& device, const Operator<T>& A,
+                      const PreconditionerOptions& options);
+
+/// Throws unless `user` can reach the memory of a preconditioner that `owner` has built.
+void require_same_place(const char* operation, const Device& owner, const Device& user);
+
+template <class T>
 struct Named {
   const char* name;
   Maker<T>* make;
@@ -35,6 +42,7 @@ inline constexpr std::array table{
     Named<T>{"none", nullptr},
     Named<T>{"jacobi", make_jacobi<T>},
     Named<T>{"block-jacobi", make_block_jacobi<T>},
+    Named<T>{"amg", make_amg<T>},
 };
 
 }  // namespace windrow::precond

@@ -18,6 +18,8 @@ GROWS_AFTER(windrow_counters, seconds, 56);
 GROWS_AFTER(windrow_view_arrays, row_lengths, 104);
 GROWS_AFTER(windrow_matrix_options, values_change_often, 16);
 GROWS_AFTER(windrow_matrix_statistics, kernels, 336);
+GROWS_AFTER(windrow_preconditioner_options, full_precision, 48);
+GROWS_AFTER(windrow_preconditioner_statistics, summary, 2088);
 GROWS_AFTER(windrow_gmres_options, flexible, 16);
 GROWS_AFTER(windrow_solve_options, monitor_interval, 64);
 GROWS_AFTER(windrow_solve_report, history_size, 64);

@@ -60,7 +60,7 @@ TEST(LinearMap, APreconditionerIsOneAndFollowsItsRefreshes) {
 
 TEST(Names, EveryMethodSolvesWithEveryPreconditioner) {
   const Device device = test_device();
-  const TestMatrix<double> host = banded<double>({.rows = 40});
+  const TestMatrix<double> host = banded<double>({.rows = 42});
   const Matrix<double> A = host.on(device);
   const Host b = Random(1).vector<double>(host.rows);
   for (const std::string& method : method_names()) {

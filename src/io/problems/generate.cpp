@@ -9,19 +9,13 @@
 #include "io/host_memory.hpp"
 #include "io/problems/pattern.hpp"
 #include "io/problems/random.hpp"
+#include "io/problems/tetrahedra.hpp"
 #include "windrow/error.hpp"
 #include "windrow/io.hpp"
+#include "windrow/preconditioner.hpp"
 
 namespace windrow::io {
 namespace {
-
-/// One row of a matrix whose pattern is known and whose values are to be set.
-struct Row {
-  std::int64_t index;
-  std::int64_t length;
-  const std::int32_t* columns;
-  double* values;
-};
 
 void random_values(Row row) {
   for (std::int64_t k = 0; k < row.length; ++k) {
@@ -68,6 +62,8 @@ constexpr Shape five_point{"N", five_point_pattern, square, 5};
 constexpr Shape seven_point{"N", seven_point_pattern, cube, 7};
 constexpr Shape twenty_seven_point{"N", twenty_seven_point_pattern, cube, 27};
 constexpr Shape mesh{"N", mesh_pattern, cube, 15.1};
+constexpr Shape tetrahedra{"N", tetrahedra_pattern, [](double n) { return n * square(n + 1); },
+                           15.1};
 constexpr Shape graph{"SCALE", rmat_pattern, [](double scale) { return std::exp2(scale); }, 16};
 constexpr Shape netlist{"ROWS", circuit_pattern, [](double rows) { return rows; }, 5.8};
 
@@ -82,11 +78,22 @@ struct Family {
   void (*set_values)(Row);
   std::string_view description;
   MatrixSize::Source source = MatrixSize::Source::problem;
+  std::vector<double> (*modes)(std::int64_t size) = nullptr;
 
   std::string usage() const { return std::string(name) + ":" + std::string(shape.size_name); }
 };
 
 constexpr auto constant = MatrixSize::Source::constant_stencil;
+
+std::vector<double> constant_mode(std::int64_t n) {
+  std::vector<double> mode = zeros<double>(n * (n + 1) * (n + 1));
+  std::ranges::fill(mode, 1);
+  return mode;
+}
+
+std::vector<double> rigid_modes(std::int64_t n) {
+  return rigid_body_modes(Device::cpu(), tetrahedra_coordinates(n), 3).to_host();
+}
 
 constexpr std::array families = {
     Family{"poisson2d", five_point, laplacian_values<4>, "5-point Laplacian on an N x N grid",
@@ -106,6 +113,12 @@ constexpr std::array families = {
     Family{"mesh-3dof", three_unknowns<mesh>, random_values, "the same, with 3 unknowns a node"},
     Family{"elastic-3dof", three_unknowns<twenty_seven_point>, random_values,
            "27 points on an N x N x N grid, with 3 unknowns a node"},
+    Family{"tet-poisson", tetrahedra, diffusion_values,
+           "linear elements on irregular tetrahedra in N x N x N cells",
+           MatrixSize::Source::problem, constant_mode},
+    Family{"tet-elastic", three_unknowns<tetrahedra>, elasticity_values,
+           "the same for elasticity, with 3 unknowns a node", MatrixSize::Source::problem,
+           rigid_modes},
     Family{"rmat", graph, random_values, "power-law graph of 2^SCALE vertices, 16 edges a vertex"},
     Family{"circuit", netlist, random_values,
            "short rows near the diagonal, and 10 very long ones"},
@@ -157,7 +170,8 @@ std::int64_t size_of(std::string_view problem, const Family& family,
 
 HostCsr<double> generate(std::string_view problem, const MemoryNeed& memory_need) {
   const Family& family = family_of(problem);
-  Pattern pattern = family.shape.build(size_of(problem, family, memory_need));
+  const std::int64_t size = size_of(problem, family, memory_need);
+  Pattern pattern = family.shape.build(size);
 
   const std::int64_t rows = pattern.rows();
   HostCsr<double> A{rows, rows, std::move(pattern.offsets), std::move(pattern.columns), {}};
@@ -165,9 +179,15 @@ HostCsr<double> generate(std::string_view problem, const MemoryNeed& memory_need
   parallel_for(rows, [&](std::int64_t row) {
     const std::int64_t first = A.offsets[row];
     family.set_values(
-        {row, A.offsets[row + 1] - first, A.columns.data() + first, A.values.data() + first});
+        {row, A.offsets[row + 1] - first, A.columns.data() + first, A.values.data() + first, size});
   });
   return A;
+}
+
+std::vector<double> generate_modes(std::string_view problem) {
+  const Family& family = family_of(problem);
+  const std::int64_t size = size_of(problem, family, {});
+  return family.modes != nullptr ? family.modes(size) : std::vector<double>();
 }
 
 std::vector<ProblemFamily> problem_families() {

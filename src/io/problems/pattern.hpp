@@ -21,6 +21,15 @@ struct Pattern {
   std::int64_t rows() const { return static_cast<std::int64_t>(offsets.size()) - 1; }
 };
 
+/// One row of a matrix whose pattern is known and whose values are to be set.
+struct Row {
+  std::int64_t index;
+  std::int64_t length;
+  const std::int32_t* columns;
+  double* values;
+  std::int64_t size;  ///< As in the name of the problem.
+};
+
 // Grids of n nodes a side, numbered with x running fastest.
 Pattern five_point_pattern(std::int64_t n);
 Pattern seven_point_pattern(std::int64_t n);

@@ -8,7 +8,7 @@
 namespace windrow::io {
 
 /// What a number is drawn for. Each purpose has numbers of its own.
-enum class Purpose : std::uint64_t { value = 1, link, degree, column };
+enum class Purpose : std::uint64_t { value = 1, link, degree, column, node };
 
 /// A stream of random words that belongs to one pair of indices, each below 2^32.
 class Random {

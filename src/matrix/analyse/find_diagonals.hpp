@@ -15,7 +15,7 @@ namespace windrow::sparse {
 /// Ends a list that is not full. No entry has this offset.
 inline constexpr std::int32_t end_of_offsets = INT32_MAX;
 
-struct PatternRows {
+struct RowsToMatch {
   std::int64_t count;
   Indices offsets;
   Indices columns;
@@ -41,7 +41,7 @@ struct PatternRows {
 
 /// Merges the offsets of some rows in and around a tile, and lists those that enough of them have.
 /// The neighbours vote too, since a tile may hold just one row of a grid's next line.
-WINDROW_INLINE void vote_for_offsets(const PatternRows& rows, std::int64_t tile,
+WINDROW_INLINE void vote_for_offsets(const RowsToMatch& rows, std::int64_t tile,
                                      std::int32_t* list) {
   const std::int64_t reach = smaller<std::int64_t>(3 * tile_rows, rows.count);
   const std::int64_t first =
@@ -202,7 +202,7 @@ Diagonals find_diagonals(const Executor& exec, const SortedPattern& pattern, Lay
       !tuning.uses(Encoding::diagonals, pattern.rows >= fewest_rows_for_diagonals)) {
     return {};
   }
-  const PatternRows rows{pattern.rows, pattern.row_offsets.reader(), pattern.columns};
+  const RowsToMatch rows{pattern.rows, pattern.row_offsets.reader(), pattern.columns};
   const std::int64_t tiles = divide_up(pattern.rows, tile_rows);
   Array<std::int32_t> lists(device, tiles * most_diagonals, uninitialized);
   std::int32_t* const list = lists.data();

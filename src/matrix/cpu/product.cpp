@@ -27,7 +27,7 @@ void multiply_share(cpu::Worker worker, const Layout& layout, const StoredValues
                     const Operands<N>& operands, const vector::TileDots<N>& dots,
                     const ProductScratch<N>& scratch) {
   const Share share(worker, layout, values.bytes_read_by_product(sizeof(V)), sizeof(N));
-  const RowWriter<N> writer(operands.epilogue.known, share.evicts_y);
+  const RowWriter<N> writer(operands, share.evicts_y);
   const N* const x = layout.ranked_columns.size() > 0 ? scratch.ranked_x : operands.x;
 
   DiagonalProduct<N, V>(layout, values, x, operands.conjugate, writer, dots).multiply(share.tiles);
@@ -55,11 +55,12 @@ void rank_x(const OnCpu& exec, const Layout& layout, const N* x, N* ranked_x) {
 }
 
 template <class N>
-void finish_long_rows(const OnCpu& exec, const Layout& layout, const Epilogue<N>& epilogue,
+void finish_long_rows(const OnCpu& exec, const Layout& layout, const Operands<N>& operands,
                       N* piece_sums) {
   exec.for_each(layout.pieces.size(), [=, pieces = layout.pieces.data()](std::int64_t index) {
     const Piece piece = pieces[index];
-    if (piece.index == 0) epilogue.store(piece.row, add_pairwise(piece_sums + index, piece.count));
+    if (piece.index == 0)
+      operands.store_with_addend(piece.row, add_pairwise(piece_sums + index, piece.count));
   });
 }
 
@@ -80,7 +81,7 @@ void multiply(const OnCpu& exec, const Layout& layout, const StoredValues& value
   cpu::run_team(
       cpu::threads_for(device, layout.slots + layout.diagonals.slots + layout.rows),
       [&](cpu::Worker worker) { kernel(worker, layout, values, operands, dots, scratch); });
-  if (layout.pieces.size() > 0) finish_long_rows(exec, layout, epilogue, scratch.sums);
+  if (layout.pieces.size() > 0) finish_long_rows(exec, layout, operands, scratch.sums);
 }
 
 #define WINDROW_INSTANTIATE(T, V)                                                                \

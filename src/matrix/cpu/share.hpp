@@ -53,12 +53,13 @@ struct Share {
 template <class N>
 class RowWriter {
  public:
-  RowWriter(const Epilogue<N>& epilogue, bool may_stream)
-      : epilogue_(epilogue),
-        streams_(may_stream && !epilogue.needs_y() &&
-                 reinterpret_cast<std::uintptr_t>(epilogue.z) % 16 == 0) {}
+  RowWriter(const Operands<N>& operands, bool may_stream)
+      : epilogue_(operands.epilogue.known),
+        addend_(operands.addend),
+        streams_(may_stream && !epilogue_.needs_y() &&
+                 reinterpret_cast<std::uintptr_t>(epilogue_.z) % 16 == 0) {}
 
-  WINDROW_INLINE void store(std::int64_t row, N sum) const { epilogue_.store(row, sum); }
+  WINDROW_INLINE void store(std::int64_t row, N sum) const { epilogue_.store(row, sum, addend_); }
 
   /// For `count` rows from a multiple of `count`.
   template <int count>
@@ -96,12 +97,15 @@ class RowWriter {
   WINDROW_INLINE void find_results(const N* sums, const Row& row, N* results) const {
     if (epilogue_.needs_y()) {
       for (int i = 0; i < count; ++i) results[i] = epilogue_.result(sums[i], epilogue_.y[row(i)]);
+      if (addend_ == nullptr) return;
+      for (int i = 0; i < count; ++i) results[i] = results[i] + addend_[row(i)];
     } else {
       for (int i = 0; i < count; ++i) results[i] = epilogue_.result(sums[i]);
     }
   }
 
   Epilogue<N> epilogue_;
+  const N* addend_;
   bool streams_;
 };
 

@@ -49,7 +49,7 @@ struct DiagonalProduct : gpu::KernelDefaults {
 
   WINDROW_ON_GPU void operator()() const {
     const auto store = [&](unsigned row, bool is_here, N sum) {
-      if (is_here) operands.epilogue.store(row, sum);
+      if (is_here) operands.store_with_addend(row, sum);
     };
     if (gpu::is_aligned(operands.x)) {
       multiply<true, batch>(store);

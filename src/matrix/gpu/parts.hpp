@@ -103,7 +103,7 @@ struct Parts {
       }
       place = leader;
     }
-    if (lane() == 0) operands.epilogue.store(piece.row, sum);
+    if (lane() == 0) operands.store_with_addend(piece.row, sum);
   }
 };
 

@@ -83,7 +83,7 @@ struct MatrixProduct : gpu::KernelDefaults {
     const std::int32_t row =
         parts.layout.row_at(parts.position_in(gpu::opaque(own_part())), part.in_window);
     if (!takes_narrow()) return join_groups(row, sum, shared);
-    if (row >= 0 && is_own) parts.operands.epilogue.store(row, sum);
+    if (row >= 0 && is_own) parts.operands.store_with_addend(row, sum);
   }
 
   /// That of this lane group, or -1.
@@ -157,7 +157,7 @@ struct MatrixProduct : gpu::KernelDefaults {
     N sums[groups];
     WINDROW_UNROLL
     for (int i = 0; i < groups; ++i) sums[i] = shared.sums[i][lane];
-    parts.operands.epilogue.store(row, add_pairwise(sums, groups));
+    parts.operands.store_with_addend(row, add_pairwise(sums, groups));
   }
 };
 

@@ -103,7 +103,7 @@ struct ProductWithXOnChip : gpu::KernelDefaults {
     const N sum =
         accumulate_batches<Loop<batch, true>, levels>(cursor, needs_sums && is_own ? width : 0, x);
     const std::int32_t row = parts.layout.row_at(parts.position_in(index), slice.in_window);
-    if (row >= 0 && is_own) parts.operands.epilogue.store(row, sum);
+    if (row >= 0 && is_own) parts.operands.store_with_addend(row, sum);
   }
 };
 

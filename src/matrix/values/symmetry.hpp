@@ -23,17 +23,18 @@ bool equals_transpose(const Executor& exec, const CsrRows<V>& A, bool conjugate)
   // One search finds the row of so many entries.
   constexpr int chunk = 32;
   const auto differs = [=] WINDROW_LAMBDA(std::int64_t index) {
-    std::int64_t row = A.rows.holding(index * chunk);
-    for (std::int64_t entry = index * chunk; entry < smaller(A.rows.elements, (index + 1) * chunk);
+    std::int64_t row =
+        partition_point(A.rows, [&](std::int64_t i) { return A.end(i) <= index * chunk; });
+    for (std::int64_t entry = index * chunk; entry < smaller(A.entries, (index + 1) * chunk);
          ++entry) {
-      while (A.rows.offsets[row + 1] <= entry) ++row;
-      const V* const mirror = A.find(A.columns[entry], row);
-      if (mirror == nullptr || !multiply_alike(A.values[entry], conjugate_if(conjugate, *mirror)))
+      while (A.end(row) <= entry) ++row;
+      const std::int64_t mirror = A.find(A.columns[entry], row);
+      if (mirror < 0 || !multiply_alike(A.values[entry], conjugate_if(conjugate, A.values[mirror])))
         return true;
     }
     return false;
   };
-  return exec.sum(divide_up(A.rows.elements, chunk), differs, chunk) == 0;
+  return exec.sum(divide_up(A.entries, chunk), differs, chunk) == 0;
 }
 
 template <class Executor, class V>

@@ -54,9 +54,7 @@ class Jacobi final : public LinearMap<T> {
   }
 
   void require_usable_by(const Device& user, const char* operation) const override {
-    if (user.name() == device_.name()) return;
-    fail(ErrorCode::wrong_memory, operation, ": the preconditioner is on ", device_.name(),
-         ", but the device is ", user.name());
+    require_same_place(operation, device_, user);
   }
 
   void refresh(const Operator<T>& A) override { invert("refresh", A); }

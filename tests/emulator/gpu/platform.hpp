@@ -37,9 +37,12 @@ inline int block_count() { return emulator::position.blocks; }
 inline int lowest_bit(std::uint64_t bits) { return std::countr_zero(bits); }
 
 // Only one emulated thread runs at a time, so plain arithmetic is atomic.
-template <class Unsigned>
-Unsigned atomic_add(Unsigned* total, std::type_identity_t<Unsigned> term) {
+template <class Integer>
+Integer atomic_add(Integer* total, std::type_identity_t<Integer> term) {
   return std::exchange(*total, *total + term);
+}
+inline int atomic_replace_if(int* place, int expected, int value) {
+  return *place == expected ? std::exchange(*place, value) : *place;
 }
 inline void atomic_max(unsigned long long* total, unsigned long long term) {
   if (term > *total) *total = term;

@@ -1,0 +1,239 @@
+#pragma once
+
+// Builds the levels from the finest down, or gives new values to those that there are.
+
+#include <limits>
+#include <utility>
+
+#include "csr/algebra.hpp"
+#include "operator/entries.hpp"
+#include "precond/amg/hierarchy.hpp"
+#include "precond/amg/spectrum.hpp"
+
+namespace windrow::multigrid {
+
+template <class Executor, class F>
+class Builder {
+  using W = InDouble<F>;
+
+ public:
+  /// `precision` is that of the caller's values.
+  Builder(const Executor& exec, Hierarchy<F>& hierarchy, double precision)
+      : exec_(exec), h_(hierarchy), precision_(precision) {}
+
+  /// If the hierarchy has levels, they must be for this pattern and this block size.
+  void build(sparse::SortedCsr<W> given, int block_size) {
+    h_.hindrance.clear();
+    if (!scale_finest(given, block_size)) return;
+    const bool is_hermitian = multigrid::is_hermitian(exec_, A_.view());
+    if (is_hermitian != std::exchange(h_.is_hermitian, is_hermitian)) h_.levels.clear();
+    is_new_ = h_.levels.empty();
+    if (h_.given_modes.size() == 0 && block_size == 1) {
+      if (is_new_) h_.guess = guess_mode(exec_, A_.view(), modes_);
+      adopt_guess(exec_, A_.view(), h_.guess, modes_);
+    }
+
+    const Pattern* pattern = block_size == 1 ? &given.pattern : &h_.blocks;
+    for (std::size_t index = 0; pattern != nullptr; ++index) {
+      if (is_new_) h_.levels.emplace_back();
+      pattern = build_level(h_.levels[index], *pattern);
+    }
+    h_.exponents = {exec_.device(), h_.levels[0].rows, uninitialized};
+    find_exponents(exec_, h_.gate(), h_.exponents.data());
+  }
+
+ private:
+  static constexpr std::size_t most_levels = 24;
+
+  /// Returns false if there is a zero on the diagonal.
+  bool scale_finest(sparse::SortedCsr<W>& given, int block_size) {
+    const std::int64_t rows = given.pattern.rows();
+    Survey<W> found = survey(exec_, given.values.view());
+    h_.singular_row = found.zero_diagonal;
+    if (h_.singular_row) {
+      h_.hindrance =
+          join("row ", *h_.singular_row,
+               " has a zero on the diagonal, as in a saddle point, and multigrid cannot smooth it");
+      return false;
+    }
+    note_indefinite(found.has_both_signs);
+    if (block_size == 1) {
+      A_ = std::move(given.values);
+    } else {
+      if (h_.levels.empty()) h_.blocks = sparse::grouped_pattern(exec_, given.pattern, block_size);
+      A_ = sparse::grouped_values(exec_, given.values.view(), h_.blocks, block_size);
+      given = {};
+    }
+    const auto count = static_cast<int>(h_.given_modes.size() / rows);
+    modes_ =
+        first_modes(exec_, h_.given_modes, count > 0 ? count : block_size, rows, found.is_alone);
+    h_.exponent = found.exponent;
+    h_.phases = std::move(found.phases);
+    h_.scaling = scale_next(found.exponent);
+    return true;
+  }
+
+  Array<W> scale_next(int exponent = 0) {
+    Scaling<W> scaling = scale_level(exec_, A_.view(), exponent, precision_, modes_);
+    note_indefinite(scaling.is_indefinite);
+    return std::move(scaling.blocks);
+  }
+
+  void note_indefinite(bool is_so) {
+    if (is_so)
+      h_.hindrance = "multigrid has found that the matrix is indefinite, which it is not made for";
+  }
+
+  /// Returns the pattern of the next level, whose values are then `A_`, or null for the last.
+  const Pattern* build_level(Level<F>& level, const Pattern& pattern) {
+    level.block_size = A_.view().height;
+    level.rows = pattern.rows() * level.block_size;
+    level.entries = A_.size();
+    if (is_small(level)) {
+      DenseInverse<W> inverse = invert_densely(exec_, A_.view(), modes_);
+      level.inverse = std::move(inverse.values);
+      note_indefinite(inverse.is_indefinite);
+      return nullptr;
+    }
+    // Only the finest level is likely to have values that are constant, or symmetric to the last
+    // bit.
+    store(level.A, A_.view(), pattern.cols, {.values_change_often = &level != &h_.levels.front()});
+    const double radius = spectral_radius(exec_, *level.A, h_.is_hermitian);
+    set_smoother(level, radius);
+    if (is_new_) level.coarsening = coarsen(pattern);
+    if (!level.coarsening) {
+      if (has_stalled_)
+        h_.hindrance = join("multigrid could not coarsen a level of ", level.rows, " rows");
+      return nullptr;
+    }
+    descend(level, *level.coarsening, radius);
+    return &level.coarsening->coarse;
+  }
+
+  /// Inverting it then costs about as much as a pass over the finest level.
+  bool is_small(const Level<F>& level) const {
+    const std::int64_t rows = level.rows;
+    return rows <= 32 ||
+           (rows <= knob("DENSE", 256) && rows * rows * rows <= 4 * h_.levels.front().entries);
+  }
+
+  void set_smoother(Level<F>& level, double radius) const {
+    // Chebyshev's polynomial of the fourth kind and degree 2 (Lottes, 2023) has its roots at these
+    // shares of the radius. It still damps errors if the estimate is a fifth too low.
+    const double roots[] = {knob("R1", 0.3455), knob("R2", 0.9045)};
+    const double safety = knob("SAFE", 1.05);
+    // Convection fills a disc around 1 with eigenvalues, in which only damped Jacobi is safe.
+    const double damped = knob("OM", 1.7) / larger(1.1 * radius, 2.0);
+    level.first =
+        static_cast<RealOf<F>>(h_.is_hermitian ? 1 / (roots[0] * safety * radius) : damped);
+    level.second =
+        static_cast<RealOf<F>>(h_.is_hermitian ? 1 / (roots[1] * safety * radius) : damped);
+  }
+
+  bool has_signs() const {
+    return A_.view().height == 1 && modes_.count == 1 && !h_.guess.follows_links;
+  }
+
+  /// Returns nothing if no node needs a coarse level, or if that would be hardly smaller.
+  std::optional<Coarsening> coarsen(const Pattern& pattern) {
+    const CsrRows<W>& A = A_.view();
+    const auto shrinks_to = [&](const Aggregates& found, double share) {
+      return static_cast<double>(found.count * modes_.count) <=
+             share * static_cast<double>(A.rows * A.height);
+    };
+    Coarsening c;
+    double threshold = A.height == 1 ? knob("TH", 0.2) : knob("THB", 0.1);
+    for (int tries = 0;; ++tries, threshold /= 16) {
+      Links links = find_links(exec_, A, modes_, has_signs(), threshold);
+      c.aggregates = aggregate(exec_, A, links, h_.guess.follows_links);
+      c.links = std::move(links.of_entry);
+      if (tries == 1 || shrinks_to(c.aggregates, 0.7)) break;
+    }
+    has_stalled_ = !shrinks_to(c.aggregates, 0.9) || h_.levels.size() == most_levels;
+    if (c.aggregates.count == 0 || has_stalled_) return {};
+
+    if (!h_.is_hermitian) {
+      c.adjoint = sparse::transposed_pattern(exec_, pattern);
+      c.adjoint_links = find_links(exec_, sparse::adjoint_values(exec_, A, c.adjoint).view(),
+                                   modes_, has_signs(), threshold)
+                            .of_entry;
+    }
+    // In a graph whose nodes are all a few links apart, smoothing would fill the coarse matrix.
+    constexpr std::int64_t most_growth = 4;
+    if (!find_patterns(c, pattern, most_growth * A.entries)) {
+      c.links = {};
+      c.adjoint_links = {};
+      find_patterns(c, pattern, std::numeric_limits<std::int64_t>::max());
+    }
+    return c;
+  }
+
+  bool find_patterns(Coarsening& c, const Pattern& A, std::int64_t most_entries) const {
+    c.P = prolongator_pattern(exec_, A.view(), c.links, c.aggregates);
+    if (!h_.is_hermitian)
+      c.Q = prolongator_pattern(exec_, c.adjoint.view(), c.adjoint_links, c.aggregates);
+    c.R = sparse::transposed_pattern(exec_, h_.is_hermitian ? c.P : c.Q);
+    auto AP = sparse::product_pattern(exec_, A, c.P, most_entries);
+    auto coarse = AP ? sparse::product_pattern(exec_, c.R, *AP, most_entries / 2) : std::nullopt;
+    if (!coarse) return false;
+    c.AP = std::move(*AP);
+    c.coarse = std::move(*coarse);
+    return true;
+  }
+
+  /// Computes P, R and the coarse matrix R A P. Each array goes as early as it can.
+  void descend(Level<F>& level, const Coarsening& c, double radius) {
+    if (h_.guess.follows_links) follow_links(exec_, A_.view(), c.aggregates, modes_);
+    Bases<W> bases = orthonormalise(exec_, c.R, c.aggregates, modes_, level.block_size);
+    const Smoothing smoothing{(h_.is_hermitian ? knob("PW", 1.55) : knob("PN", 1.25)) / radius,
+                              h_.is_hermitian, h_.guess.follows_links};
+    const CsrValues<W> P =
+        prolongator_values(exec_, A_.view(), c.links, c.aggregates, modes_, bases, smoothing, c.P);
+    CsrValues<W> Q;
+    if (!h_.is_hermitian) {
+      Q = prolongator_values(exec_, sparse::adjoint_values(exec_, A_.view(), c.adjoint).view(),
+                             c.adjoint_links, c.aggregates, modes_, bases, smoothing, c.Q);
+    }
+    modes_ = std::move(bases.coarse);
+
+    CsrValues<W> AP = sparse::product_values(exec_, A_.view(), P.view(), c.AP);
+    A_ = {};
+    const CsrValues<W> R = sparse::adjoint_values(exec_, (h_.is_hermitian ? P : Q).view(), c.R);
+    A_ = sparse::product_values(exec_, R.view(), AP.view(), c.coarse);
+    AP = {};
+
+    const Array<W> scaling = scale_next();
+    scale_blocks<Executor, W>(exec_, nullptr, P.view(), scaling.data(), 1);
+    scale_blocks<Executor, W>(exec_, scaling.data(), R.view(), nullptr, 1);
+    store(level.P, P.view(), c.P.cols, {.values_change_often = true});
+    store(level.R, R.view(), c.R.cols, {.values_change_often = true});
+  }
+
+  void store(std::optional<Matrix<F>>& matrix, const CsrRows<W>& A, std::int64_t block_columns,
+             const MatrixOptions& options) const {
+    const Device& device = exec_.device();
+    Array<F> values(device, A.entries * A.block_size(), uninitialized);
+    sparse::convert_parts(exec_, values.size(), A.values, false, is_complex<W>,
+                          as_numbers(values.data()));
+    if (matrix) return update_values(device, *matrix, values);
+    matrix.emplace(device,
+                   BsrView<F>{A.rows * A.height,
+                              block_columns * A.width,
+                              {A.height, A.width},
+                              VectorView(A.offsets, A.rows + 1, device.memory()),
+                              VectorView(A.columns, A.entries, device.memory()),
+                              values},
+                   options);
+  }
+
+  const Executor& exec_;
+  Hierarchy<F>& h_;
+  double precision_;
+  bool is_new_ = true;
+  bool has_stalled_ = false;
+  // Of the level that is being built.
+  CsrValues<W> A_;
+  Modes<W> modes_;
+};
+
+}  // namespace windrow::multigrid

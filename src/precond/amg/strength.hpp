@@ -1,0 +1,96 @@
+#pragma once
+
+// Which links are strong. A link's weight is the energy that it would take to pull the modes apart
+// there. It does not depend on how A is scaled, and is judged against the others of its row.
+
+#include <limits>
+
+#include "csr/loops.hpp"
+#include "precond/amg/blocks.hpp"
+#include "precond/amg/setup.hpp"
+
+namespace windrow::multigrid {
+
+template <class W>
+struct Weights {
+  CsrRows<W> A;
+  const W* signed_mode;  ///< Or null, and then the next.
+  const double* sizes;   ///< Of each node's modes.
+
+  WINDROW_INLINE double of_node(std::int64_t node) const {
+    return signed_mode != nullptr ? squared_modulus(signed_mode[node]) : sizes[node] * sizes[node];
+  }
+
+  WINDROW_INLINE double of_link(std::int64_t node, std::int64_t entry) const {
+    const std::int32_t other = A.columns[entry];
+    if (other == node) return 0;
+    if (signed_mode != nullptr)
+      return -real_part(conjugate(signed_mode[node]) * signed_mode[other] * A.values[entry]);
+    return sizes[node] * sizes[other] * size_of(A.block(entry), A.block_size());
+  }
+};
+
+template <class Executor, class W>
+Links find_links(const Executor& exec, const CsrRows<W>& A, const Modes<W>& modes, bool has_signs,
+                 double threshold) {
+  // The smoother solves for a node whose links add up to less than this share of its diagonal.
+  constexpr double dominated = 0.1;
+  // Stretched quadrilaterals and bricks have links that only cancel others of the wrong sign, and
+  // those are a quarter of the strongest.
+  const double repelling = knob("REP", 0.25);
+  const double threshold_if_repelled = knob("HI", 0.4);
+  // A node that took from so many neighbours would make the coarse matrix dense.
+  const std::int64_t hub_length = larger<std::int64_t>(64, 4 * A.mean_length());
+  constexpr double never = std::numeric_limits<double>::infinity();
+
+  Arena::Scope scope = exec.temporaries();
+  double* const sizes = scope.take<double>(has_signs ? 0 : A.rows);
+  exec.for_each(has_signs ? 0 : A.rows,
+                [=, count = A.height * modes.count, values = modes.values.data()] WINDROW_LAMBDA(
+                    std::int64_t node) { sizes[node] = size_of(values + node * count, count); });
+  const Weights<W> weights{A, has_signs ? modes.values.data() : nullptr, sizes};
+
+  Links links{{exec.device(), A.entries, uninitialized}, {exec.device(), A.rows, uninitialized}};
+  double* const limits = scope.take<double>(A.rows);
+  exec.for_each(
+      A.rows,
+      [=, needs_coarse = links.needs_coarse.data()] WINDROW_LAMBDA(std::int64_t node) {
+        double sum = 0;
+        double strongest = 0;
+        double most_repelling = 0;
+        for (std::int64_t entry = A.begin(node), end = A.end(node); entry < end; ++entry) {
+          const double weight = weights.of_link(node, entry);
+          sum += larger(weight, 0.0);
+          strongest = larger(strongest, weight);
+          most_repelling = larger(most_repelling, -weight);
+        }
+        const double limit =
+            strongest *
+            (most_repelling > repelling * strongest ? threshold_if_repelled : threshold);
+        std::int64_t strong = 0;
+        for (std::int64_t entry = A.begin(node); A.length(node) > hub_length && entry < A.end(node);
+             ++entry)
+          strong += weights.of_link(node, entry) >= limit ? 1 : 0;
+        const bool is_needed = sum > dominated * weights.of_node(node);
+        needs_coarse[node] = is_needed;
+        limits[node] = is_needed && strong <= hub_length ? limit : never;
+      },
+      A.mean_length() * A.block_size());
+
+  sparse::for_each_entry(
+      exec, A,
+      [=, out = links.of_entry.data()] WINDROW_LAMBDA(std::int64_t node, std::int64_t entry) {
+        constexpr double steps_in_limit = 12;
+        const double weight = weights.of_link(node, entry);
+        const double ratio = weight / limits[node];
+        const int strength =
+            ratio >= 1 ? static_cast<int>(smaller(steps_in_limit * ratio, Links::mutual - 1.0)) : 0;
+        out[entry] = static_cast<std::uint8_t>(strength > 0 && weight >= limits[A.columns[entry]]
+                                                   ? strength | Links::mutual
+                                                   : strength);
+      },
+      A.block_size());
+  return links;
+}
+
+}  // namespace windrow::multigrid

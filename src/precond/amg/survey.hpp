@@ -1,0 +1,210 @@
+#pragma once
+
+// What the caller's matrix shows before any level is built.
+
+#include <algorithm>
+#include <span>
+#include <vector>
+
+#include "csr/loops.hpp"
+#include "csr/sort_pattern.hpp"
+#include "device/numerics.hpp"
+#include "exec/find_first.hpp"
+#include "precond/amg/blocks.hpp"
+#include "precond/amg/setup.hpp"
+
+namespace windrow::multigrid {
+
+template <class W>
+WINDROW_INLINE W diagonal_entry(const CsrRows<W>& A, std::int64_t row) {
+  const std::int64_t entry = A.find(row, row);
+  return entry < 0 ? W{} : A.values[entry];
+}
+
+struct alignas(4) RowFacts {
+  std::int16_t exponent;
+  std::int8_t sign;  ///< 0 for a zero on the diagonal, and -1 where its real part is negative.
+  bool is_alone : 1;
+  bool needs_phase : 1;
+};
+
+/// The largest exponent times `direction`, plus a bias.
+template <class Executor>
+int farthest_exponent(const Executor& exec, const RowFacts* facts, std::int64_t rows,
+                      int direction) {
+  return static_cast<int>(exec.maximum(rows, [=] WINDROW_LAMBDA(std::int64_t row) {
+    return facts[row].sign == 0 ? 0 : 2048 + direction * facts[row].exponent;
+  }));
+}
+
+template <class Executor>
+bool has_sign(const Executor& exec, const RowFacts* facts, std::int64_t rows, int sign) {
+  return 0 < exec.sum(rows, [=] WINDROW_LAMBDA(std::int64_t row) {
+    return facts[row].sign == sign && !facts[row].is_alone;
+  });
+}
+
+template <class Executor, class W>
+void set_rows_right(const Executor& exec, const CsrRows<W>& A, const Survey<W>& found) {
+  sparse::for_each_entry(
+      exec, A,
+      [A, phases = found.phases.data(), is_alone = found.is_alone.data()] WINDROW_LAMBDA(
+          std::int64_t row, std::int64_t entry) {
+        const std::int32_t column = A.columns[entry];
+        if (phases != nullptr) A.values[entry] = phases[row] * A.values[entry];
+        // A Dirichlet value that is left in its column would spoil the symmetry.
+        if (is_alone != nullptr && is_alone[column] != 0 && column != row) A.values[entry] = {};
+      });
+}
+
+template <class Executor, class W>
+Survey<W> survey(const Executor& exec, const CsrRows<W>& A) {
+  Arena::Scope scope = exec.temporaries();
+  RowFacts* const facts = scope.take<RowFacts>(A.rows);
+  const std::int64_t unusual = exec.sum(
+      A.rows,
+      [=] WINDROW_LAMBDA(std::int64_t row) {
+        const W diagonal = diagonal_entry(A, row);
+        bool is_alone = true;
+        for (std::int64_t entry = A.begin(row); is_alone && entry < A.end(row); ++entry)
+          is_alone = A.columns[entry] == row || is_zero(A.values[entry]);
+        const int sign = is_zero(diagonal) ? 0 : real_part(diagonal) < 0 ? -1 : 1;
+        const bool needs_phase = sign < 0 || rough_modulus(diagonal - conjugate(diagonal)) > 0;
+        facts[row] = {static_cast<std::int16_t>(exponent_of(rough_modulus(diagonal))),
+                      static_cast<std::int8_t>(sign), is_alone, needs_phase};
+        return is_alone || needs_phase || sign == 0;
+      },
+      4);
+
+  Survey<W> found;
+  const int range =
+      farthest_exponent(exec, facts, A.rows, 1) - farthest_exponent(exec, facts, A.rows, -1);
+  found.exponent = std::clamp(range >> 1, -1022, 1022);
+  if (unusual == 0) return found;
+
+  const std::int64_t zero = find_first(exec, A.rows, [=] WINDROW_LAMBDA(std::int64_t row) {
+    return facts[row].sign == 0 && !facts[row].is_alone;
+  });
+  if (zero < A.rows) found.zero_diagonal = zero;
+  found.has_both_signs = has_sign(exec, facts, A.rows, 1) && has_sign(exec, facts, A.rows, -1);
+
+  found.phases = {exec.device(), A.rows, uninitialized};
+  found.is_alone = {exec.device(), A.rows, uninitialized};
+  const std::int64_t turned =
+      exec.sum(A.rows, [=, phases = found.phases.data()] WINDROW_LAMBDA(std::int64_t row) {
+        phases[row] = conjugate(phase_of(facts[row].needs_phase ? diagonal_entry(A, row) : W{}));
+        return facts[row].needs_phase;
+      });
+  const std::int64_t alone =
+      exec.sum(A.rows, [=, is_alone = found.is_alone.data()] WINDROW_LAMBDA(std::int64_t row) {
+        return is_alone[row] = facts[row].is_alone;
+      });
+  if (turned == 0) found.phases = {};
+  if (alone == 0) found.is_alone = {};
+  set_rows_right(exec, A, found);
+  return found;
+}
+
+/// The blocks of one row of them. It merges the rows, which ascend.
+WINDROW_INLINE std::int64_t count_blocks(const PatternRows& A, std::int64_t first_row, int size) {
+  for (std::int64_t blocks = 0, done = 0;; ++blocks) {
+    std::int64_t next = A.rows;
+    for (std::int64_t row = first_row; row < first_row + size; ++row) {
+      const std::int32_t* const columns = A.columns + A.begin(row);
+      const int at = partition_point(A.length(row), [&](int i) { return columns[i] < done; });
+      if (at < A.length(row)) next = smaller<std::int64_t>(next, columns[at]);
+    }
+    if (next == A.rows) return blocks;
+    done = (next / size + 1) * size;
+  }
+}
+
+template <class Executor>
+int find_block_size(const Executor& exec, const Pattern& pattern) {
+  constexpr int largest_size = 8;
+  constexpr int samples = 256;
+  constexpr int longest_sample = 1024;
+  // Assemblers drop the entries that happen to be zero. Scalar stencils fill about a half.
+  constexpr std::int64_t least_percent = 70;
+  const PatternRows A = pattern.view();
+  Arena::Scope scope = exec.temporaries();
+  auto* const percents = scope.take<int>(largest_size * samples);
+  exec.for_each(
+      largest_size * samples,
+      [=] WINDROW_LAMBDA(std::int64_t i) {
+        const int size = static_cast<int>(i / samples) + 1;
+        percents[i] = 0;
+        if (size == 1 || A.rows % size != 0 || A.rows < size) return;
+        const std::int64_t first = sparse::sample_of(A.rows / size, i % samples, samples) * size;
+        const std::int64_t entries = A.begin(first + size) - A.begin(first);
+        // A row of blocks that has only its diagonal says nothing.
+        percents[i] =
+            entries <= size * size || entries > longest_sample * size
+                ? -1
+                : static_cast<int>(100 * entries / (count_blocks(A, first, size) * size * size));
+      },
+      32);
+
+  const std::vector<int> found = fetch_numbers(exec.device(), percents, largest_size * samples);
+  int best_size = 1;
+  std::int64_t best_percent = least_percent;
+  for (int size = 2; size <= largest_size; ++size) {
+    std::int64_t sum = 0;
+    std::int64_t count = 0;
+    for (const int percent : std::span(found).subspan((size - 1) * samples, samples)) {
+      sum += larger(percent, 0);
+      count += percent >= 0 ? 1 : 0;
+    }
+    if (count == 0 || sum / count < best_percent) continue;
+    best_size = size;
+    best_percent = sum / count;
+  }
+  return best_size;
+}
+
+template <class Executor>
+std::int64_t fingerprint(const Executor& exec, const Pattern& pattern) {
+  const PatternRows A = pattern.view();
+  return exec.sum(
+      A.rows,
+      [=] WINDROW_LAMBDA(std::int64_t row) {
+        std::uint32_t hash = scramble(row);
+        for (std::int64_t entry = A.begin(row); entry < A.end(row); ++entry)
+          hash = hash * 0x01000193U + A.columns[entry] + 1;
+        return scramble(hash + (hash >> 31));
+      },
+      A.mean_length());
+}
+
+/// How far a row is from its mirror image: 0 if not at all, and 1 where links go one way only.
+template <class W>
+WINDROW_INLINE double skew_of(const CsrRows<W>& A, std::int64_t node) {
+  double differences = 0;
+  double sums = 0;
+  for (std::int64_t entry = A.begin(node); entry < A.end(node); ++entry) {
+    const std::int64_t mirror = A.find(A.columns[entry], node);
+    for (int r = 0; r < A.height; ++r) {
+      for (int c = 0; c < A.height; ++c) {
+        if (mirror == entry && r == c) continue;
+        const W own = A.block(entry)[r * A.height + c];
+        const W other = mirror < 0 ? W{} : conjugate(A.block(mirror)[c * A.height + r]);
+        differences += rough_modulus(own - other);
+        sums += rough_modulus(own + other);
+      }
+    }
+  }
+  // The floor keeps rounding errors from counting in a row that is otherwise empty.
+  return differences / (sums + 1e-6);
+}
+
+template <class Executor, class W>
+bool is_hermitian(const Executor& exec, const CsrRows<W>& A) {
+  // Convection grows about threefold against diffusion with each level.
+  constexpr double most_skew = 1e-4;
+  return 0 == exec.sum(
+                  A.rows,
+                  [=] WINDROW_LAMBDA(std::int64_t node) { return skew_of(A, node) > most_skew; },
+                  A.mean_length() * A.block_size());
+}
+
+}  // namespace windrow::multigrid
