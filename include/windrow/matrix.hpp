@@ -93,6 +93,8 @@ class WINDROW_API Matrix {
  private:
   friend class detail::MatrixState<T>;
 
+  explicit Matrix(std::unique_ptr<detail::MatrixState<T>> state);
+
   std::unique_ptr<detail::MatrixState<T>> state_;
 };
 

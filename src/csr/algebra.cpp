@@ -100,6 +100,43 @@ struct ValuesOfProduct {
   }
 };
 
+template <class N, class Shape>
+struct AdjointBlock {
+  static constexpr bool takes_elements = true;
+
+  CsrRows<N> A;
+  CsrRows<N> adjoint;
+  Shape shape;
+
+  WINDROW_INLINE void operator()(std::int64_t row, std::int64_t entry, Elements own) const {
+    const int size = shape.height * shape.width;
+    const N* const from = A.values + A.find(adjoint.columns[entry], row) * size;
+    for (int i = own.first; i < size; i += own.step)
+      adjoint.values[entry * size + i] =
+          conjugate(from[i % shape.width * shape.height + i / shape.width]);
+  }
+};
+
+/// Adds an entry to its block.
+template <class N, class Size>
+struct GroupEntry {
+  CsrRows<N> A;
+  CsrRows<N> blocks;
+  Size size;
+
+  WINDROW_INLINE void operator()(std::int64_t row, std::int64_t entry) const {
+    const int node = static_cast<int>(row) / size;
+    const int column = A.columns[entry] / size;
+    // The guess is right if the row is sorted and its blocks are full.
+    std::int64_t block = blocks.begin(node) + static_cast<int>(entry - A.begin(row)) / size;
+    if (block >= blocks.end(node) || blocks.columns[block] != column)
+      block = blocks.find(node, column);
+    N& sum = blocks.values[(block * size + (row - node * size)) * size +
+                           (A.columns[entry] - column * size)];
+    sum = sum + A.values[entry];
+  }
+};
+
 }  // namespace
 
 template <class Executor>
@@ -156,17 +193,9 @@ Pattern transposed_pattern(const Executor& exec, const Pattern& A) {
 template <class Executor, class N>
 CsrValues<N> adjoint_values(const Executor& exec, const CsrRows<N>& A, const Pattern& transposed) {
   CsrValues<N> adjoint(exec.device(), transposed, A.width, A.height);
-  for_each_entry(
-      exec, transposed.view(),
-      [A, out = adjoint.view()] WINDROW_LAMBDA(std::int64_t row, std::int64_t entry) {
-        const N* const from = A.block(A.find(out.columns[entry], row));
-        N* const to = out.block(entry);
-        for (int r = 0; r < out.height; ++r) {
-          for (int c = 0; c < out.width; ++c)
-            to[r * out.width + c] = conjugate(from[c * out.height + r]);
-        }
-      },
-      A.block_size());
+  for_each_block(exec, adjoint.view(), [&](auto shape) {
+    return AdjointBlock<N, decltype(shape)>{A, adjoint.view(), shape};
+  });
   return adjoint;
 }
 
@@ -184,22 +213,12 @@ CsrValues<N> grouped_values(const Executor& exec, const CsrRows<N>& A, const Pat
   CsrValues<N> blocks(exec.device(), grouped, size, size);
   if (blocks.size() > 0)
     state_of(exec.device()).zero(blocks.view().values, blocks.size() * sizeof(N));
-  exec.for_each(
-      A.rows,
-      [=, out = blocks.view()] WINDROW_LAMBDA(std::int64_t row) {
-        const auto node = static_cast<std::int32_t>(row) / size;
-        std::int64_t block = out.begin(node);
-        for (std::int64_t entry = A.begin(row); entry < A.end(row); ++entry) {
-          // In a sorted row, an entry is in the block of the one before or in the next.
-          const std::int32_t column = A.columns[entry] / size;
-          if (out.columns[block] < column) ++block;
-          if (out.columns[block] != column) block = out.find(node, column);
-          N& sum =
-              out.block(block)[(row - node * size) * size + (A.columns[entry] - column * size)];
-          sum = sum + A.values[entry];
-        }
-      },
-      A.mean_length());
+  with_shape<N>(size, size, size, [&](auto shape) {
+    // Repeats must fall to one lane.
+    const TeamWork work{A.rows, size == 1 ? 1 : A.mean_length() / 2, 1, A.offsets};
+    using Body = GroupEntry<N, decltype(shape.height)>;
+    exec.run_teams(work, EachBlock<1, Body>{A, {A, blocks.view(), shape.height}});
+  });
   return blocks;
 }
 

@@ -27,8 +27,8 @@ Pattern transposed_pattern(const Executor& exec, const Pattern& A);
 template <class Executor, class N>
 CsrValues<N> adjoint_values(const Executor& exec, const CsrRows<N>& A, const Pattern& transposed);
 
-// These two take single entries to square blocks of `size` rows, which divides the matrix. Its rows
-// may be unsorted, and repeats are added in their order.
+// These two take single entries to square blocks of `size` rows, which divides the matrix. With a
+// size of 1, its rows may be unsorted, and repeats are added in their order.
 
 template <class Executor>
 Pattern grouped_pattern(const Executor& exec, const Pattern& A, int size);

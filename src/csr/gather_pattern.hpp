@@ -26,6 +26,8 @@ struct GatherPlan {
 /// Counts the distinct columns of rows, or writes them. It puts off the rows that have too many.
 template <class List>
 struct GatherRows {
+  static constexpr bool needs_much_scratch = true;
+
   List list;
   std::int64_t capacity;
   const std::int32_t* rows;  ///< Null for all.

@@ -22,6 +22,10 @@ struct GivenPattern {
   int base;
   /// The matrix is made of such blocks. Only in BSR do the indices count them.
   BlockShape block = {};
+  /// Windrow has made it, so it is valid and sorted.
+  bool is_own = false;
+  /// It is known to have no diagonals.
+  bool is_irregular = false;
 
   std::int64_t listed_rows() const {
     return format == Format::bsr ? divide_up(rows, block.rows) : rows;

@@ -3,36 +3,50 @@
 // Loops over the entries of a pattern, for code that is compiled for each device.
 
 #include <cstdint>
+#include <type_traits>
 
 #include "csr/sorted_csr.hpp"
 #include "exec/executor.hpp"
 
 namespace windrow::sparse {
 
-template <class Body>
-struct EachEntry {
+/// The elements of a block that one lane takes.
+struct Elements {
+  int first;
+  int step;
+};
+
+template <int sharing, class Body>
+struct EachBlock {
   PatternRows pattern;
   Body body;
 
   template <class Team>
   WINDROW_HERE void operator()(const Team& team) const {
+    const Elements own{team.lane() % sharing, sharing};
     team.for_each_item([&](std::int64_t row, bool is_real) {
       if (!is_real) return;
       const std::int64_t end = pattern.end(row);
-      for (std::int64_t entry = pattern.begin(row) + team.lane(); entry < end;
-           entry += team.lanes())
-        body(row, entry);
+      for (std::int64_t entry = pattern.begin(row) + team.lane() / sharing; entry < end;
+           entry += team.lanes() / sharing) {
+        if constexpr (requires { Body::takes_elements; }) {
+          body(row, entry, own);
+        } else {
+          body(row, entry);
+        }
+      }
     });
   }
 };
 
 /// Calls `body(row, entry)` for each entry, in any order. `cost` is that of one call.
-template <class Executor, class Body>
+template <int sharing = 1, class Executor, class Body>
 void for_each_entry(const Executor& exec, const PatternRows& pattern, const Body& body,
                     int cost = 1) {
   const std::int64_t length = pattern.mean_length();
-  exec.run_teams({pattern.rows, length, 1 + (cost - 1) * length, pattern.offsets},
-                 EachEntry<Body>{pattern, body});
+  exec.run_teams(
+      {pattern.rows, sharing * divide_up(length, 2), 1 + (cost - 1) * length, pattern.offsets},
+      EachBlock<sharing, Body>{pattern, body});
 }
 
 /// A size that the compiler knows, unless `fixed` is 0.
@@ -61,11 +75,22 @@ void with_shape(int height, int inner, int width, const Job& job) {
   };
   if (runs_as(ProductShape<1, 1, 1>{})) return;
   if constexpr (!is_complex<N>) {
-    if (runs_as(ProductShape<3, 3, 6>{}) || runs_as(ProductShape<6, 3, 6>{}) ||
-        runs_as(ProductShape<6, 6, 6>{}))
+    if (runs_as(ProductShape<3, 3, 3>{}) || runs_as(ProductShape<3, 3, 6>{}) ||
+        runs_as(ProductShape<6, 3, 6>{}) || runs_as(ProductShape<6, 6, 6>{}))
       return;
   }
   job(ProductShape<0, 0, 0>{{height}, {inner}, {width}});
+}
+
+/// Finds the shape of A's blocks, and calls `make(shape)(row, entry, elements)` for each. A GPU's
+/// lanes share a block, so that they write it in whole lines.
+template <class Executor, class N, class Make>
+void for_each_block(const Executor& exec, const CsrRows<N>& A, const Make& make) {
+  with_shape<N>(A.height, smaller(A.height, A.width), A.width, [&]<class Shape>(Shape shape) {
+    constexpr bool is_whole =
+        Executor::Team::is_thread || std::is_same_v<Shape, ProductShape<1, 1, 1>>;
+    for_each_entry<is_whole ? 1 : 8>(exec, A, make(shape), A.block_size());
+  });
 }
 
 }  // namespace windrow::sparse

@@ -163,7 +163,7 @@ SortedPattern collect_pattern(const Executor& exec, std::int64_t rows, std::int6
 template <class Executor>
 SortedPattern sort_pattern(const Executor& exec, const GivenPattern& given, InputMap& map) {
   map.given = given.entries();
-  if (is_sorted(exec, given)) return borrow_sorted(exec, given);
+  if (given.is_own || is_sorted(exec, given)) return borrow_sorted(exec, given);
 
   Array<std::uint64_t> keys = sort_entries(exec, given, map);
   merge_repeats(exec, keys, map);

@@ -37,7 +37,8 @@ void DeviceState::require_not_capturing(const char* action) const {
 void* DeviceState::allocate(std::size_t bytes) {
   const Current current(*this);
   require_not_capturing("allocate memory");
-  void* block = nullptr;
+  void* block = take_spare(bytes);
+  if (block != nullptr) return block;
   std::string cause;
   try {
     block = allocator_ ? allocator_->allocate(bytes, stream()) : allocate_own(bytes);
@@ -58,13 +59,38 @@ void* DeviceState::allocate(std::size_t bytes) {
 
 void DeviceState::deallocate(void* block, std::size_t bytes) noexcept {
   const Current current(*this);
-  if (allocator_) {
-    allocator_->deallocate(block, bytes, stream());
-  } else {
-    deallocate_own(block, bytes);
-  }
+  if (allocator_) allocator_->deallocate(block, bytes, stream());
   const std::lock_guard lock(usage_mutex_);
-  usage_.held_bytes -= static_cast<std::int64_t>(bytes);
+  const SpareBlocks::Block whole{spares_.forget(block, bytes), block};
+  if (!is_recycling_ || !spares_.keep(whole)) release(whole);
+}
+
+void DeviceState::release(SpareBlocks::Block block) noexcept {
+  if (!allocator_) deallocate_own(block.data, block.bytes);
+  usage_.held_bytes -= static_cast<std::int64_t>(block.bytes);
+}
+
+void DeviceState::set_recycling(bool is_on) noexcept {
+  const Current current(*this);
+  const std::lock_guard lock(usage_mutex_);
+  is_recycling_ = is_on && !allocator_;
+  most_in_use_ = 0;
+  release_spares_down_to(0);
+}
+
+void* DeviceState::take_spare(std::size_t bytes) {
+  const std::lock_guard lock(usage_mutex_);
+  if (!is_recycling_) return nullptr;
+  if (void* const block = spares_.take(bytes)) return block;
+  const auto wanted = static_cast<std::int64_t>(bytes);
+  most_in_use_ = std::max(most_in_use_,
+                          usage_.held_bytes - static_cast<std::int64_t>(spares_.bytes()) + wanted);
+  release_spares_down_to(most_in_use_ + most_in_use_ / 64 - wanted);
+  return nullptr;
+}
+
+void DeviceState::release_spares_down_to(std::int64_t held_bytes) noexcept {
+  while (spares_.bytes() > 0 && usage_.held_bytes > held_bytes) release(spares_.take_largest());
 }
 
 MemoryUsage DeviceState::memory_usage() const {

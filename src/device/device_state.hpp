@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "device/graph.hpp"
+#include "device/spare_blocks.hpp"
 #include "device/tuning.hpp"
 #include "windrow/device.hpp"
 
@@ -89,6 +90,8 @@ class WINDROW_API DeviceState {
   void* allocate(std::size_t bytes);
   void deallocate(void* block, std::size_t bytes) noexcept;
   MemoryUsage memory_usage() const;
+  /// See `Recycling`.
+  void set_recycling(bool is_on) noexcept;
 
   /// Memory for the length of one operation.
   template <class T>
@@ -129,6 +132,10 @@ class WINDROW_API DeviceState {
     bool in_graph = false;  ///< A graph may be replayed at any time, so the block must stay.
   };
 
+  void* take_spare(std::size_t bytes);
+  /// These two need the mutex.
+  void release(SpareBlocks::Block block) noexcept;
+  void release_spares_down_to(std::int64_t held_bytes) noexcept;
   void* reserve(Block& block, std::size_t bytes);
   void free_scratch(Block& block) noexcept;
 
@@ -143,6 +150,9 @@ class WINDROW_API DeviceState {
   // A Matrix shared between threads may free its memory from any of them.
   mutable std::mutex usage_mutex_;
   MemoryUsage usage_;
+  SpareBlocks spares_;
+  bool is_recycling_ = false;
+  std::int64_t most_in_use_ = 0;  ///< Since it began to recycle.
 };
 
 /// Keeps a Device's GPU current, and then leaves the thread's current GPU as it was.
@@ -157,6 +167,21 @@ class Current {
  private:
   const DeviceState& state_;
   int previous_;
+};
+
+/// While it lasts, a Device reuses the memory that it frees, unless the caller's allocator sees to
+/// that. It holds hardly more than its work needs at the peak.
+class Recycling {
+ public:
+  explicit Recycling(const Device& device) : state_(DeviceState::of(device)) {
+    state_.set_recycling(true);
+  }
+  Recycling(const Recycling&) = delete;
+  Recycling& operator=(const Recycling&) = delete;
+  ~Recycling() { state_.set_recycling(false); }
+
+ private:
+  DeviceState& state_;
 };
 
 const char* kind_name(DeviceKind kind);

@@ -28,11 +28,11 @@ class TeamOn<Side::gpu> {
  public:
   static constexpr bool is_thread = false;
 
-  WINDROW_ON_GPU TeamOn(const gpu::TeamPlan& plan, std::byte* shared)
+  /// `scratch` is that of its whole block.
+  WINDROW_ON_GPU TeamOn(const gpu::TeamPlan& plan, std::byte* scratch)
       : items_(plan.items),
         lane_bits_(plan.lane_bits),
-        scratch_(plan.scratch != nullptr ? plan.scratch + index() * plan.scratch_bytes
-                                         : shared + index_in_block() * plan.scratch_bytes) {}
+        scratch_(scratch + index_in_block() * plan.scratch_bytes) {}
 
   WINDROW_ON_GPU int lane() const { return gpu::thread_index() & (lanes() - 1); }
   WINDROW_ON_GPU int lanes() const { return 1 << lane_bits_; }
@@ -91,6 +91,10 @@ class TeamOn<Side::gpu> {
 
 namespace gpu {
 
+/// Only such a body may ask for more than shared memory holds.
+template <class Body>
+concept NeedsMuchScratch = Body::needs_much_scratch;
+
 template <class Body>
 struct RunTeams : KernelDefaults {
   using Shared = SizedAtLaunch;
@@ -99,7 +103,15 @@ struct RunTeams : KernelDefaults {
   TeamPlan plan;
   Body body;
 
-  WINDROW_ON_GPU void operator()(std::byte* shared) const { body(OnGpu::Team(plan, shared)); }
+  WINDROW_ON_GPU void operator()(std::byte* shared) const {
+    // Apart, so that the compiler knows which memory each uses.
+    if constexpr (NeedsMuchScratch<Body>) {
+      const std::int64_t bytes = (most_threads >> plan.lane_bits) * plan.scratch_bytes;
+      if (plan.scratch != nullptr)
+        return body(OnGpu::Team(plan, plan.scratch + block_index() * bytes));
+    }
+    body(OnGpu::Team(plan, shared));
+  }
 };
 
 }  // namespace gpu
@@ -116,8 +128,9 @@ void OnGpu::run_teams(const TeamWork& work, const Body& body) const {
   int lanes = 1;
   const auto shared_bytes = [&] { return gpu::threads_for_teams / lanes * bytes; };
   while (lanes < gpu.lanes && (lanes < work.width || shared_bytes() > most_shared)) lanes *= 2;
-  std::int64_t blocks =
-      smaller<std::int64_t>(divide_up(work.items * lanes, gpu::threads_for_teams), 1 << 20);
+  // A block for every few items would take longer to start than to run.
+  const std::int64_t threads = smaller<std::int64_t>(work.items * lanes, 8 * gpu.resident_threads);
+  std::int64_t blocks = divide_up(threads, gpu::threads_for_teams);
 
   Arena::Scope scope = temporaries();
   const bool is_shared = shared_bytes() <= gpu.most_shared_bytes;

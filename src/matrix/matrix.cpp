@@ -69,6 +69,8 @@ Matrix<T>::Matrix(const Device& device, const BsrView<T>& A, const MatrixOptions
 template <Value T>
 Matrix<T>::Matrix(const Device& device, const Matrix& other) : state_(build_copy(device, other)) {}
 template <Value T>
+Matrix<T>::Matrix(std::unique_ptr<MatrixState<T>> state) : state_(std::move(state)) {}
+template <Value T>
 Matrix<T>::Matrix(const Matrix& other) : Matrix(other.device(), other) {}
 template <Value T>
 Matrix<T>::Matrix(Matrix&& other) noexcept = default;

@@ -83,7 +83,7 @@ MatrixState<T>::MatrixState(const Device& on, const sparse::GivenPattern& given,
   // Indices and values from the host are on the GPU one after the other, never together.
   {
     const sparse::StagedPattern staged(device, given);
-    sparse::require_valid(device, *staged);
+    if (!given.is_own) sparse::require_valid(device, *staged);
     layout =
         dispatch(device, [&](const auto& exec) { return sparse::analyse(exec, *staged, map); });
   }

@@ -33,6 +33,10 @@ class MatrixState {
     return *A.state_;
   }
 
+  static Matrix<T> as_matrix(std::unique_ptr<MatrixState> state) {
+    return Matrix<T>(std::move(state));
+  }
+
   /// For a view whose shapes are checked.
   MatrixState(const Device& on, const sparse::GivenPattern& given, VectorView<const T> given_values,
               const MatrixOptions& chosen);

@@ -72,6 +72,34 @@ struct CSolvers : testing::Test, Tridiagonal<double> {
   Matrix<double> reference = in_cxx();
 };
 
+TEST_F(CSolvers, TakeMultigridWithItsOptions) {
+  std::vector<double> coordinates(n);
+  for (int i = 0; i < n; ++i) coordinates[i] = i * i % 7;
+  std::vector<double> modes(3 * n);
+  EXPECT_OK(windrow_rigid_body_modes(device, host(coordinates), 2, host(modes)));
+  EXPECT_EQ(modes, rigid_body_modes(cpu, coordinates, 2).to_host());
+  EXPECT_EQ(windrow_rigid_body_modes(device, host(coordinates), 2, host(x)), WINDROW_INVALID_ARGUMENT);
+
+  auto chosen = sized<windrow_preconditioner_options>();
+  chosen.block_size = 2;
+  chosen.near_null_space = host(modes);
+  chosen.full_precision = 1;
+  EXPECT_OK(windrow_amg(device, WINDROW_DOUBLE, A, &chosen, M.fresh()));
+  make_solver(WINDROW_CG);
+  const Preconditioner<double> same = amg(cpu, reference, {2, modes, true});
+  expect_same_as(Solver(cpu, Method::cg, reference, same));
+  EXPECT_STREQ(report.hint, "");
+  auto statistics = sized<windrow_preconditioner_statistics>();
+  EXPECT_OK(windrow_preconditioner_get_statistics(M, &statistics));
+  EXPECT_EQ(statistics.levels, std::ssize(same.levels()));
+  EXPECT_EQ(statistics.block_size, 2);
+  EXPECT_EQ(statistics.summary, same.summary());
+
+  options.null_space = host(modes);
+  options.max_iterations = 2;
+  expect_same_as(Solver(cpu, Method::cg, reference, same), {.max_iterations = 2, .null_space = modes});
+}
+
 TEST(CMethods, GiveTheBitsOfCxx) {
   for_each_type([]<class T>() {
     Tridiagonal<T> system;

@@ -220,5 +220,30 @@ TEST_F(SolveCommand, RefusesBadInputBeforeWritingAnything) {
   EXPECT_FALSE(std::filesystem::exists("x"));
 }
 
+TEST_F(SolveCommand, MultigridTakesTheModesOfAGeneratedProblemOrOfAFile) {
+  const Json with_modes = solve("tet-elastic:8 --preconditioner amg");
+  EXPECT_LE(with_modes["iterations"], 18);
+  EXPECT_GE(with_modes["levels"], 2);
+  save("one", "%%MatrixMarket matrix coordinate real general\n1944 1 1\n1 1 1\n");
+  EXPECT_GT(solve("tet-elastic:8 --preconditioner amg --near-null-space one")["iterations"], 40);
+  EXPECT_NE(run("windrow solve poisson2d:9 --preconditioner amg -o x").out.find("Level 1"), std::string::npos);
+
+  for (const auto& [arguments, phrase] : {std::pair{"--preconditioner amg --near-null-space one", "one has 1944 rows"},
+                                          {"--near-null-space one", "needs --preconditioner amg"},
+                                          {"--null-space one -o one", "the null space"}}) {
+    const Outcome refused = run(std::string("windrow solve poisson2d:9 ") + arguments);
+    EXPECT_EQ(refused.status, 2);
+    EXPECT_NE(refused.err.find(phrase), std::string::npos) << refused.err;
+  }
+}
+
+TEST_F(SolveCommand, ProjectsOutANullSpace) {
+  save_matrix("A", "real", 2, "1,-1,-1,1");
+  save("b", "3\n1\n");
+  save("ones", "%%MatrixMarket matrix array real general\n2 1\n1\n1\n");
+  solve("A b --null-space ones");
+  expect_x({0.5, -0.5});
+}
+
 }  // namespace
 }  // namespace windrow::test

@@ -4,6 +4,7 @@
 #include <gtest/gtest.h>
 
 #include <cstdio>
+#include <iostream>
 #include <span>
 #include <vector>
 #include <windrow/windrow.hpp>
@@ -150,6 +151,20 @@ TEST_F(Manual, ChoosingByName) {
   const Doubles b{0, 5};
 #include "solvers/choosing-by-name.inc"
   expect_solution(x, {1, 2});
+}
+
+TEST_F(Manual, Multigrid) {
+  const Doubles b{0, 5};
+#include "multigrid/multigrid.inc"
+  EXPECT_TRUE(report.converged());
+  expect_solution(x, {1, 2});
+}
+
+TEST_F(Manual, Modes) {
+  const Doubles coordinates{3, 4};
+#include "multigrid/systems-and-their-modes.inc"
+  EXPECT_EQ(modes.size(), 6);
+  EXPECT_EQ(M.levels().size(), 1U);
 }
 
 TEST_F(Manual, Callbacks) {

@@ -41,13 +41,39 @@ TEST(Generate, EveryFamilyGivesSortedCsrWithoutZeros) {
       SCOPED_TRACE(with_size(family, size));
       const io::HostCsr<double> A = io::generate(with_size(family, size));
       EXPECT_NO_THROW(validate(Device::cpu(), A.view()));
-      EXPECT_EQ(std::count(A.values.begin(), A.values.end(), 0.0), 0);
+      // On a mesh's flat sides, some angles are right.
+      const auto zeros = std::count(A.values.begin(), A.values.end(), 0.0);
+      EXPECT_TRUE(zeros == 0 || family.usage.starts_with("tet-"));
       for (std::int64_t row = 0; row < A.rows; ++row) {
         const auto end = A.columns.begin() + A.offsets[row + 1];
         ASSERT_EQ(std::adjacent_find(A.columns.begin() + A.offsets[row], end, std::greater_equal{}),
                   end);
       }
     }
+  }
+}
+
+// Linear elements represent a linear field exactly, so its energy is that of the unit cube only if
+// the tetrahedra fill that without overlap.
+TEST(Generate, TetrahedraGiveAStretchItsExactEnergy) {
+  constexpr int n = 9;
+  const std::vector<double> modes = io::generate_modes("tet-elastic:9");
+  const std::int64_t nodes = n * (n + 1) * (n + 1);
+  ASSERT_EQ(std::ssize(modes), 6 * 3 * nodes);
+  EXPECT_EQ(io::generate_modes("tet-poisson:9"), std::vector<double>(nodes, 1));
+  EXPECT_TRUE(io::generate_modes("poisson2d:9").empty());
+  // The first rotation shows each node's x, less that of the first node. The last node is at 1.
+  const auto from_first = [&](std::int64_t node) { return modes[3 * 3 * nodes + 3 * node + 1]; };
+  const auto x_of = [&](std::int64_t node) { return 1 + from_first(node) - from_first(nodes - 1); };
+
+  for (const auto& [name, unknowns, modulus] : {std::tuple{"tet-poisson:9", 1, 1.0}, {"tet-elastic:9", 3, 0.7 / (1.3 * 0.4)}}) {
+    const Entries entries = entries_of(name);
+    double energy = 0;
+    for (const auto& [at, value] : entries) {
+      ASSERT_EQ(value, entries.at({at.second, at.first}));
+      if (at.first % unknowns == 0 && at.second % unknowns == 0) energy += x_of(at.first / unknowns) * value * x_of(at.second / unknowns);
+    }
+    EXPECT_NEAR(energy, modulus, 1e-10) << name;
   }
 }
 

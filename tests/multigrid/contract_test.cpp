@@ -3,6 +3,7 @@
 #include <sstream>
 
 #include "multigrid/gallery.hpp"
+#include "support/counting_allocator.hpp"
 
 namespace windrow::test {
 namespace {
@@ -14,6 +15,9 @@ std::vector<T> cycled(const Device& device, const Preconditioner<T>& M, const st
   return z.to_host();
 }
 
+/// It reuses no memory, so that each array ends where a sanitizer can see it.
+Device exact_device() { return test_device({.allocator = std::make_shared<CountingAllocator>()}); }
+
 template <class T>
 void expect_bits_of_one_thread(const TestMatrix<T>& host,
                                const PreconditionerOptions& options = {}) {
@@ -23,7 +27,7 @@ void expect_bits_of_one_thread(const TestMatrix<T>& host,
   };
   const std::vector<T> expected = cycle_on(Device::cpu(1, {.tuning = "isa=portable"}));
   EXPECT_TRUE(std::ranges::all_of(expected, [](T z) { return std::isfinite(std::abs(z)); }));
-  EXPECT_TRUE(same_bits(cycle_on(test_device()), expected));
+  EXPECT_TRUE(same_bits(cycle_on(exact_device()), expected));
 }
 
 TEST(Multigrid, HasTheBitsOfOneThreadOnEveryExhibit) {
@@ -157,7 +161,7 @@ TEST(Multigrid, ARefreshKeepsTheCoarseningAndReachesItsSolvers) {
 }
 
 TEST(Multigrid, PrintsItsLevels) {
-  const Device device = test_device();
+  const Device device = exact_device();
   const Matrix<double> A = diffusion(10).on(device);
   const std::int64_t before =
       device.memory_usage().held_bytes - device.memory_usage().scratch_bytes;
@@ -171,6 +175,58 @@ TEST(Multigrid, PrintsItsLevels) {
                                     std::to_string(bytes), std::string("complexity 1.")})
     EXPECT_NE(text.str().find(phrase), std::string::npos) << text.str();
   EXPECT_TRUE(jacobi(device, A).levels().empty());
+}
+
+TEST(Multigrid, GivesBackTheMemoryThatItHasReused) {
+  const Device device = test_device();
+  const Matrix<double> A = diffusion(16).on(device);
+  device.release_scratch();
+  const std::int64_t before = device.memory_usage().held_bytes;
+  amg(device, A).refresh(A);
+  device.release_scratch();
+  EXPECT_EQ(device.memory_usage().held_bytes, before);
+}
+
+TEST(Multigrid, SurvivesALackOfMemoryAnywhereInASetUpOrARefresh) {
+  const auto allocator = std::make_shared<CountingAllocator>();
+  const Device device = test_device({.allocator = allocator});
+  const Matrix<double> A = diffusion(7).on(device);
+  const std::vector<double> r = Random(1).vector<double>(49);
+  Preconditioner<double> M = amg(device, A);
+  const std::vector<double> z = cycled(device, M, r);
+  const std::int64_t bytes = allocator->bytes_in_use();
+  const auto runs_out = [&](int after, const std::function<void()>& call) {
+    allocator->failing_allocation = allocator->allocations + after;
+    try {
+      call();
+    } catch (const Error& error) {
+      return error.code() == ErrorCode::out_of_memory;
+    }
+    allocator->failing_allocation = -1;
+    return false;
+  };
+  const int step = on_gpu() ? 11 : 1;
+  for (int after = 0; runs_out(after, [&] { amg(device, A); }); after += step) EXPECT_EQ(allocator->bytes_in_use(), bytes);
+  int refusals = 0;
+  for (int after = 0; runs_out(after, [&] { M.refresh(A); }); after += step) {
+    try {
+      EXPECT_TRUE(same_bits(cycled(device, M, r), z));
+    } catch (const Error& error) {
+      refusals += error.code() == ErrorCode::not_prepared ? 1 : 0;
+    }
+    M.refresh(A);
+    EXPECT_TRUE(same_bits(cycled(device, M, r), z));
+  }
+  EXPECT_GT(refusals, 0);
+}
+
+TEST(Multigrid, GathersRowsThatOutgrowEveryTable) {
+  // The hub's row of A P has a column for each pair of nodes.
+  constexpr int pairs = 2100;
+  TestMatrix<double> A = diagonal_matrix(std::vector(2 * pairs + 1, 1.01));
+  A.entries[0].value = 50;
+  for (int i = 1; i < A.rows; ++i) A.entries.insert(A.entries.end(), {{i, i % 2 == 0 ? i - 1 : i + 1, -1}, {i, 0, -0.01}, {0, i, -0.01}});
+  expect_bits_of_one_thread(A, {.block_size = 1});
 }
 
 TEST(Multigrid, RefusesBadArguments) {

@@ -223,6 +223,11 @@ void add_matrix_operations(std::vector<Operation>& list) {
   };
   list.push_back({"apply_jacobi", queued, precondition(1)});
   list.push_back({"apply_block_jacobi", queued, precondition(3)});
+  const auto cycle = [](Workbench& w) {
+    const auto& M = w.keep(amg(w.device, definite(w).on(w.device)));
+    return on_vectors(w, [&w, &M](auto r, auto z) { M.apply(w.device, r, z); });
+  };
+  list.push_back({"apply_amg", queued, cycle});
   list.push_back({"update_values", queued, update(true), all_encodings});
   list.push_back({"update_fitted_values", making, update(false), all_encodings});
   list.push_back({"zero_values", queued, zero});

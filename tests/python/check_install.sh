@@ -11,7 +11,7 @@ cd "$scratch"
 "${1:-python3}" -m venv fresh
 fresh/bin/pip wheel --quiet --no-deps "git+file://$root"
 mapfile -t oldest < <(grep '^dependencies' "$root/pyproject.toml" | grep -oE '\w+>=[0-9.]+' | tr '>' =)
-fresh/bin/pip install --quiet --no-compile windrow_linalg-*.whl pytest "${oldest[@]}"
+fresh/bin/pip install --quiet --no-compile windrow_linalg-*.whl pytest scikit-fem matplotlib "${oldest[@]}"
 fresh/bin/python -B -m pytest -q -p no:cacheprovider "$root/tests/python"
 
 fresh/bin/python - <<'END'

@@ -110,7 +110,7 @@ SortedPattern list_rest(const Executor& exec, const SortedPattern& pattern, Layo
 
 template <class Executor>
 Layout build_layout(const Executor& exec, SortedPattern pattern, LayoutTarget target,
-                    BlockSize block) {
+                    BlockSize block, bool is_irregular = false) {
   Layout layout;
   layout.block = block;
   layout.rows = pattern.rows;
@@ -121,7 +121,7 @@ Layout build_layout(const Executor& exec, SortedPattern pattern, LayoutTarget ta
       exec.maximum(pattern.rows, [offsets = pattern.row_offsets.reader()] WINDROW_LAMBDA(
                                      std::int64_t row) { return offsets[row + 1] - offsets[row]; });
 
-  layout.diagonals = find_diagonals(exec, pattern, target);
+  if (!is_irregular) layout.diagonals = find_diagonals(exec, pattern, target);
   SortedPattern rest;
   const bool has_diagonals = layout.diagonals.tiles() > 0;
   if (has_diagonals) {
@@ -195,10 +195,10 @@ Layout analyse(const Executor& exec, const GivenPattern& given, InputMap& map) {
                        static_cast<std::int32_t>(given.block.cols)};
   SortedPattern sorted = sort_pattern(exec, given, map);
   if (given.format != GivenPattern::Format::bsr || size.is_single()) {
-    return build_layout(exec, std::move(sorted), target, size);
+    return build_layout(exec, std::move(sorted), target, size, given.is_irregular);
   }
-  Layout layout =
-      build_layout(exec, expand_blocks(exec, sorted, given.rows, given.cols, size), target, size);
+  Layout layout = build_layout(exec, expand_blocks(exec, sorted, given.rows, given.cols, size),
+                               target, size, given.is_irregular);
   map.given *= given.block.rows * given.block.cols;
   map.order = given.block.order;
   map.block_offsets = std::move(sorted.row_offsets);

@@ -35,6 +35,7 @@ class Multigrid final : public LinearMap<T> {
       : device_(device), rows_(A.size()) {
     const Call call(device_, "amg");
     state_of(device_).require_not_capturing("set up multigrid");
+    const detail::Recycling recycling(device_);
     block_size_ = checked_block_size(options.block_size, LinearMap<T>::of(A).block_height());
     hierarchy_.given_modes = copy_vectors<W>(
         device_, "amg", "near_null_space", options.near_null_space, rows_, most_unknowns_and_modes);
@@ -77,6 +78,7 @@ class Multigrid final : public LinearMap<T> {
   void refresh(const Operator<T>& A) override {
     const Call call(device_, "refresh");
     state_of(device_).require_not_capturing("refresh multigrid");
+    const detail::Recycling recycling(device_);
     sparse::SortedCsr<W> entries = LinearMap<T>::of(A).copy_entries(device_, "refresh");
     dispatch(device_, [&](const auto& exec) {
       if (multigrid::fingerprint(exec, entries.pattern) != hierarchy_.fingerprint) {

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "csr/algebra.hpp"
+#include "matrix/state.hpp"
 #include "operator/entries.hpp"
 #include "precond/amg/hierarchy.hpp"
 #include "precond/amg/spectrum.hpp"
@@ -95,9 +96,7 @@ class Builder {
       note_indefinite(inverse.is_indefinite);
       return nullptr;
     }
-    // Only the finest level is likely to have values that are constant, or symmetric to the last
-    // bit.
-    store(level.A, A_.view(), pattern.cols, {.values_change_often = &level != &h_.levels.front()});
+    store_A(level);
     const double radius = spectral_radius(exec_, *level.A, h_.is_hermitian);
     set_smoother(level, radius);
     if (is_new_) level.coarsening = coarsen(pattern);
@@ -113,25 +112,29 @@ class Builder {
   /// Inverting it then costs about as much as a pass over the finest level.
   bool is_small(const Level<F>& level) const {
     const std::int64_t rows = level.rows;
-    return rows <= 32 ||
-           (rows <= knob("DENSE", 256) && rows * rows * rows <= 4 * h_.levels.front().entries);
+    return rows <= 32 || (rows <= 256 && rows * rows * rows <= 4 * h_.levels.front().entries);
   }
 
   void set_smoother(Level<F>& level, double radius) const {
     // Chebyshev's polynomial of the fourth kind and degree 2 (Lottes, 2023) has its roots at these
     // shares of the radius. It still damps errors if the estimate is a fifth too low.
-    const double roots[] = {knob("R1", 0.3455), knob("R2", 0.9045)};
-    const double safety = knob("SAFE", 1.05);
+    constexpr double roots[] = {0.3455, 0.9045};
+    constexpr double safety = 1.05;
     // Convection fills a disc around 1 with eigenvalues, in which only damped Jacobi is safe.
-    const double damped = knob("OM", 1.7) / larger(1.1 * radius, 2.0);
+    const double damped = 1.7 / larger(1.1 * radius, 2.0);
     level.first =
         static_cast<RealOf<F>>(h_.is_hermitian ? 1 / (roots[0] * safety * radius) : damped);
     level.second =
         static_cast<RealOf<F>>(h_.is_hermitian ? 1 / (roots[1] * safety * radius) : damped);
   }
 
-  bool has_signs() const {
-    return A_.view().height == 1 && modes_.count == 1 && !h_.guess.follows_links;
+  Strength strength_rule() const {
+    const bool is_scalar = A_.view().height == 1;
+    // Tetrahedra have links of the wrong sign too, though mostly smaller ones. A coarse level blurs
+    // those of bricks, and is cheap enough for a stricter rule.
+    const bool is_finest = h_.levels.size() == 1;
+    return {is_scalar && modes_.count == 1 && !h_.guess.follows_links, is_scalar ? 0.2 : 0.13,
+            is_finest ? 0.42 : 0.25, is_finest ? 0.3 : 0.4};
   }
 
   /// Returns nothing if no node needs a coarse level, or if that would be hardly smaller.
@@ -142,9 +145,9 @@ class Builder {
              share * static_cast<double>(A.rows * A.height);
     };
     Coarsening c;
-    double threshold = A.height == 1 ? knob("TH", 0.2) : knob("THB", 0.1);
-    for (int tries = 0;; ++tries, threshold /= 16) {
-      Links links = find_links(exec_, A, modes_, has_signs(), threshold);
+    Strength rule = strength_rule();
+    for (int tries = 0;; ++tries, rule.share /= 16) {
+      Links links = find_links(exec_, A, modes_, rule);
       c.aggregates = aggregate(exec_, A, links, h_.guess.follows_links);
       c.links = std::move(links.of_entry);
       if (tries == 1 || shrinks_to(c.aggregates, 0.7)) break;
@@ -154,9 +157,9 @@ class Builder {
 
     if (!h_.is_hermitian) {
       c.adjoint = sparse::transposed_pattern(exec_, pattern);
-      c.adjoint_links = find_links(exec_, sparse::adjoint_values(exec_, A, c.adjoint).view(),
-                                   modes_, has_signs(), threshold)
-                            .of_entry;
+      c.adjoint_links =
+          find_links(exec_, sparse::adjoint_values(exec_, A, c.adjoint).view(), modes_, rule)
+              .of_entry;
     }
     // In a graph whose nodes are all a few links apart, smoothing would fill the coarse matrix.
     constexpr std::int64_t most_growth = 4;
@@ -185,8 +188,8 @@ class Builder {
   void descend(Level<F>& level, const Coarsening& c, double radius) {
     if (h_.guess.follows_links) follow_links(exec_, A_.view(), c.aggregates, modes_);
     Bases<W> bases = orthonormalise(exec_, c.R, c.aggregates, modes_, level.block_size);
-    const Smoothing smoothing{(h_.is_hermitian ? knob("PW", 1.55) : knob("PN", 1.25)) / radius,
-                              h_.is_hermitian, h_.guess.follows_links};
+    const Smoothing smoothing{(h_.is_hermitian ? 1.4 : 1.25) / radius, h_.is_hermitian,
+                              h_.guess.follows_links};
     const CsrValues<W> P =
         prolongator_values(exec_, A_.view(), c.links, c.aggregates, modes_, bases, smoothing, c.P);
     CsrValues<W> Q;
@@ -203,27 +206,42 @@ class Builder {
     AP = {};
 
     const Array<W> scaling = scale_next();
-    scale_blocks<Executor, W>(exec_, nullptr, P.view(), scaling.data(), 1);
-    scale_blocks<Executor, W>(exec_, scaling.data(), R.view(), nullptr, 1);
-    store(level.P, P.view(), c.P.cols, {.values_change_often = true});
-    store(level.R, R.view(), c.R.cols, {.values_change_often = true});
+    Array<F> values(exec_.device(), P.size(), uninitialized);
+    scale_and_round(exec_, nullptr, P.view(), scaling.data(), as_numbers(values.data()));
+    store(level.P, P.view(), c.P.cols, values, false);
+    if (R.size() != P.size()) values = {exec_.device(), R.size(), uninitialized};
+    scale_and_round(exec_, scaling.data(), R.view(), nullptr, as_numbers(values.data()));
+    store(level.R, R.view(), c.R.cols, values, false);
   }
 
-  void store(std::optional<Matrix<F>>& matrix, const CsrRows<W>& A, std::int64_t block_columns,
-             const MatrixOptions& options) const {
-    const Device& device = exec_.device();
-    Array<F> values(device, A.entries * A.block_size(), uninitialized);
+  void store_A(Level<F>& level) const {
+    const CsrRows<W>& A = A_.view();
+    Array<F> values(exec_.device(), A_.size(), uninitialized);
     sparse::convert_parts(exec_, values.size(), A.values, false, is_complex<W>,
                           as_numbers(values.data()));
+    store(level.A, A, A.rows, values, &level == &h_.levels.front());
+  }
+
+  /// Only the finest level may have diagonals, or values that are constant or symmetric to the last
+  /// bit.
+  void store(std::optional<Matrix<F>>& matrix, const CsrRows<W>& A, std::int64_t block_columns,
+             const Array<F>& values, bool is_finest) const {
+    const Device& device = exec_.device();
     if (matrix) return update_values(device, *matrix, values);
-    matrix.emplace(device,
-                   BsrView<F>{A.rows * A.height,
-                              block_columns * A.width,
-                              {A.height, A.width},
-                              VectorView(A.offsets, A.rows + 1, device.memory()),
-                              VectorView(A.columns, A.entries, device.memory()),
-                              values},
-                   options);
+    const sparse::GivenPattern pattern{
+        .operation = "amg",
+        .format = sparse::GivenPattern::Format::bsr,
+        .rows = A.rows * A.height,
+        .cols = block_columns * A.width,
+        .of_rows = VectorView(A.offsets, A.rows + 1, device.memory()),
+        .columns = VectorView(A.columns, A.entries, device.memory()),
+        .base = 0,
+        .block = {A.height, A.width},
+        .is_own = true,
+        .is_irregular = !is_finest};
+    using State = detail::MatrixState<F>;
+    matrix = State::as_matrix(std::make_unique<State>(
+        device, pattern, values, MatrixOptions{.values_change_often = !is_finest}));
   }
 
   const Executor& exec_;

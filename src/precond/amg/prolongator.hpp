@@ -146,9 +146,8 @@ struct SmoothRow {
 
   /// Where convection rules, the full weight would make the coarse matrices unstable.
   WINDROW_INLINE double weight_at(std::int64_t node) const {
-    return smoothing.is_hermitian
-               ? smoothing.weight
-               : smoothing.weight * larger(0.0, 1 - smoothing.fade * skew_of(A, node));
+    return smoothing.is_hermitian ? smoothing.weight
+                                  : smoothing.weight * larger(0.0, 1 - 0.3 * skew_of(A, node));
   }
 };
 

@@ -8,48 +8,71 @@
 
 namespace windrow::multigrid {
 
-/// For blocks of `shape.height` × `shape.width`.
-template <class W, class Shape>
+template <class W, class Size>
 struct ScaleBlock {
-  const W* left;
   CsrRows<W> A;
-  const W* right;
+  const W* scalings;
   double factor;
-  Shape shape;
+  Size size;
 
   WINDROW_INLINE void operator()(std::int64_t node, std::int64_t entry) const {
-    const int height = shape.height;
-    const int width = shape.width;
-    W* __restrict const block = A.values + entry * height * width;
-    const std::int64_t column = A.columns[entry];
-    if (height * width == 1) {
+    W* __restrict const block = A.values + entry * size * size;
+    const W* __restrict const left = scalings + node * size * size;
+    const W* __restrict const right = scalings + std::int64_t{A.columns[entry]} * size * size;
+    if (size == 1) {
       // In this order, a symmetric matrix stays so to the last bit, and is stored in half the room.
-      *block = (left != nullptr ? real_part(left[node]) : 1) *
-               (right != nullptr ? real_part(right[column]) : 1) * (factor * *block);
+      *block = real_part(*left) * real_part(*right) * (factor * *block);
       return;
     }
-    for (int i = 0; factor != 1 && i < height * width; ++i) block[i] = factor * block[i];
-    for (int r = 0; right != nullptr && r < height; ++r)
-      multiply_by_triangle(block + r * width, right + column * width * width, width);
-    if (left == nullptr) return;
-    const W* __restrict const upper = left + node * height * height;
-    for (int r = height - 1; r >= 0; --r) {
-      for (int c = 0; c < width; ++c) {
+    for (int i = 0; i < size * size; ++i) block[i] = factor * block[i];
+    for (int r = 0; r < size; ++r) multiply_by_triangle(block + r * size, right, size);
+    for (int r = size - 1; r >= 0; --r) {
+      for (int c = 0; c < size; ++c) {
         W sum{};
         for (int m = 0; m <= r; ++m)
-          sum = sum + conjugate(upper[m * height + r]) * block[m * width + c];
-        block[r * width + c] = sum;
+          sum = sum + conjugate(left[m * size + r]) * block[m * size + c];
+        block[r * size + c] = sum;
       }
     }
   }
 };
 
-template <class Executor, class W>
-void scale_blocks(const Executor& exec, const W* left, const CsrRows<W>& A, const W* right,
-                  double factor) {
-  sparse::with_shape<W>(A.height, smaller(A.height, A.width), A.width, [&](auto shape) {
-    sparse::for_each_entry(exec, A, ScaleBlock<W, decltype(shape)>{left, A, right, factor, shape},
-                           A.block_size());
+template <class F, class Shape>
+struct RoundBlock {
+  static constexpr bool takes_elements = true;
+  using W = InDouble<F>;
+
+  const W* left;
+  CsrRows<W> A;
+  const W* right;
+  F* out;
+  Shape shape;
+
+  WINDROW_INLINE void operator()(std::int64_t node, std::int64_t entry,
+                                 sparse::Elements own) const {
+    const int height = shape.height;
+    const int width = shape.width;
+    const W* const block = A.values + entry * height * width;
+    const W* const upper = left != nullptr ? left + node * height * height
+                                           : right + std::int64_t{A.columns[entry]} * width * width;
+    for (int i = own.first; i < height * width; i += own.step) {
+      const int r = i / width;
+      const int c = i % width;
+      W sum{};
+      for (int m = 0; left != nullptr && m <= r; ++m)
+        sum = sum + conjugate(upper[m * height + r]) * block[m * width + c];
+      for (int m = 0; left == nullptr && m <= c; ++m)
+        sum = sum + block[r * width + m] * upper[m * width + c];
+      out[entry * height * width + i] = convert<F>(sum);
+    }
+  }
+};
+
+template <class Executor, class F>
+void scale_and_round(const Executor& exec, const InDouble<F>* left, const CsrRows<InDouble<F>>& A,
+                     const InDouble<F>* right, F* out) {
+  sparse::for_each_block(exec, A, [&](auto shape) {
+    return RoundBlock<F, decltype(shape)>{left, A, right, out, shape};
   });
 }
 
@@ -120,7 +143,11 @@ Scaling<W> scale_level(const Executor& exec, const CsrRows<W>& A, int exponent, 
                                 modes.noise.data(),
                                 blocks.data()};
   const bool is_indefinite = exec.sum(A.rows, scale_node, 4 * A.block_size()) > 0;
-  scale_blocks<Executor, W>(exec, blocks.data(), A, blocks.data(), scale_node.factor);
+  sparse::with_shape<W>(A.height, A.height, A.height, [&](auto shape) {
+    const ScaleBlock<W, decltype(shape.height)> scale_block{A, blocks.data(), scale_node.factor,
+                                                            shape.height};
+    sparse::for_each_entry(exec, A, scale_block, A.block_size());
+  });
   return {std::move(blocks), is_indefinite};
 }
 

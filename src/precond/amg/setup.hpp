@@ -19,10 +19,6 @@
 
 namespace windrow::multigrid {
 
-inline double knob(const char* name, double usual) {
-  const char* v = std::getenv(name);
-  return v ? std::atof(v) : usual;
-}
 using sparse::CsrRows;
 using sparse::CsrValues;
 using sparse::Pattern;
@@ -101,10 +97,10 @@ template <class Executor, class W>
 Scaling<W> scale_level(const Executor& exec, const CsrRows<W>& A, int exponent, double precision,
                        Modes<W>& modes);
 
-/// Replaces A by Lᴴ A R × factor, for scalings L and R. A null one is the identity.
-template <class Executor, class W>
-void scale_blocks(const Executor& exec, const W* left, const CsrRows<W>& A, const W* right,
-                  double factor);
+/// out = Lᴴ A or A R, in the type of the levels, for one scaling L or R. The other is null.
+template <class Executor, class F>
+void scale_and_round(const Executor& exec, const InDouble<F>* left, const CsrRows<InDouble<F>>& A,
+                     const InDouble<F>* right, F* out);
 
 // Coarsening, in precond/amg/strength.hpp and aggregate.hpp.
 
@@ -118,11 +114,20 @@ struct Links {
   static constexpr std::uint8_t mutual = 0x80;
 };
 
-/// A link is strong if it is at least `threshold` times the strongest in its row. With `has_signs`,
-/// which is for a single mode, one that pushes its nodes apart is weak.
+struct Strength {
+  /// For a single mode: a link that pushes its nodes apart is weak.
+  bool has_signs;
+  /// A link is strong if it has this share of the strongest in its row.
+  double share;
+  /// Stretched quadrilaterals and bricks have links that only cancel ones of the wrong sign. A row
+  /// in which one of the latter has the share `repelling` therefore asks for more.
+  double repelling;
+  double share_if_repelled;
+};
+
 template <class Executor, class W>
-Links find_links(const Executor& exec, const CsrRows<W>& A, const Modes<W>& modes, bool has_signs,
-                 double threshold);
+Links find_links(const Executor& exec, const CsrRows<W>& A, const Modes<W>& modes,
+                 const Strength& rule);
 
 struct Aggregates {
   std::int64_t count = 0;
@@ -161,7 +166,6 @@ struct Smoothing {
   double weight;
   bool is_hermitian;
   bool follows_links;
-  double fade = knob("FADE", 0.3);
 };
 
 /// P = (I − weight A) T, where T holds the orthonormal modes of each aggregate.

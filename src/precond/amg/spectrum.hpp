@@ -44,7 +44,7 @@ double spectral_radius(const Executor& exec, const Matrix<F>& A, bool is_hermiti
   using N = Number<F>;
   using Real = RealOf<F>;
   // A single bad element shows by then, even among millions.
-  const int steps = knob("STEPS", 10);
+  constexpr int steps = 10;
   const Device& device = exec.device();
   Arena::Scope scope = exec.temporaries();
   Out<F> v(scope.take<F>(A.rows()), A.rows(), device.memory());

@@ -31,24 +31,20 @@ struct Weights {
 };
 
 template <class Executor, class W>
-Links find_links(const Executor& exec, const CsrRows<W>& A, const Modes<W>& modes, bool has_signs,
-                 double threshold) {
+Links find_links(const Executor& exec, const CsrRows<W>& A, const Modes<W>& modes,
+                 const Strength& rule) {
   // The smoother solves for a node whose links add up to less than this share of its diagonal.
   constexpr double dominated = 0.1;
-  // Stretched quadrilaterals and bricks have links that only cancel others of the wrong sign, and
-  // those are a quarter of the strongest.
-  const double repelling = knob("REP", 0.25);
-  const double threshold_if_repelled = knob("HI", 0.4);
   // A node that took from so many neighbours would make the coarse matrix dense.
   const std::int64_t hub_length = larger<std::int64_t>(64, 4 * A.mean_length());
   constexpr double never = std::numeric_limits<double>::infinity();
 
   Arena::Scope scope = exec.temporaries();
-  double* const sizes = scope.take<double>(has_signs ? 0 : A.rows);
-  exec.for_each(has_signs ? 0 : A.rows,
+  double* const sizes = scope.take<double>(rule.has_signs ? 0 : A.rows);
+  exec.for_each(rule.has_signs ? 0 : A.rows,
                 [=, count = A.height * modes.count, values = modes.values.data()] WINDROW_LAMBDA(
                     std::int64_t node) { sizes[node] = size_of(values + node * count, count); });
-  const Weights<W> weights{A, has_signs ? modes.values.data() : nullptr, sizes};
+  const Weights<W> weights{A, rule.has_signs ? modes.values.data() : nullptr, sizes};
 
   Links links{{exec.device(), A.entries, uninitialized}, {exec.device(), A.rows, uninitialized}};
   double* const limits = scope.take<double>(A.rows);
@@ -66,7 +62,7 @@ Links find_links(const Executor& exec, const CsrRows<W>& A, const Modes<W>& mode
         }
         const double limit =
             strongest *
-            (most_repelling > repelling * strongest ? threshold_if_repelled : threshold);
+            (most_repelling > rule.repelling * strongest ? rule.share_if_repelled : rule.share);
         std::int64_t strong = 0;
         for (std::int64_t entry = A.begin(node); A.length(node) > hub_length && entry < A.end(node);
              ++entry)

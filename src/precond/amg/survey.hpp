@@ -122,7 +122,7 @@ WINDROW_INLINE std::int64_t count_blocks(const PatternRows& A, std::int64_t firs
 template <class Executor>
 int find_block_size(const Executor& exec, const Pattern& pattern) {
   constexpr int largest_size = 8;
-  constexpr int samples = 256;
+  constexpr int samples = 64;
   constexpr int longest_sample = 1024;
   // Assemblers drop the entries that happen to be zero. Scalar stencils fill about a half.
   constexpr std::int64_t least_percent = 70;
