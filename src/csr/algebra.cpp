@@ -16,10 +16,8 @@ struct ColumnsOfProduct {
 
   template <class Set>
   WINDROW_HERE void operator()(std::int64_t row, int lane, int lanes, Set& set) const {
-    for (std::int64_t k = A.begin(row) + lane, last = A.end(row); k < last; k += lanes) {
-      for (std::int64_t j = B.begin(A.columns[k]), end = B.end(A.columns[k]); j < end; ++j)
-        set.insert(B.columns[j]);
-    }
+    for (std::int64_t k = A.begin(row) + lane, last = A.end(row); k < last; k += lanes)
+      set.insert(B.columns + B.begin(A.columns[k]), B.length(A.columns[k]), B.columns + B.entries);
   }
 };
 
@@ -43,34 +41,48 @@ struct ValuesOfProduct {
   CsrRows<N> B;
   CsrRows<N> C;
   Shape shape;
+  int capacity;  ///< A GPU's team sums a row of up to so many blocks in its scratch memory.
 
   template <class Team>
   WINDROW_HERE void operator()(const Team& team) const {
+    const int size = shape.height * shape.width;
     team.for_each_item([&](std::int64_t row, bool is_real) {
       const int length = is_real ? C.length(row) : 0;
-      const std::int32_t* const columns = C.columns + (is_real ? C.begin(row) : 0);
-      N* const sums = C.block(columns - C.columns);
-      for (std::int64_t i = team.lane(); i < std::int64_t{length} * shape.height * shape.width;
-           i += team.lanes())
+      const std::int64_t first = is_real ? C.begin(row) : 0;
+      const bool is_staged = !Team::is_thread && length <= capacity;
+      N* const sums = is_staged ? team.template scratch<N>() : C.values + first * size;
+      for (std::int64_t i = team.lane(); i < std::int64_t{length} * size; i += team.lanes())
         sums[i] = {};
 
       // A thread notes where each column is. A GPU's team has no room for that, and searches.
+      const std::int32_t* const columns = C.columns + first;
       auto* const places = team.template scratch<std::int32_t>();
       for (int i = 0; Team::is_thread && i < length; ++i) places[columns[i]] = i;
       const auto sum_for = [&](std::int32_t column) {
-        const int place =
-            Team::is_thread
-                ? places[column]
-                : partition_point(length - 1, [&](int i) { return columns[i] < column; });
-        return sums + std::int64_t{place} * shape.height * shape.width;
+        return sums + std::int64_t{Team::is_thread ? places[column]
+                                                   : count_below(columns, length - 1, column)} *
+                          size;
       };
 
       const std::int64_t end = is_real ? A.end(row) : 0;
       for (std::int64_t k = is_real ? A.begin(row) : 0; team.any(k < end); ++k) {
         team.sync();
+        if constexpr (Team::is_thread) prefetch_after(k);
         if (k < end) add_row_of_B(team, k, sum_for);
       }
+      team.sync();
+      for (int i = team.lane(); is_staged && i < length * size; i += team.lanes())
+        C.values[first * size + i] = sums[i];
     });
+  }
+
+  void prefetch_after(std::int64_t k) const {
+    constexpr int ahead = 8;
+    if (k + 2 * ahead >= A.entries) return;
+    __builtin_prefetch(B.offsets + A.columns[k + 2 * ahead]);
+    const std::int64_t first = B.begin(A.columns[k + ahead]);
+    __builtin_prefetch(B.columns + first);
+    __builtin_prefetch(B.values + first * shape.inner * shape.width);
   }
 
   /// A thread takes whole blocks, and a lane one column of a block.
@@ -152,11 +164,15 @@ template <class Executor, class N>
 CsrValues<N> product_values(const Executor& exec, const CsrRows<N>& A, const CsrRows<N>& B,
                             const Pattern& product) {
   CsrValues<N> C(exec.device(), product, A.height, B.width);
-  const std::int64_t width = B.mean_length() * B.width;
-  const TeamWork work{A.rows, width, A.mean_length() * width, nullptr,
-                      Executor::Team::is_thread ? product.cols * 4 : 0};
+  const std::int64_t width =
+      larger<std::int64_t>(B.mean_length() * B.width * (getenv("WD") ? atof(getenv("WD")) : 1), 1);
+  const std::int64_t block_bytes = C.view().block_size() * sizeof(N);
+  const std::int64_t roomy = 2 * product.view().mean_length();
+  const auto capacity = static_cast<int>(roomy * block_bytes <= 4096 && !getenv("NS") ? roomy : 0);
+  const TeamWork work{A.rows, width, A.mean_length() * width,
+                      Executor::Team::is_thread ? product.cols * 4 : capacity * block_bytes};
   with_shape<N>(A.height, A.width, B.width, [&](auto shape) {
-    exec.run_teams(work, ValuesOfProduct<N, decltype(shape)>{A, B, C.view(), shape});
+    exec.run_teams(work, ValuesOfProduct<N, decltype(shape)>{A, B, C.view(), shape, capacity});
   });
   return C;
 }
@@ -213,11 +229,11 @@ CsrValues<N> grouped_values(const Executor& exec, const CsrRows<N>& A, const Pat
   CsrValues<N> blocks(exec.device(), grouped, size, size);
   if (blocks.size() > 0)
     state_of(exec.device()).zero(blocks.view().values, blocks.size() * sizeof(N));
-  with_shape<N>(size, size, size, [&](auto shape) {
+  with_size<N>(size, [&](auto extent) {
     // Repeats must fall to one lane.
-    const TeamWork work{A.rows, size == 1 ? 1 : A.mean_length() / 2, 1, A.offsets};
-    using Body = GroupEntry<N, decltype(shape.height)>;
-    exec.run_teams(work, EachBlock<1, Body>{A, {A, blocks.view(), shape.height}});
+    const TeamWork work{A.rows, size == 1 ? 1 : A.mean_length() / 2, A.mean_length()};
+    using Body = GroupEntry<N, decltype(extent)>;
+    exec.run_teams(work, EachBlock<1, Body>{A, {A, blocks.view(), extent}});
   });
   return blocks;
 }

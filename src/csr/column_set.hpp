@@ -5,6 +5,8 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <cstring>
+#include <utility>
 
 #include "core/portable.hpp"
 
@@ -25,15 +27,38 @@ class MarkedColumns {
     ++mark_;
     size_ = 0;
   }
-  void insert(std::int32_t column) {
-    list_[size_] = column;
-    size_ += marks_[column] != mark_ ? 1 : 0;
-    marks_[column] = mark_;
+  void insert(std::int32_t column) { insert(&column, 1, &column + 1); }
+
+  /// Short lists are first joined, by copies of a fixed length. A loop for each would end at a
+  /// place that a CPU cannot predict. What lies before `readable` may be read.
+  void insert(const std::int32_t* columns, int count, const std::int32_t* readable) {
+    if (count > short_list || readable - columns < short_list) return mark(columns, count);
+    std::memcpy(waiting_ + waiting_count_, columns, short_list * sizeof(*columns));
+    waiting_count_ += count;
+    if (waiting_count_ > most_waiting) mark(waiting_, std::exchange(waiting_count_, 0));
   }
-  std::int64_t size() const { return size_; }
+
+  std::int64_t size() {
+    mark(waiting_, std::exchange(waiting_count_, 0));
+    return size_;
+  }
   std::int32_t* list() const { return list_; }
 
  private:
+  static constexpr int short_list = 8;
+  static constexpr int most_waiting = 256;
+
+  void mark(const std::int32_t* columns, std::int64_t count) {
+    const std::int32_t own = mark_;
+    for (int i = 0; i < count; ++i) {
+      const std::int32_t column = columns[i];
+      list_[size_] = column;
+      size_ += std::exchange(marks_[column], own) != own ? 1 : 0;
+    }
+  }
+
+  std::int32_t waiting_[most_waiting + short_list];
+  std::int64_t waiting_count_ = 0;
   std::int32_t* marks_;
   std::int32_t* list_;
   std::int32_t mark_ = 0;
@@ -75,6 +100,11 @@ class HashedColumns {
       if (place < capacity_) list()[place] = column;
       return;
     }
+  }
+
+  WINDROW_HERE void insert(const std::int32_t* columns, int count,
+                           const std::int32_t* /*readable*/) {
+    for (int i = 0; i < count; ++i) insert(columns[i]);
   }
 
   /// After a `sync`. Above the capacity, it only says that there are too many.

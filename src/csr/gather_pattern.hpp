@@ -61,8 +61,7 @@ template <class Executor, class List>
 void gather_rows(const Executor& exec, const GatherPlan& plan, GatherRows<List> gather) {
   using Team = typename Executor::Team;
   const auto run = [&](std::int64_t rows, std::int64_t width) {
-    exec.run_teams({rows, width, plan.cost, nullptr, ColumnSet<Team>::bytes_for(gather.capacity)},
-                   gather);
+    exec.run_teams({rows, width, plan.cost, ColumnSet<Team>::bytes_for(gather.capacity)}, gather);
   };
   if constexpr (Team::is_thread) {
     gather.capacity = plan.cols;
@@ -75,7 +74,9 @@ void gather_rows(const Executor& exec, const GatherPlan& plan, GatherRows<List> 
     };
     Arena::Scope scope = exec.temporaries();
     gather.capacity = room_for(plan.length * 3 / 2);
-    for (std::int64_t rows = plan.rows, width = plan.width; rows > 0; width *= growth) {
+    for (std::int64_t rows = plan.rows,
+                      width = plan.width * (getenv("WG") ? atof(getenv("WG")) : 1);
+         rows > 0; width = (width + 1) * growth) {
       gather.put_off = scope.take<int>(1 + rows);
       state_of(exec.device()).zero(gather.put_off, sizeof(int));
       run(rows, width);

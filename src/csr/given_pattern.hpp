@@ -24,7 +24,7 @@ struct GivenPattern {
   BlockShape block = {};
   /// Windrow has made it, so it is valid and sorted.
   bool is_own = false;
-  /// It is known to have no diagonals.
+  /// It is known to have no diagonals, and rows of many lengths.
   bool is_irregular = false;
 
   std::int64_t listed_rows() const {

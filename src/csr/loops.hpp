@@ -44,14 +44,15 @@ template <int sharing = 1, class Executor, class Body>
 void for_each_entry(const Executor& exec, const PatternRows& pattern, const Body& body,
                     int cost = 1) {
   const std::int64_t length = pattern.mean_length();
-  exec.run_teams(
-      {pattern.rows, sharing * divide_up(length, 2), 1 + (cost - 1) * length, pattern.offsets},
-      EachBlock<sharing, Body>{pattern, body});
+  exec.run_teams({pattern.rows, sharing * divide_up(length, 2), cost * length},
+                 EachBlock<sharing, Body>{pattern, body});
 }
 
 /// A size that the compiler knows, unless `fixed` is 0.
 template <int fixed>
 struct Extent {
+  static constexpr int known = fixed;
+
   int given;
 
   WINDROW_INLINE constexpr operator int() const { return fixed > 0 ? fixed : given; }
@@ -65,9 +66,10 @@ struct ProductShape {
   Extent<fixed_width> width;
 };
 
-/// Calls `job(shape)`. The compiler knows the shapes of scalar problems and of 3D elasticity.
-template <class N, class Job>
-void with_shape(int height, int inner, int width, const Job& job) {
+/// Calls `job(shape)`, with the first of the `Known` shapes that fits if there is one. Complex
+/// numbers have only single entries compiled apart.
+template <class N, class... Known, class Job>
+void with_shape_among(int height, int inner, int width, const Job& job) {
   const auto runs_as = [&](auto shape) {
     const bool fits = shape.height == height && shape.inner == inner && shape.width == width;
     if (fits) job(shape);
@@ -75,22 +77,37 @@ void with_shape(int height, int inner, int width, const Job& job) {
   };
   if (runs_as(ProductShape<1, 1, 1>{})) return;
   if constexpr (!is_complex<N>) {
-    if (runs_as(ProductShape<3, 3, 3>{}) || runs_as(ProductShape<3, 3, 6>{}) ||
-        runs_as(ProductShape<6, 3, 6>{}) || runs_as(ProductShape<6, 6, 6>{}))
-      return;
+    if ((runs_as(Known{}) || ...)) return;
   }
   job(ProductShape<0, 0, 0>{{height}, {inner}, {width}});
 }
 
-/// Finds the shape of A's blocks, and calls `make(shape)(row, entry, elements)` for each. A GPU's
-/// lanes share a block, so that they write it in whole lines.
+// The known shapes are those of elasticity in three dimensions, with its 3 unknowns and 6 modes.
+
+template <class N, class Job>
+void with_shape(int height, int inner, int width, const Job& job) {
+  with_shape_among<N, ProductShape<3, 3, 6>, ProductShape<6, 3, 6>, ProductShape<6, 6, 6>>(
+      height, inner, width, job);
+}
+
+/// Calls `job(size)`, for square blocks.
+template <class N, class Job>
+void with_size(int size, const Job& job) {
+  with_shape_among<N, ProductShape<3, 3, 3>, ProductShape<6, 6, 6>>(
+      size, size, size, [&](auto shape) { job(shape.height); });
+}
+
+/// Calls `make(shape)(row, entry, elements)` for each block of A. A GPU's lanes share a block, so
+/// that they write it in whole lines.
 template <class Executor, class N, class Make>
 void for_each_block(const Executor& exec, const CsrRows<N>& A, const Make& make) {
-  with_shape<N>(A.height, smaller(A.height, A.width), A.width, [&]<class Shape>(Shape shape) {
+  const auto run = [&]<class Shape>(Shape shape) {
     constexpr bool is_whole =
         Executor::Team::is_thread || std::is_same_v<Shape, ProductShape<1, 1, 1>>;
     for_each_entry<is_whole ? 1 : 8>(exec, A, make(shape), A.block_size());
-  });
+  };
+  with_shape_among<N, ProductShape<3, 1, 6>, ProductShape<6, 1, 3>, ProductShape<6, 1, 6>>(
+      A.height, 1, A.width, run);
 }
 
 }  // namespace windrow::sparse

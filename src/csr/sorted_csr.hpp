@@ -10,6 +10,14 @@
 
 namespace windrow::sparse {
 
+/// For ascending columns. It searches without a branch, which a CPU could not predict.
+WINDROW_INLINE int count_below(const std::int32_t* columns, int count, std::int64_t column) {
+  int below = 0;
+  for (; count > 1; count -= count / 2)
+    below += columns[below + count / 2 - 1] < column ? count / 2 : 0;
+  return below + (count > 0 && columns[below] < column ? 1 : 0);
+}
+
 /// What a kernel takes of a Pattern.
 struct PatternRows {
   std::int64_t rows;
@@ -27,7 +35,7 @@ struct PatternRows {
   WINDROW_INLINE std::int64_t find(std::int64_t row, std::int64_t column) const {
     const std::int32_t* const own = columns + begin(row);
     const int count = length(row);
-    const int at = partition_point(count, [&](int i) { return own[i] < column; });
+    const int at = count_below(own, count, column);
     return at < count && own[at] == column ? begin(row) + at : -1;
   }
 

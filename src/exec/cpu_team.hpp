@@ -4,6 +4,7 @@
 // thread, so that the code that is written for teams becomes a plain loop.
 
 #include <algorithm>
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 
@@ -18,7 +19,14 @@ class TeamOn<Side::cpu> {
   /// It has one lane, and scratch memory to spare.
   static constexpr bool is_thread = true;
 
-  TeamOn(cpu::Range items, std::byte* scratch) : items_(items), scratch_(scratch) {}
+  /// Items differ too much for equal shares, so threads take a stretch of them at a time.
+  struct Queue {
+    std::int64_t items;
+    std::int64_t stretch;
+    std::atomic<std::int64_t> next = 0;
+  };
+
+  TeamOn(Queue& queue, std::byte* scratch) : queue_(queue), scratch_(scratch) {}
 
   static int lane() { return 0; }
   static int lanes() { return 1; }
@@ -31,7 +39,11 @@ class TeamOn<Side::cpu> {
   /// neighbours, and so also visit items that are not real.
   template <class Visit>
   void for_each_item(const Visit& visit) const {
-    for (std::int64_t item = items_.begin; item < items_.end; ++item) visit(item, true);
+    for (std::int64_t item = 0; (item = queue_.next.fetch_add(queue_.stretch)) < queue_.items;) {
+      for (const std::int64_t end = smaller(item + queue_.stretch, queue_.items); item < end;
+           ++item)
+        visit(item, true);
+    }
   }
 
   // All lanes of all teams must make these calls alike.
@@ -53,7 +65,7 @@ class TeamOn<Side::cpu> {
   }
 
  private:
-  cpu::Range items_;
+  Queue& queue_;
   std::byte* scratch_;
 };
 
@@ -61,18 +73,15 @@ template <>
 template <class Body>
 void OnCpu::run_teams(const TeamWork& work, const Body& body) const {
   if (work.items == 0) return;
-  const std::int64_t* const offsets = work.offsets;
-  const std::int64_t stretches = offsets == nullptr ? 0 : offsets[work.items] - offsets[0];
-  const int threads = cpu::threads_for(device_, stretches + work.items * work.cost);
+  const int threads = cpu::threads_for(device_, work.items * work.cost);
+  Team::Queue queue{work.items, divide_up(work.items, 16 * threads)};
   constexpr int line = 128;
   const std::int64_t stride = divide_up(work.scratch_bytes, line) * line;
   Arena::Scope scope = temporaries();
   std::byte* const scratch = stride > 0 ? scope.take<std::byte>(threads * stride) : nullptr;
   cpu::run_team(threads, [&](cpu::Worker worker) {
     const Body own = body;
-    own(Team(offsets == nullptr ? worker.share(work.items)
-                                : worker.share(work.items, offsets, work.cost),
-             scratch + worker.index * stride));
+    own(Team(queue, scratch + worker.index * stride));
   });
 }
 

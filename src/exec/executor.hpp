@@ -24,10 +24,9 @@ struct TeamWork {
   std::int64_t items;
   /// So many lanes would have work on a usual item.
   std::int64_t width;
-  /// A CPU divides the items by these: each costs `cost`, and its stretch of `offsets` if any.
-  std::int64_t cost;
-  const std::int64_t* offsets = nullptr;
-  std::int64_t scratch_bytes = 0;  ///< For each team.
+  std::int64_t cost;  ///< Of an item, as for `for_each`.
+  /// For each team. A GPU's may have 4 KB, or any amount if the body says `needs_much_scratch`.
+  std::int64_t scratch_bytes = 0;
 };
 
 /// A Device whose kind the compiler knows, with the primitives that set-up code is written in.

@@ -58,7 +58,7 @@ Array<std::uint16_t> OnGpu::sort_in_windows(const Array<std::uint16_t>& keys, in
   const std::int64_t count = keys.size();
   Array<std::uint16_t> order(device_, count, uninitialized);
   if (window <= SortWindows::largest_window) {
-    run_teams({divide_up(count, window), window, 0, nullptr, 4 * window},
+    run_teams({divide_up(count, window), window, 0, 4 * window},
               SortWindows{keys.data(), count, largest_key, window, order.data()});
     return order;
   }

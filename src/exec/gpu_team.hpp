@@ -133,7 +133,7 @@ void OnGpu::run_teams(const TeamWork& work, const Body& body) const {
   std::int64_t blocks = divide_up(threads, gpu::threads_for_teams);
 
   Arena::Scope scope = temporaries();
-  const bool is_shared = shared_bytes() <= gpu.most_shared_bytes;
+  const bool is_shared = !gpu::NeedsMuchScratch<Body> || shared_bytes() <= gpu.most_shared_bytes;
   if (!is_shared) blocks = smaller(blocks, divide_up(most_scratch, shared_bytes()));
   const gpu::TeamPlan plan{work.items, std::countr_zero(static_cast<unsigned>(lanes)), bytes,
                            is_shared ? nullptr : scope.take<std::byte>(blocks * shared_bytes())};

@@ -16,6 +16,11 @@ constexpr int usual_stretch_length = 10;
 /// A GPU reads so much in about the time that a look costs it.
 constexpr std::int64_t bytes_worth_a_look = 64 << 20;
 
+/// Such an iteration is worth a graph, and a look, by itself.
+bool is_long(const Pacer::Iterations& iterations) {
+  return iterations.launches_of_preconditioner >= 10;
+}
+
 /// If the residual goes on falling at its mean rate so far.
 double iterations_to_reach(const std::vector<double>& history, double target) {
   const double gained = std::log(history.front() / history.back());
@@ -30,7 +35,8 @@ Pacer::Pacer(const Device& device, Iterations iterations)
       iterations_(std::move(iterations)),
       replays_(state_of(device).is_gpu() && iterations_.are_capturable &&
                !state_of(device).checks_numerics),
-      stretch_length_(state_of(device).tuning.replay.value_or(usual_stretch_length)) {}
+      stretch_length_(state_of(device).tuning.replay.value_or(
+          is_long(iterations_) ? 1 : usual_stretch_length)) {}
 
 std::int64_t Pacer::until_next_look(const std::vector<double>& history, double target) const {
   if (const auto& forced = state_of(device_).tuning.look)
@@ -38,7 +44,7 @@ std::int64_t Pacer::until_next_look(const std::vector<double>& history, double t
   if (!replays_) return 1;
   // Products that are queued after the last iteration still run, so it stays short of the end.
   const auto done = static_cast<double>(history.size() - 1);
-  const bool is_small = iterations_.bytes_each < bytes_worth_a_look;
+  const bool is_small = iterations_.bytes_each < bytes_worth_a_look && !is_long(iterations_);
   const double expected = done > 0 ? std::min(8 * done, iterations_to_reach(history, target))
                                    : static_cast<double>(is_small ? last_length_ : 0);
   const double safe = std::min(expected / 2, double{remembered_residuals});

@@ -21,6 +21,7 @@ class Pacer {
     std::function<void(std::int64_t index)> queue;
     std::optional<std::int64_t> restart;  ///< As in Recurrence.
     std::int64_t bytes_each;              ///< Roughly.
+    int launches_of_preconditioner;
     /// If not, one also costs too much to be run in vain.
     bool are_capturable;
   };

@@ -140,6 +140,7 @@ class detail::SolverState {
             recurrence_->restart(),
             of_M ? numbers * static_cast<std::int64_t>(sizeof(T))
                  : std::numeric_limits<std::int64_t>::max(),
+            M != nullptr ? M->launches() : 0,
             system_.A.is_capturable() && (M == nullptr || M->is_capturable())};
   }
 

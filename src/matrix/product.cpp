@@ -53,7 +53,8 @@ template <Value T>
 bool sparse::multiply_with_dots(const Device& device, const Matrix<T>& A, In<T> x, Out<T> y,
                                 const vector::TileDots<Number<T>>& dots) {
   const detail::MatrixState<T>& state = state_of(A);
-  if (state.layout.sliced_rows > 0 || !state_of(device).tuning.fuses_dots.value_or(true))
+  if (!keeps_tiles_together(state.layout, state_of(device).is_gpu()) ||
+      !state_of(device).tuning.fuses_dots.value_or(true))
     return false;
   const detail::Product<T> product{"multiply", 1, x, 0, y, y, "y"};
   state.require_usable_by(device, product.operation);

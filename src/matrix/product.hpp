@@ -4,8 +4,10 @@
 
 #include "core/epilogue.hpp"
 #include "exec/executor.hpp"
+#include "matrix/layout/layout_tuning.hpp"
 #include "matrix/layout/stored_values.hpp"
 #include "vector/product_dots.hpp"
+#include "vector/work.hpp"
 #include "windrow/matrix.hpp"
 
 /// Expands `each(T, V)` for every type of vectors, and every type of matrix that can multiply them.
@@ -32,8 +34,16 @@ struct ProductScratch {
                                            : nullptr) {}
 };
 
+/// Whether one thread, or one of a GPU's blocks, can have all the rows of a tile of y. That takes a
+/// layout of one kind with no long rows, and on a GPU a small window and a lane for each row.
+inline bool keeps_tiles_together(const Layout& layout, bool on_gpu) {
+  if (layout.sliced_rows == 0) return true;
+  if (layout.sliced_rows < layout.rows || layout.pieces.size() > 0) return false;
+  return !on_gpu || (layout.window <= vector::tile_length && suits_single_lanes(layout));
+}
+
 /// The product, with vectors of N and values of V. Only y = A x may take `dots`, if those are one
-/// type, every row is in the diagonals, and x is Windrow's own.
+/// type, the layout keeps its tiles together, and x is Windrow's own.
 template <class N, class V>
 void multiply(const OnCpu& exec, const Layout& layout, const StoredValues& values,
               const Operands<N>& operands, const vector::TileDots<N>& dots);
@@ -42,7 +52,7 @@ void multiply(const OnGpu& exec, const Layout& layout, const StoredValues& value
               const Operands<N>& operands, const vector::TileDots<N>& dots);
 
 /// y = A x, with the dots of each tile of y, for vectors that Windrow has allocated. Unless A keeps
-/// the rows of its tiles together, it does nothing and returns false.
+/// its tiles together, it does nothing and returns false.
 template <Value T>
 bool multiply_with_dots(const Device& device, const Matrix<T>& A, In<T> x, Out<T> y,
                         const vector::TileDots<Number<T>>& dots);

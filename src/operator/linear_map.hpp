@@ -49,6 +49,8 @@ class LinearMap {
   virtual void require_usable_by(const Device& /*device*/, const char* /*operation*/) const {}
   virtual bool is_callback() const { return false; }
   virtual bool is_capturable() const { return true; }
+  /// Roughly how many kernels `apply` starts.
+  virtual int launches() const { return 1; }
   /// Graphs of `apply` are valid while this stays the same.
   virtual std::int64_t revision() const { return 0; }
   /// As sparse::multiply_with_dots.

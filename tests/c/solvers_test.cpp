@@ -78,7 +78,8 @@ TEST_F(CSolvers, TakeMultigridWithItsOptions) {
   std::vector<double> modes(3 * n);
   EXPECT_OK(windrow_rigid_body_modes(device, host(coordinates), 2, host(modes)));
   EXPECT_EQ(modes, rigid_body_modes(cpu, coordinates, 2).to_host());
-  EXPECT_EQ(windrow_rigid_body_modes(device, host(coordinates), 2, host(x)), WINDROW_INVALID_ARGUMENT);
+  EXPECT_EQ(windrow_rigid_body_modes(device, host(coordinates), 2, host(x)),
+            WINDROW_INVALID_ARGUMENT);
 
   auto chosen = sized<windrow_preconditioner_options>();
   chosen.block_size = 2;
@@ -97,7 +98,8 @@ TEST_F(CSolvers, TakeMultigridWithItsOptions) {
 
   options.null_space = host(modes);
   options.max_iterations = 2;
-  expect_same_as(Solver(cpu, Method::cg, reference, same), {.max_iterations = 2, .null_space = modes});
+  expect_same_as(Solver(cpu, Method::cg, reference, same),
+                 {.max_iterations = 2, .null_space = modes});
 }
 
 TEST(CMethods, GiveTheBitsOfCxx) {
@@ -138,7 +140,8 @@ TEST_F(CSolvers, KeepTheirMatrixAndPreconditionerAlive) {
 }
 
 TEST_F(CSolvers, AreMadeFromNames) {
-  const windrow_preconditioner_options fours{sizeof(fours), 4};
+  auto fours = sized<windrow_preconditioner_options>();
+  fours.block_size = 4;
   EXPECT_OK(
       windrow_preconditioner_named(device, "block-jacobi", WINDROW_DOUBLE, A, &fours, M.fresh()));
   windrow_method method = -1;

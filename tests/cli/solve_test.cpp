@@ -226,11 +226,13 @@ TEST_F(SolveCommand, MultigridTakesTheModesOfAGeneratedProblemOrOfAFile) {
   EXPECT_GE(with_modes["levels"], 2);
   save("one", "%%MatrixMarket matrix coordinate real general\n1944 1 1\n1 1 1\n");
   EXPECT_GT(solve("tet-elastic:8 --preconditioner amg --near-null-space one")["iterations"], 40);
-  EXPECT_NE(run("windrow solve poisson2d:9 --preconditioner amg -o x").out.find("Level 1"), std::string::npos);
+  EXPECT_NE(run("windrow solve poisson2d:9 --preconditioner amg -o x").out.find("Level 1"),
+            std::string::npos);
 
-  for (const auto& [arguments, phrase] : {std::pair{"--preconditioner amg --near-null-space one", "one has 1944 rows"},
-                                          {"--near-null-space one", "needs --preconditioner amg"},
-                                          {"--null-space one -o one", "the null space"}}) {
+  for (const auto& [arguments, phrase] :
+       {std::pair{"--preconditioner amg --near-null-space one", "one has 1944 rows"},
+        {"--near-null-space one", "needs --preconditioner amg"},
+        {"--null-space one -o one", "the null space"}}) {
     const Outcome refused = run(std::string("windrow solve poisson2d:9 ") + arguments);
     EXPECT_EQ(refused.status, 2);
     EXPECT_NE(refused.err.find(phrase), std::string::npos) << refused.err;

@@ -66,12 +66,14 @@ TEST(Generate, TetrahedraGiveAStretchItsExactEnergy) {
   const auto from_first = [&](std::int64_t node) { return modes[3 * 3 * nodes + 3 * node + 1]; };
   const auto x_of = [&](std::int64_t node) { return 1 + from_first(node) - from_first(nodes - 1); };
 
-  for (const auto& [name, unknowns, modulus] : {std::tuple{"tet-poisson:9", 1, 1.0}, {"tet-elastic:9", 3, 0.7 / (1.3 * 0.4)}}) {
+  for (const auto& [name, unknowns, modulus] :
+       {std::tuple{"tet-poisson:9", 1, 1.0}, {"tet-elastic:9", 3, 0.7 / (1.3 * 0.4)}}) {
     const Entries entries = entries_of(name);
     double energy = 0;
     for (const auto& [at, value] : entries) {
       ASSERT_EQ(value, entries.at({at.second, at.first}));
-      if (at.first % unknowns == 0 && at.second % unknowns == 0) energy += x_of(at.first / unknowns) * value * x_of(at.second / unknowns);
+      if (at.first % unknowns == 0 && at.second % unknowns == 0)
+        energy += x_of(at.first / unknowns) * value * x_of(at.second / unknowns);
     }
     EXPECT_NEAR(energy, modulus, 1e-10) << name;
   }

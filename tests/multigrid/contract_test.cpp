@@ -206,7 +206,8 @@ TEST(Multigrid, SurvivesALackOfMemoryAnywhereInASetUpOrARefresh) {
     return false;
   };
   const int step = on_gpu() ? 11 : 1;
-  for (int after = 0; runs_out(after, [&] { amg(device, A); }); after += step) EXPECT_EQ(allocator->bytes_in_use(), bytes);
+  for (int after = 0; runs_out(after, [&] { amg(device, A); }); after += step)
+    EXPECT_EQ(allocator->bytes_in_use(), bytes);
   int refusals = 0;
   for (int after = 0; runs_out(after, [&] { M.refresh(A); }); after += step) {
     try {
@@ -225,7 +226,9 @@ TEST(Multigrid, GathersRowsThatOutgrowEveryTable) {
   constexpr int pairs = 2100;
   TestMatrix<double> A = diagonal_matrix(std::vector(2 * pairs + 1, 1.01));
   A.entries[0].value = 50;
-  for (int i = 1; i < A.rows; ++i) A.entries.insert(A.entries.end(), {{i, i % 2 == 0 ? i - 1 : i + 1, -1}, {i, 0, -0.01}, {0, i, -0.01}});
+  for (int i = 1; i < A.rows; ++i)
+    A.entries.insert(A.entries.end(),
+                     {{i, i % 2 == 0 ? i - 1 : i + 1, -1}, {i, 0, -0.01}, {0, i, -0.01}});
   expect_bits_of_one_thread(A, {.block_size = 1});
 }
 

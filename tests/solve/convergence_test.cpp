@@ -57,6 +57,29 @@ TEST(Solvers, NoTuningChangesABit) {
   }
 }
 
+TEST(Solvers, DotsHaveTheSameBitsInEveryEncodingOfSlices) {
+  for_each_type([]<class T>() {
+    // Rows of several lengths, with few values, all of which fit in single precision.
+    TestMatrix<T> A = banded<T>({.rows = 531});
+    std::erase_if(A.entries,
+                  [](const auto& e) { return e.row != e.column && (e.row + e.column) % 7 == 0; });
+    for (auto& [row, column, value] : A.entries)
+      value = static_cast<Real<T>>(row == column ? 9 : -1 - (row + column) % 2);
+    const std::vector<T> b = Random(2).vector<T>(A.rows);
+    const auto solve_on = [&](const Device& device) {
+      const Matrix<T> matrix = A.on(device);
+      return solve_with(device, Solver(device, Method::cg, matrix), b, {.max_iterations = 3});
+    };
+    const Solved<T> expected = solve_on(Device::cpu(1, {.tuning = "dots=separate"}));
+    for (const char* tuning : {"encodings=none,window=1", "encodings=offsets+dictionary,window=256",
+                               "encodings=lists,window=1024,grain=1",
+                               "encodings=lists+single,window=256", "encodings=lists,window=1"}) {
+      SCOPED_TRACE(tuning);
+      expect_same(solve_on(test_device({.tuning = tuning})), expected);
+    }
+  });
+}
+
 TEST(Solvers, CgHasTheBitsOfItsTextbookLoopOverSeparateCalls) {
   const Device device = test_device({.tuning = "encodings=diagonals+uniform"});
   // The second has one value on each diagonal. Each is more than a family of tiles on a real GPU.

@@ -112,10 +112,11 @@ Array<std::uint16_t> capped_lengths(const Executor& exec, const SortedPattern& p
 /// window is more than all the padding that is left.
 template <class Executor>
 Arrangement arrange_rows(const Executor& exec, const SortedPattern& pattern, const Layout& layout,
-                         LayoutTarget target) {
+                         LayoutTarget target, bool is_irregular) {
   if (pattern.rows == 0) return {};
   const int height = target.height;
-  const std::optional<int> forced = state_of(exec.device()).tuning.window;
+  std::optional<int> forced = state_of(exec.device()).tuning.window;
+  if (!forced && is_irregular && !search_pays(pattern.entries, target)) forced = usual_window;
   const Array<std::uint16_t> lengths = capped_lengths(exec, pattern);
   const std::vector<LongRowChoice> limits = price_long_rows(exec, pattern, layout, target);
   const std::int64_t longest_row = layout.longest_row;

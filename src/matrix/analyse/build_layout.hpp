@@ -138,7 +138,7 @@ Layout build_layout(const Executor& exec, SortedPattern pattern, LayoutTarget ta
   const SortedPattern& sliced = has_diagonals ? rest : pattern;
   layout.sliced_rows = sliced.rows;
 
-  Arrangement arrangement = arrange_rows(exec, sliced, layout, target);
+  Arrangement arrangement = arrange_rows(exec, sliced, layout, target, is_irregular);
   layout.window = arrangement.window;
   layout.order = std::move(arrangement.order);
   layout.row_offsets = std::move(pattern.row_offsets);

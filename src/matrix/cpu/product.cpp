@@ -21,20 +21,45 @@
 HWY_BEFORE_NAMESPACE();
 namespace windrow::sparse::HWY_NAMESPACE {
 
+/// Multiplies whole windows, and takes the dots of each while it is in the cache.
+template <class N, class Parts>
+void multiply_with_dots(const Parts& parts, const Layout& layout, cpu::Range slices, const N* y,
+                        const vector::TileDots<N>& dots) {
+  constexpr std::int64_t per_tile = tile_rows / height;
+  const std::int64_t together = larger(layout.window, 4 * tile_rows) / height;
+  const auto rounded = [&](std::int64_t slice) {
+    return smaller(divide_up(slice, together) * together, layout.slice_count());
+  };
+  for (std::int64_t first = rounded(slices.begin); first < rounded(slices.end); first += together) {
+    const std::int64_t end = smaller(first + together, layout.slice_count());
+    parts.multiply_slices({first, end});
+    for (std::int64_t tile = first / per_tile; tile * per_tile < end; ++tile) {
+      const std::int64_t row = tile * tile_rows;
+      dots.sums[tile] = dots_of_tile(dots.other + row, y + row,
+                                     smaller<std::int64_t>(layout.rows - row, tile_rows));
+    }
+  }
+}
+
 /// `Types` is a pair of those of vectors and values, since a macro must take this name.
 template <class Types, class N = typename Types::first_type, class V = typename Types::second_type>
 void multiply_share(cpu::Worker worker, const Layout& layout, const StoredValues& values,
                     const Operands<N>& operands, const vector::TileDots<N>& dots,
                     const ProductScratch<N>& scratch) {
   const Share share(worker, layout, values.bytes_read_by_product(sizeof(V)), sizeof(N));
-  const RowWriter<N> writer(operands, share.evicts_y);
+  const RowWriter<N> writer(operands,
+                            share.evicts_y && (dots.sums == nullptr || layout.sliced_rows == 0));
   const N* const x = layout.ranked_columns.size() > 0 ? scratch.ranked_x : operands.x;
 
   DiagonalProduct<N, V>(layout, values, x, operands.conjugate, writer, dots).multiply(share.tiles);
 
   ValueReader<Widened<V, N>> reader(values.view<V>());
   const PartProduct parts(layout, reader, x, operands.conjugate, writer);
-  parts.multiply_slices(share.slices);
+  if (std::is_same_v<N, V> && dots.sums != nullptr) {
+    multiply_with_dots(parts, layout, share.slices, operands.epilogue.known.z, dots);
+  } else {
+    parts.multiply_slices(share.slices);
+  }
   writer.finish();
   parts.multiply_pieces(share.pieces, scratch.sums);
 }

@@ -3,8 +3,8 @@
 
 #include "gpu/kernel.hpp"
 #include "matrix/gpu/products.hpp"
+#include "matrix/gpu/tile_dots.hpp"
 #include "matrix/product.hpp"
-#include "vector/gpu/tile.hpp"
 
 namespace windrow::sparse {
 namespace {
@@ -135,14 +135,10 @@ struct DiagonalProduct : gpu::KernelDefaults {
   }
 };
 
-/// A block takes one tile, and hands its results to its first team, which takes their dots.
+/// A block takes one tile, and its dots.
 template <class N, int rows, int batch, int threads>
 struct ProductWithDots : DiagonalProduct<N, N, rows, batch, threads, tile_rows / rows> {
-  static_assert(tile_rows == vector::tile_length);
-
-  struct Shared {
-    N y[tile_rows];
-  };
+  using Shared = SharedTile<N>;
 
   std::int64_t length;
   vector::TileDots<N> dots;
@@ -153,17 +149,7 @@ struct ProductWithDots : DiagonalProduct<N, N, rows, batch, threads, tile_rows /
       if (is_here) this->operands.epilogue.known.z[row] = y;
       shared.y[row % tile_rows] = y;
     });
-    const bool takes_dots = vector::first_team_in_step() == 0;
-    const vector::TeamTile tile(gpu::block_index(), length);
-    const auto other = tile.load_if(takes_dots, dots.other);
-    gpu::block_barrier(takes_dots);
-    if (!takes_dots) return;
-
-    using Sum = vector::DotAndSquare<N>;
-    const Sum total = tile.fold(Sum{}, [&](int e, Sum sum) {
-      return sum.with_element(other[e], shared.y[e * vector::accumulators + vector::team_lane()]);
-    });
-    if (gpu::thread_index() == 0) dots.sums[gpu::block_index()] = total;
+    shared.take_dots(dots, length);
   }
 };
 

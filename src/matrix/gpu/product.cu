@@ -5,6 +5,7 @@
 
 #include "matrix/gpu/parts.hpp"
 #include "matrix/gpu/products.hpp"
+#include "matrix/gpu/tile_dots.hpp"
 #include "matrix/layout/layout_tuning.hpp"
 
 namespace windrow::sparse {
@@ -161,6 +162,53 @@ struct MatrixProduct : gpu::KernelDefaults {
   }
 };
 
+/// A block takes the slices of one tile, and its dots.
+template <class N, class Columns, bool decodes, int lanes, int batch>
+struct SlicesWithDots : MatrixProduct<N, N, Columns, decodes, lanes, batch> {
+  static constexpr int most_threads = tile_rows;
+  static constexpr int resident_blocks = resident_threads_with<N>(batch) / most_threads;
+  using Shared = SharedTile<N>;
+
+  vector::TileDots<N> dots;
+
+  WINDROW_ON_GPU void operator()(Shared& shared) const {
+    const auto& all = this->parts;
+    const int slice = gpu::block_index() * (tile_rows / lanes) + this->group();
+    if (slice < all.layout.slice_count) {
+      const Part part = all.load(slice, false);
+      const LaneStart start = all.start_in_slice(part, 0);
+      N y{};
+      if constexpr (decodes) {
+        y = y + this->sum_coded(part, start, lanes, all.width_of(part));
+      } else {
+        y = y + this->sum_runs(all.template plain_cursor<Columns>(part, start, lanes),
+                               all.width_of(part));
+      }
+      const std::int32_t row = all.layout.row_at(all.position_in(slice), part.in_window);
+      if (row >= 0) all.operands.epilogue.known.z[row] = shared.y[row % tile_rows] = y;
+    }
+    shared.take_dots(dots, all.layout.sliced_rows);
+  }
+};
+
+template <class N, class Columns, bool decodes, int batch>
+void launch_with_dots(const Device& device, const Layout& layout, const StoredValues& values,
+                      const Operands<N>& operands, const vector::TileDots<N>& dots) {
+  gpu::with_lanes(device, [&](auto lanes) {
+    gpu::launch(device, divide_up(layout.rows, tile_rows),
+                SlicesWithDots<N, Columns, decodes, lanes, batch>{
+                    {{}, {device, layout, values, operands}, 0, 0, 0}, dots});
+  });
+}
+
+template <class N>
+auto choose_kernel_with_dots(const Layout& layout, const StoredValues& values) {
+  constexpr int batch = usual_batch_for(sizeof(N));
+  if (values.parts.size() > 0) return launch_with_dots<N, SharedColumns, true, batch>;
+  if (layout.shares_offsets()) return launch_with_dots<N, SharedColumns, false, batch>;
+  return launch_with_dots<N, SlotColumns, false, batch>;
+}
+
 template <class N, class V, class Columns, bool decodes, int batch>
 void launch_parts(const Device& device, const Layout& layout, const StoredValues& values,
                   const Operands<N>& operands) {
@@ -213,6 +261,10 @@ void multiply(const OnGpu& exec, const Layout& layout, const StoredValues& value
   if (layout.sliced_rows > 0) {
     Operands<N> of_parts = operands;
     if (layout.ranked_columns.size() > 0) of_parts.x = rank_x(device, layout, operands);
+    if constexpr (std::is_same_v<N, V>) {
+      if (dots.sums != nullptr)
+        return choose_kernel_with_dots<N>(layout, values)(device, layout, values, of_parts, dots);
+    }
     choose_kernel<N, V>(device, layout, values)(device, layout, values, of_parts);
   }
   multiply_diagonals<N, V>(device, layout, values, operands, dots);

@@ -24,6 +24,13 @@ inline constexpr std::array window_choices{
     WindowChoice{1, 0.0, 0.0}, WindowChoice{256, 0.02, 0.02}, WindowChoice{1024, 0.07, 0.15},
     WindowChoice{2048, 0.10, 0.25}, WindowChoice{largest_window, 0.16, 0.8}};
 
+/// Multigrid builds many small, irregular matrices. For each, trying other windows than this one
+/// takes a GPU as long as a hundred products, and gains about 2% of one.
+inline constexpr int usual_window = 256;
+inline bool search_pays(std::int64_t entries, LayoutTarget target) {
+  return entries >= 2 * cached_entries(target);
+}
+
 /// Whether a GPU's level 1 cache serves much of x, for as long as a block's rows are close
 /// together.
 inline bool reuses_x(const Layout& layout, LayoutTarget target) {
@@ -55,6 +62,13 @@ inline int steps_for(std::int64_t share) {
 
 inline int choose_narrow_width(std::int64_t slots, int resident_threads) {
   return steps_for(slots / resident_threads);
+}
+
+/// Whether a lane for each row would do. In a large matrix, a few wide slices hardly show.
+inline bool suits_single_lanes(const Layout& layout) {
+  const int widest = layout.narrow_width > run_length ? widest_narrow_slice : run_length;
+  return layout.widest_slice <= widest && 16 * layout.wide_slices.size() <= layout.slice_count() &&
+         !layout.keeps_x_on_chip;
 }
 
 /// Pieces cost more than wide slices do, so those may take several times their share. With x on

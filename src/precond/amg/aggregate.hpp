@@ -74,7 +74,7 @@ void choose_roots(const Executor& exec, const LinkedRows& A, const std::uint8_t*
 
 /// Each node that has no root takes that of its strongest link which has one.
 template <class Executor>
-void join_neighbours(const Executor& exec, const LinkedRows& A, bool needs_mutual,
+void join_neighbours(const Executor& exec, const LinkedRows& A, int least_link,
                      const std::int32_t* roots, std::int32_t* new_roots, std::int32_t* parents) {
   exec.for_each(
       A.rows,
@@ -82,15 +82,16 @@ void join_neighbours(const Executor& exec, const LinkedRows& A, bool needs_mutua
         new_roots[node] = roots[node];
         if (roots[node] >= 0) return;
         std::uint64_t best = 0;
-        std::int32_t parent = -1;
         for (std::int64_t entry = A.begin(node), end = A.end(node); entry < end; ++entry) {
           const std::int32_t other = A.columns[entry];
-          if (A.links[entry] < (needs_mutual ? Links::mutual : 1) || roots[other] < 0) continue;
-          const std::uint64_t appeal = std::uint64_t{A.links[entry]} << 32 | scramble(other);
-          parent = appeal > best ? other : parent;
-          best = larger(best, appeal);
+          const std::uint64_t is_open = int{A.links[entry] >= least_link} & int{roots[other] >= 0};
+          // Ties go by a hash, and the lowest bits keep the place.
+          const std::uint64_t appeal =
+              (std::uint64_t{A.links[entry]} << 24 | scramble(other) >> 7) << 32 | other;
+          best = larger(best, appeal & (0 - is_open));
         }
-        if (parent < 0) return;
+        if (best == 0) return;
+        const auto parent = static_cast<std::int32_t>(best);
         new_roots[node] = roots[parent];
         if (parents != nullptr) parents[node] = parent;
       },
@@ -117,9 +118,9 @@ Aggregates aggregate(const Executor& exec, const PatternRows& pattern, const Lin
   });
   // A node that hangs on a stiffer neighbour joins last, so that it never ties two stiff parts.
   auto* const between = reinterpret_cast<std::int32_t*>(ranks);
-  for (const bool needs_mutual : {true, false}) {
-    join_neighbours(exec, A, needs_mutual, roots, between, parents);
-    join_neighbours(exec, A, needs_mutual, between, roots, parents);
+  for (const int least_link : {int{Links::mutual}, 1}) {
+    join_neighbours(exec, A, least_link, roots, between, parents);
+    join_neighbours(exec, A, least_link, between, roots, parents);
   }
 
   // Aggregates are numbered in the order of their roots, which keeps neighbours close in memory.

@@ -1,6 +1,7 @@
 // Algebraic multigrid as a preconditioner. It checks the arguments, and owns the hierarchy.
 
 #include "device/call.hpp"
+#include "device/numerics.hpp"
 #include "operator/copy_vectors.hpp"
 #include "precond/amg/builder.hpp"
 #include "precond/table.hpp"
@@ -54,15 +55,16 @@ class Multigrid final : public LinearMap<T> {
   std::string hindrance() const override { return hierarchy_.hindrance; }
 
   std::optional<std::int64_t> cost() const override {
-    // Four products with A, and about one more with P and R. Each launch is worth many numbers.
-    constexpr std::int64_t of_launches = 4 << 20;
+    // Four products with A, and about one more with P and R.
     std::int64_t numbers = 0;
-    for (const auto& level : hierarchy_.levels) numbers += 5 * level.entries + of_launches;
+    for (const auto& level : hierarchy_.levels) numbers += 5 * level.entries;
     return numbers;
   }
+  int launches() const override { return 6 * static_cast<int>(hierarchy_.levels.size()); }
 
   void apply(const Device& device, In<T> r, Out<T> z) const override {
     if (rows_ == 0) return;
+    if (checks_numerics(device)) require_finite(device, "amg", "r", as_numbers(r.data()), rows_);
     dispatch(device, [&](const auto& exec) {
       hierarchy_.apply(exec, as_numbers(r.data()), as_numbers(z.data()));
     });

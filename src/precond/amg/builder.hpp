@@ -188,7 +188,7 @@ class Builder {
   void descend(Level<F>& level, const Coarsening& c, double radius) {
     if (h_.guess.follows_links) follow_links(exec_, A_.view(), c.aggregates, modes_);
     Bases<W> bases = orthonormalise(exec_, c.R, c.aggregates, modes_, level.block_size);
-    const Smoothing smoothing{(h_.is_hermitian ? 1.4 : 1.25) / radius, h_.is_hermitian,
+    const Smoothing smoothing{(h_.is_hermitian ? 1.5 : 1.25) / radius, h_.is_hermitian,
                               h_.guess.follows_links};
     const CsrValues<W> P =
         prolongator_values(exec_, A_.view(), c.links, c.aggregates, modes_, bases, smoothing, c.P);

@@ -54,7 +54,8 @@ struct DenseRows {
 
   template <class Team>
   WINDROW_HERE void operator()(const Team& team) const {
-    W* const sums = team.template scratch<W>();
+    W on_stack[parts];  // A thread's scratch memory would have to be allocated.
+    W* const sums = Team::is_thread ? on_stack : team.template scratch<W>();
     team.for_each_item([&](std::int64_t row, bool is_real) {
       for (int part = team.lane(); is_real && part < parts; part += team.lanes()) {
         W sum{};
@@ -131,8 +132,9 @@ template <class Executor, class F>
 void multiply_densely(const Executor& exec, const InDouble<F>* inverse, std::int64_t size,
                       const F* b, F* x) {
   using Rows = DenseRows<InDouble<F>, F>;
-  exec.run_teams({size, Rows::parts, size / 4, nullptr, Rows::parts * sizeof(*inverse)},
-                 Rows{inverse, size, b, x});
+  exec.run_teams(
+      {size, Rows::parts, size / 4, is_cpu<Executor> ? 0 : Rows::parts * sizeof(*inverse)},
+      Rows{inverse, size, b, x});
 }
 
 template <class Executor, class F>

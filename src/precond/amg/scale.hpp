@@ -16,22 +16,24 @@ struct ScaleBlock {
   Size size;
 
   WINDROW_INLINE void operator()(std::int64_t node, std::int64_t entry) const {
-    W* __restrict const block = A.values + entry * size * size;
+    W* const stored = A.values + entry * size * size;
     const W* __restrict const left = scalings + node * size * size;
     const W* __restrict const right = scalings + std::int64_t{A.columns[entry]} * size * size;
     if (size == 1) {
       // In this order, a symmetric matrix stays so to the last bit, and is stored in half the room.
-      *block = real_part(*left) * real_part(*right) * (factor * *block);
+      *stored = real_part(*left) * real_part(*right) * (factor * *stored);
       return;
     }
-    for (int i = 0; i < size * size; ++i) block[i] = factor * block[i];
+    W in_registers[larger(Size::known * Size::known, 1)];
+    W* const block = Size::known > 0 ? in_registers : stored;
+    for (int i = 0; i < size * size; ++i) block[i] = factor * stored[i];
     for (int r = 0; r < size; ++r) multiply_by_triangle(block + r * size, right, size);
     for (int r = size - 1; r >= 0; --r) {
       for (int c = 0; c < size; ++c) {
         W sum{};
         for (int m = 0; m <= r; ++m)
           sum = sum + conjugate(left[m * size + r]) * block[m * size + c];
-        block[r * size + c] = sum;
+        stored[r * size + c] = sum;
       }
     }
   }
@@ -143,9 +145,8 @@ Scaling<W> scale_level(const Executor& exec, const CsrRows<W>& A, int exponent, 
                                 modes.noise.data(),
                                 blocks.data()};
   const bool is_indefinite = exec.sum(A.rows, scale_node, 4 * A.block_size()) > 0;
-  sparse::with_shape<W>(A.height, A.height, A.height, [&](auto shape) {
-    const ScaleBlock<W, decltype(shape.height)> scale_block{A, blocks.data(), scale_node.factor,
-                                                            shape.height};
+  sparse::with_size<W>(A.height, [&](auto size) {
+    const ScaleBlock<W, decltype(size)> scale_block{A, blocks.data(), scale_node.factor, size};
     sparse::for_each_entry(exec, A, scale_block, A.block_size());
   });
   return {std::move(blocks), is_indefinite};

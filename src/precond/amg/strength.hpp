@@ -23,10 +23,11 @@ struct Weights {
 
   WINDROW_INLINE double of_link(std::int64_t node, std::int64_t entry) const {
     const std::int32_t other = A.columns[entry];
-    if (other == node) return 0;
-    if (signed_mode != nullptr)
-      return -real_part(conjugate(signed_mode[node]) * signed_mode[other] * A.values[entry]);
-    return sizes[node] * sizes[other] * size_of(A.block(entry), A.block_size());
+    const double weight =
+        signed_mode != nullptr
+            ? -real_part(conjugate(signed_mode[node]) * signed_mode[other] * A.values[entry])
+            : sizes[node] * sizes[other] * size_of(A.block(entry), A.block_size());
+    return zero_unless(other != node, weight);
   }
 };
 
@@ -56,7 +57,7 @@ Links find_links(const Executor& exec, const CsrRows<W>& A, const Modes<W>& mode
         double most_repelling = 0;
         for (std::int64_t entry = A.begin(node), end = A.end(node); entry < end; ++entry) {
           const double weight = weights.of_link(node, entry);
-          sum += larger(weight, 0.0);
+          sum += zero_unless(weight > 0, weight);
           strongest = larger(strongest, weight);
           most_repelling = larger(most_repelling, -weight);
         }
@@ -79,11 +80,11 @@ Links find_links(const Executor& exec, const CsrRows<W>& A, const Modes<W>& mode
         constexpr double steps_in_limit = 12;
         const double weight = weights.of_link(node, entry);
         const double ratio = weight / limits[node];
-        const int strength =
-            ratio >= 1 ? static_cast<int>(smaller(steps_in_limit * ratio, Links::mutual - 1.0)) : 0;
-        out[entry] = static_cast<std::uint8_t>(strength > 0 && weight >= limits[A.columns[entry]]
-                                                   ? strength | Links::mutual
-                                                   : strength);
+        // By masks, since a CPU could not predict these tests.
+        const int strength = static_cast<int>(
+            zero_unless(ratio >= 1, smaller(steps_in_limit * ratio, Links::mutual - 1.0)));
+        const int is_mutual = int{strength > 0} & int{weight >= limits[A.columns[entry]]};
+        out[entry] = static_cast<std::uint8_t>(strength + is_mutual * Links::mutual);
       },
       A.block_size());
   return links;

@@ -111,7 +111,7 @@ WINDROW_INLINE std::int64_t count_blocks(const PatternRows& A, std::int64_t firs
     std::int64_t next = A.rows;
     for (std::int64_t row = first_row; row < first_row + size; ++row) {
       const std::int32_t* const columns = A.columns + A.begin(row);
-      const int at = partition_point(A.length(row), [&](int i) { return columns[i] < done; });
+      const int at = sparse::count_below(columns, A.length(row), done);
       if (at < A.length(row)) next = smaller<std::int64_t>(next, columns[at]);
     }
     if (next == A.rows) return blocks;
@@ -176,35 +176,39 @@ std::int64_t fingerprint(const Executor& exec, const Pattern& pattern) {
       A.mean_length());
 }
 
-/// How far a row is from its mirror image: 0 if not at all, and 1 where links go one way only.
-template <class W>
-WINDROW_INLINE double skew_of(const CsrRows<W>& A, std::int64_t node) {
-  double differences = 0;
-  double sums = 0;
-  for (std::int64_t entry = A.begin(node); entry < A.end(node); ++entry) {
-    const std::int64_t mirror = A.find(A.columns[entry], node);
-    for (int r = 0; r < A.height; ++r) {
-      for (int c = 0; c < A.height; ++c) {
-        if (mirror == entry && r == c) continue;
-        const W own = A.block(entry)[r * A.height + c];
-        const W other = mirror < 0 ? W{} : conjugate(A.block(mirror)[c * A.height + r]);
-        differences += rough_modulus(own - other);
-        sums += rough_modulus(own + other);
-      }
-    }
-  }
-  // The floor keeps rounding errors from counting in a row that is otherwise empty.
-  return differences / (sums + 1e-6);
-}
-
+/// Adds up the entries with random weights that cancel for mirror images. What is left is about the
+/// norm of A − Aᴴ, and no entry has to look for its image. Sums of integers need no order.
 template <class Executor, class W>
 bool is_hermitian(const Executor& exec, const CsrRows<W>& A) {
-  // Convection grows about threefold against diffusion with each level.
-  constexpr double most_skew = 1e-4;
-  return 0 == exec.sum(
-                  A.rows,
-                  [=] WINDROW_LAMBDA(std::int64_t node) { return skew_of(A, node) > most_skew; },
-                  A.mean_length() * A.block_size());
+  // Convection grows about threefold against diffusion with each level, so a little is too much.
+  constexpr double most_skew = 1e-5;
+  constexpr double unit = 1 << 24;
+  constexpr double offset = 128;
+  const std::int64_t total = exec.sum(
+      A.rows * A.height,
+      [=] WINDROW_LAMBDA(std::int64_t index) {
+        const auto row = static_cast<std::int32_t>(index);
+        const std::int32_t node = row / A.height;
+        double sum = 0;
+        for (std::int64_t entry = A.begin(node), end = A.end(node); entry < end; ++entry) {
+          const W* const line = A.block(entry) + (row - node * A.height) * A.width;
+          for (int c = 0; c < A.width; ++c) {
+            const std::int32_t column = A.columns[entry] * A.width + c;
+            const std::uint32_t bits =
+                scramble(static_cast<std::uint32_t>(row ^ column) * 0x9E3779B1U + row + column);
+            const int sign = (row < column ? 1 : 0) - (row > column ? 1 : 0);
+            sum += sign * static_cast<std::int16_t>(bits) * real_part(line[c]);
+            if constexpr (is_complex<W>) sum += static_cast<std::int16_t>(bits >> 15) * line[c].im;
+          }
+        }
+        return static_cast<std::int64_t>(
+            0.5 + unit * (offset + smaller(offset, larger(-offset, sum / (1 << 15)))));
+      },
+      A.mean_length() * A.width);
+  const std::int64_t rows = A.rows * A.height;
+  const auto skew =
+      static_cast<double>(total - rows * static_cast<std::int64_t>(unit * offset)) / unit;
+  return magnitude(skew) <= most_skew * square_root(static_cast<double>(rows));
 }
 
 }  // namespace windrow::multigrid
