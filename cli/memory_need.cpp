@@ -43,7 +43,8 @@ int copies_for(const Request& request) {
 
 /// Those of the method, with b, x and the x that it started from.
 double vectors_of(Method method, const SolveSettings& settings) {
-  if (method == Method::gmres) return static_cast<double>(settings.gmres.restart) + 8;
+  const int bases = settings.preconditioning == "amg" ? 2 : 1;
+  if (method == Method::gmres) return bases * static_cast<double>(settings.gmres.restart) + 8;
   return method == Method::cg ? 9 : 13;
 }
 

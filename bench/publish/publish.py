@@ -32,14 +32,29 @@ def panel(prefix: str, peers: str) -> Panel:
     return Panel(products[0]["hardware"], peers, speedups)
 
 
+def solution_panel(prefix: str, peers: str) -> Panel:
+    results = [r for r in load(f"{prefix}-amg").values() if r["peer"]]
+    speedups = {f"multigrid, {r['case']}": speedup(r) for r in results}
+    return Panel(results[0]["hardware"], peers, speedups)
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--check", action="store_true")
     check = parser.parse_args().check
-    panels = [panel("h100", "the best of cuSPARSE and cuBLAS"), panel("cpu", "MKL or Eigen")]
+    sections = {
+        "Time to solution": [
+            solution_panel("h200", "Windrow's own CG with Jacobi"),
+            solution_panel("cpu", "the best of hypre, GAMG and PyAMG"),
+        ],
+        "Products and iterations": [
+            panel("h100", "the best of cuSPARSE and cuBLAS"),
+            panel("cpu", "MKL or Eigen"),
+        ],
+    }
     texts = {
         PAGE: TABLE.sub(render, PAGE.read_text(encoding="utf-8")),
-        FOLDER / "speed.svg": speed_plot(panels),
+        FOLDER / "speed.svg": speed_plot(sections),
     }
     for path, text in texts.items():
         if not check:

@@ -24,5 +24,11 @@ def speedup(result: Result) -> float:
     return float(result["peer_us"] / result["ours_us"])
 
 
+def speedup_over(result: Result, *peers: str) -> float | None:
+    """Over the fastest peer whose name begins with one of these, if there is any."""
+    times = [time for name, time in result.get("peers_us", {}).items() if name.startswith(peers)]
+    return float(min(times) / result["ours_us"]) if times else None
+
+
 def over_floor(result: Result, key: str = "ours_us") -> float:
     return float(result[key] / result["floor_us"])

@@ -3,7 +3,7 @@
 import statistics
 from collections.abc import Callable, Iterable
 
-from results import Result, load, over_floor, speedup
+from results import Result, load, over_floor, speedup, speedup_over
 
 # The cells of one column, by the name of their row. A table has the rows of its first column.
 Column = dict[str, str]
@@ -179,6 +179,33 @@ def solve() -> Table:
     }
 
 
+def amg() -> Table:
+    def milliseconds(results: dict[str, Result], key: str) -> Column:
+        return {case: time(r[key] / 1000) for case, r in results.items()}
+
+    def figures(key: str, form: str) -> Column:
+        return {case: format(r[key], form) for case, r in gpu.items()}
+
+    def over(results: dict[str, Result], *peers: str) -> Column:
+        found = {case: speedup_over(r, *peers) for case, r in results.items()}
+        return {case: ratio(value) for case, value in found.items() if value}
+
+    gpu, cpu = load("h200-amg"), load("cpu-amg")
+    return {
+        "Iterations": figures("iterations", ".0f"),
+        "Peak memory": figures("peak_over_csr", ".1f"),
+        "H200: set-up": milliseconds(gpu, "setup_us"),
+        "H200: solve": milliseconds(gpu, "solve_us"),
+        "H200: refresh": milliseconds(gpu, "refresh_us"),
+        "H200: over Jacobi": over(gpu, "Windrow with Jacobi"),
+        "EPYC: set-up": milliseconds(cpu, "setup_us"),
+        "EPYC: solve": milliseconds(cpu, "solve_us"),
+        "EPYC: refresh": milliseconds(cpu, "refresh_us"),
+        "EPYC: over hypre or GAMG": over(cpu, "hypre", "GAMG"),
+        "EPYC: over PyAMG": over(cpu, "PyAMG"),
+    }
+
+
 def busy() -> Table:
     results = load("cpu-busy")
     return {"µs": times(results), "Speed-up over one thread": speedups(results)}
@@ -186,7 +213,7 @@ def busy() -> Table:
 
 TABLES: dict[str, Callable[[], Table]] = {
     table.__name__: table
-    for table in (sparse, real, setup, views, block, packed, vector, solve, busy)
+    for table in (sparse, real, setup, views, block, packed, vector, solve, amg, busy)
 }
 
 

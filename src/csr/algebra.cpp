@@ -41,17 +41,16 @@ struct ValuesOfProduct {
   CsrRows<N> B;
   CsrRows<N> C;
   Shape shape;
-  int capacity;  ///< A GPU's team sums a row of up to so many blocks in its scratch memory.
 
   template <class Team>
   WINDROW_HERE void operator()(const Team& team) const {
-    const int size = shape.height * shape.width;
     team.for_each_item([&](std::int64_t row, bool is_real) {
       const int length = is_real ? C.length(row) : 0;
       const std::int64_t first = is_real ? C.begin(row) : 0;
-      const bool is_staged = !Team::is_thread && length <= capacity;
-      N* const sums = is_staged ? team.template scratch<N>() : C.values + first * size;
-      for (std::int64_t i = team.lane(); i < std::int64_t{length} * size; i += team.lanes())
+      // Summing in a GPU's shared memory is no faster, since the search bounds this loop.
+      N* const sums = C.values + first * shape.height * shape.width;
+      for (std::int64_t i = team.lane(); i < std::int64_t{length} * shape.height * shape.width;
+           i += team.lanes())
         sums[i] = {};
 
       // A thread notes where each column is. A GPU's team has no room for that, and searches.
@@ -59,9 +58,9 @@ struct ValuesOfProduct {
       auto* const places = team.template scratch<std::int32_t>();
       for (int i = 0; Team::is_thread && i < length; ++i) places[columns[i]] = i;
       const auto sum_for = [&](std::int32_t column) {
-        return sums + std::int64_t{Team::is_thread ? places[column]
-                                                   : count_below(columns, length - 1, column)} *
-                          size;
+        const int place =
+            Team::is_thread ? places[column] : last_not_above(columns, length, column);
+        return sums + std::int64_t{place} * shape.height * shape.width;
       };
 
       const std::int64_t end = is_real ? A.end(row) : 0;
@@ -70,9 +69,6 @@ struct ValuesOfProduct {
         if constexpr (Team::is_thread) prefetch_after(k);
         if (k < end) add_row_of_B(team, k, sum_for);
       }
-      team.sync();
-      for (int i = team.lane(); is_staged && i < length * size; i += team.lanes())
-        C.values[first * size + i] = sums[i];
     });
   }
 
@@ -164,15 +160,11 @@ template <class Executor, class N>
 CsrValues<N> product_values(const Executor& exec, const CsrRows<N>& A, const CsrRows<N>& B,
                             const Pattern& product) {
   CsrValues<N> C(exec.device(), product, A.height, B.width);
-  const std::int64_t width =
-      larger<std::int64_t>(B.mean_length() * B.width * (getenv("WD") ? atof(getenv("WD")) : 1), 1);
-  const std::int64_t block_bytes = C.view().block_size() * sizeof(N);
-  const std::int64_t roomy = 2 * product.view().mean_length();
-  const auto capacity = static_cast<int>(roomy * block_bytes <= 4096 && !getenv("NS") ? roomy : 0);
+  const std::int64_t width = B.mean_length() * B.width;
   const TeamWork work{A.rows, width, A.mean_length() * width,
-                      Executor::Team::is_thread ? product.cols * 4 : capacity * block_bytes};
+                      Executor::Team::is_thread ? product.cols * 4 : 0};
   with_shape<N>(A.height, A.width, B.width, [&](auto shape) {
-    exec.run_teams(work, ValuesOfProduct<N, decltype(shape)>{A, B, C.view(), shape, capacity});
+    exec.run_teams(work, ValuesOfProduct<N, decltype(shape)>{A, B, C.view(), shape});
   });
   return C;
 }

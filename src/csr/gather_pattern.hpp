@@ -74,9 +74,8 @@ void gather_rows(const Executor& exec, const GatherPlan& plan, GatherRows<List> 
     };
     Arena::Scope scope = exec.temporaries();
     gather.capacity = room_for(plan.length * 3 / 2);
-    for (std::int64_t rows = plan.rows,
-                      width = plan.width * (getenv("WG") ? atof(getenv("WG")) : 1);
-         rows > 0; width = (width + 1) * growth) {
+    for (std::int64_t rows = plan.rows, width = plan.width; rows > 0;
+         width = (width + 1) * growth) {
       gather.put_off = scope.take<int>(1 + rows);
       state_of(exec.device()).zero(gather.put_off, sizeof(int));
       run(rows, width);

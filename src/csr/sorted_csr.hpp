@@ -10,12 +10,14 @@
 
 namespace windrow::sparse {
 
-/// For ascending columns. It searches without a branch, which a CPU could not predict.
-WINDROW_INLINE int count_below(const std::int32_t* columns, int count, std::int64_t column) {
-  int below = 0;
+/// The place of the last of some ascending columns that is not above `column`, or 0. It searches
+/// without a branch, which a CPU could not predict.
+WINDROW_INLINE int last_not_above(const std::int32_t* columns, unsigned count,
+                                  std::int32_t column) {
+  unsigned place = 0;
   for (; count > 1; count -= count / 2)
-    below += columns[below + count / 2 - 1] < column ? count / 2 : 0;
-  return below + (count > 0 && columns[below] < column ? 1 : 0);
+    place += columns[place + count / 2] <= column ? count / 2 : 0;
+  return static_cast<int>(place);
 }
 
 /// What a kernel takes of a Pattern.
@@ -35,7 +37,7 @@ struct PatternRows {
   WINDROW_INLINE std::int64_t find(std::int64_t row, std::int64_t column) const {
     const std::int32_t* const own = columns + begin(row);
     const int count = length(row);
-    const int at = count_below(own, count, column);
+    const int at = last_not_above(own, count, static_cast<std::int32_t>(column));
     return at < count && own[at] == column ? begin(row) + at : -1;
   }
 

@@ -62,6 +62,7 @@ bool is_asymmetric(System<T>& system, Recurrence<T>& recurrence) {
   auto* const image = recurrence.residual();
   system.for_each(MakeProbe<Number<T>>{u, 0});
   system.for_each(MakeProbe<Number<T>>{v, 1});
+  for (auto* const probe : {u, v}) system.null_space.project(system.device, system.view(probe));
   const auto differs = [&](const auto& apply) {
     apply(v);
     const T one_way = dot(system.device, system.view(u), system.view(image));
@@ -70,7 +71,8 @@ bool is_asymmetric(System<T>& system, Recurrence<T>& recurrence) {
     return std::abs(one_way - other_way) > threshold * norm(system.device, system.view(image));
   };
   return differs([&](auto* x) { system.multiply(x, image); }) ||
-         (system.is_preconditioned() && differs([&](auto* x) { system.precondition(x, image); }));
+         (system.is_preconditioned() && !system.M->is_rough() &&
+          differs([&](auto* x) { system.precondition(x, image); }));
 }
 
 }  // namespace windrow::krylov

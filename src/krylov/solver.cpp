@@ -41,7 +41,8 @@ class Occupation {
 
 template <class T>
 std::unique_ptr<krylov::Recurrence<T>> make_recurrence(krylov::System<T>& system, Method method,
-                                                       const GmresOptions& gmres) {
+                                                       GmresOptions gmres) {
+  gmres.flexible = gmres.flexible || (system.M != nullptr && system.M->is_rough());
   return dispatch(system.device, [&]<class Executor>(const Executor& /*exec*/) {
     return krylov::table<Executor, T>[static_cast<std::size_t>(method)].make(system, gmres);
   });
@@ -91,7 +92,8 @@ class detail::SolverState {
       report = {StopReason::callback_failed, 0, unknown, unknown, {unknown}};
       if (options.start_from_zero) fill(device, 0, x);
     }
-    if (M != nullptr && !report.converged()) report.hint = M->hindrance();
+    const bool has_failed = !report.converged() && report.reason != StopReason::not_finite;
+    if (M != nullptr && has_failed) report.hint = M->hindrance();
     pacer_.end_solve(report.iterations);
     device.synchronize();
     return report;

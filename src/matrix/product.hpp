@@ -4,7 +4,6 @@
 
 #include "core/epilogue.hpp"
 #include "exec/executor.hpp"
-#include "matrix/layout/layout_tuning.hpp"
 #include "matrix/layout/stored_values.hpp"
 #include "vector/product_dots.hpp"
 #include "vector/work.hpp"
@@ -39,7 +38,8 @@ struct ProductScratch {
 inline bool keeps_tiles_together(const Layout& layout, bool on_gpu) {
   if (layout.sliced_rows == 0) return true;
   if (layout.sliced_rows < layout.rows || layout.pieces.size() > 0) return false;
-  return !on_gpu || (layout.window <= vector::tile_length && suits_single_lanes(layout));
+  return !on_gpu || (layout.window <= vector::tile_length && layout.wide_slices.size() == 0 &&
+                     !layout.keeps_x_on_chip);
 }
 
 /// The product, with vectors of N and values of V. Only y = A x may take `dots`, if those are one

@@ -82,6 +82,8 @@ class LinearMap {
   virtual std::optional<std::int64_t> singular_row() const { return {}; }
   /// If it only multiplies each element by a factor: those, which a method applies on its way.
   virtual In<T> factors() const { return {}; }
+  /// Its rounding errors may be far larger than those of its vectors. It is then not quite linear.
+  virtual bool is_rough() const { return false; }
   /// What it has found that may keep a solve from converging, as a phrase for people.
   virtual std::string hindrance() const { return {}; }
   virtual std::vector<LevelStatistics> levels() const { return {}; }

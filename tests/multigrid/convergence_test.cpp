@@ -67,6 +67,62 @@ TEST(CpuMultigrid, FindsTheBlocksOfElasticityAndGainsFromItsModes) {
   EXPECT_EQ(solve_with_multigrid(device, diffusion(24)).levels.at(0).block_size, 1);
 }
 
+TEST(CpuMultigrid, FindsTheFewRowsThatSetTheLargestEigenvalue) {
+  TestMatrix<double> A = diffusion(6);
+  for (A.cols = A.rows = 36; A.rows < 150'000; A.cols = ++A.rows)
+    A.entries.push_back({A.rows, A.rows, 1});
+  expect_solved(A, solve_with_multigrid(test_device(), A), 8);
+}
+
+TEST(CpuMultigrid, TellsTheNullSpaceOfALongFreeBeamFromItsBending) {
+  const Device device = test_device();
+  for (const int length : {100, 160, 240}) {
+    const Truss beam(length, 8, 2, 0);
+    const Matrix<double> A = beam.A.on(device);
+    const Array<double> modes = rigid_body_modes(device, beam.coordinates, 2);
+    const auto solved = solve_with(
+        device, Solver(device, Method::cg, A, amg(device, A, {0, modes})),
+        Random(1).vector<double>(beam.A.rows), {.max_iterations = 40, .null_space = modes});
+    EXPECT_EQ(solved.report.reason, StopReason::converged) << length;
+  }
+}
+
+TEST(CpuMultigrid, GmresAllowsForItsRoundingErrors) {
+  // A stiff body whose boundary is moved by rows of the identity.
+  const auto A =
+      changed(diffusion(40), [](int i, int j, double a) { return i < 40 ? i == j : 1e7 * a; });
+  std::vector<double> b(A.rows);
+  std::fill_n(b.begin(), 40, 1);
+  const Device device = test_device();
+  const Matrix<double> matrix = A.on(device);
+  const auto solved = solve_with(device, Solver(device, Method::gmres, matrix, amg(device, matrix)),
+                                 b, {.rtol = 1e-6, .max_iterations = 30});
+  EXPECT_EQ(solved.report.reason, StopReason::converged);
+}
+
+TEST(CpuMultigrid, ARefreshCoarsensWhatTheSmootherCanNoLongerSolve) {
+  const Device device = test_device();
+  const TestMatrix<double> later = diffusion(40);
+  for (const int damped_rows : {800, 1600}) {
+    Matrix<double> A = changed(later, [&](int i, int j, double a) {
+                         return i == j && i < damped_rows ? 100 : a;
+                       }).on(device);
+    Preconditioner<double> M = amg(device, A);
+    update_values(device, A, later.values());
+    M.refresh(A);
+    expect_same<double>(
+        solve_with(device, Solver(device, Method::cg, A, M), image_of_random(later)),
+        solve_with_multigrid(device, later));
+  }
+}
+
+TEST(CpuMultigrid, TakesNoPairsOfRowsForBlocksUnlessTheirLinksAgree) {
+  TestMatrix<double> A = diagonal_matrix(std::vector(400, 3.0));
+  for (int i = 0; i < A.rows; ++i)
+    A.entries.insert(A.entries.end(), {{i, i ^ 1, -1}, {i, (i + 200) % 400, -1}});
+  EXPECT_EQ(solve_with_multigrid(test_device(), A).levels.at(0).block_size, 1);
+}
+
 TEST(CpuMultigrid, SaysWhyItCannotHelp) {
   const auto expect_failure = [](const TestMatrix<double>& A, Method method, StopReason reason,
                                  const char* cause) {
@@ -85,6 +141,13 @@ TEST(CpuMultigrid, SaysWhyItCannotHelp) {
     saddle.entries.insert(saddle.entries.end(), {{400 + i, 4 * i, 1}, {4 * i, 400 + i, 1}});
   saddle.rows = saddle.cols = 500;
   expect_failure(saddle, Method::gmres, StopReason::zero_diagonal, "row 400 has a zero");
+
+  const Device device = test_device();
+  const Matrix<double> floating = laplacian<double>(20, 20).on(device);
+  const auto unsolvable =
+      solve_with(device, Solver(device, Method::cg, floating, amg(device, floating)),
+                 std::vector(400, 1.0), {.max_iterations = 20});
+  EXPECT_NE(unsolvable.report.hint.find("null space"), std::string::npos);
 
   for (const double bad : {nan<double>, inf<double>}) {
     for (const int place : {0, 1}) {

@@ -48,6 +48,23 @@ TestMatrix<T> in_type(const TestMatrix<double>& A) {
   });
 }
 
+/// Bilinear elements on cells that are 100 times as long as they are high.
+inline TestMatrix<double> stretched_elements(int side) {
+  TestMatrix<double> A{side * side, side * side, {}};
+  for (int i = 0; i < A.rows * 9; ++i) {
+    const int row = i / 9;
+    const int x = i % 3 - 1;
+    const int y = i % 9 / 3 - 1;
+    const auto is_inside = [&](int at) { return at >= 0 && at < side; };
+    const auto term = [](int along, int across) {
+      return (along == 0 ? 2 : -1) * (across == 0 ? 4 : 1);
+    };
+    if (is_inside(row % side + x) && is_inside(row / side + y))
+      A.entries.push_back({row, row + x + y * side, term(x, y) + 1e4 * term(y, x)});
+  }
+  return A;
+}
+
 /// A flow that circles the square's centre, by upwind differences.
 inline TestMatrix<double> convection(int side, double peclet) {
   TestMatrix<double> A = diffusion(side);
@@ -185,6 +202,7 @@ inline std::vector<Exhibit> scalar_exhibits(int side) {
       {"random graph", expander.merged()},
       {"anisotropy", diffusion(side, [](int i, int j) { return j == i + 1 ? 1e4 : 1; }), Method::cg,
        2},
+      {"stretched elements", stretched_elements(side), Method::cg, 2},
       {"jumps",
        diffusion(side, [&](int i, int j) { return 2 / (resistances[i] + resistances[j]); }),
        Method::cg, 2},

@@ -162,7 +162,7 @@ struct MatrixProduct : gpu::KernelDefaults {
   }
 };
 
-/// A block takes the slices of one tile, and its dots.
+/// A block takes the narrow slices of one tile, and its dots.
 template <class N, class Columns, bool decodes, int lanes, int batch>
 struct SlicesWithDots : MatrixProduct<N, N, Columns, decodes, lanes, batch> {
   static constexpr int most_threads = tile_rows;

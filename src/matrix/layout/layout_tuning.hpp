@@ -64,13 +64,6 @@ inline int choose_narrow_width(std::int64_t slots, int resident_threads) {
   return steps_for(slots / resident_threads);
 }
 
-/// Whether a lane for each row would do. In a large matrix, a few wide slices hardly show.
-inline bool suits_single_lanes(const Layout& layout) {
-  const int widest = layout.narrow_width > run_length ? widest_narrow_slice : run_length;
-  return layout.widest_slice <= widest && 16 * layout.wide_slices.size() <= layout.slice_count() &&
-         !layout.keeps_x_on_chip;
-}
-
 /// Pieces cost more than wide slices do, so those may take several times their share. With x on
 /// chip, a single lane group takes each.
 inline int choose_widest_slice(const Layout& layout, std::int64_t entries, int resident_threads) {

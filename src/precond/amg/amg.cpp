@@ -40,6 +40,7 @@ class Multigrid final : public LinearMap<T> {
     block_size_ = checked_block_size(options.block_size, LinearMap<T>::of(A).block_height());
     hierarchy_.given_modes = copy_vectors<W>(
         device_, "amg", "near_null_space", options.near_null_space, rows_, most_unknowns_and_modes);
+    normalise_modes();
     sparse::SortedCsr<W> entries = LinearMap<T>::of(A).copy_entries(device_, "amg");
     dispatch(device_, [&](const auto& exec) {
       hierarchy_.fingerprint = multigrid::fingerprint(exec, entries.pattern);
@@ -52,6 +53,7 @@ class Multigrid final : public LinearMap<T> {
   std::int64_t cols() const override { return rows_; }
   std::int64_t revision() const override { return revision_; }
   std::optional<std::int64_t> singular_row() const override { return hierarchy_.singular_row; }
+  bool is_rough() const override { return true; }
   std::string hindrance() const override { return hierarchy_.hindrance; }
 
   std::optional<std::int64_t> cost() const override {
@@ -124,11 +126,24 @@ class Multigrid final : public LinearMap<T> {
     return static_cast<int>(asked);
   }
 
+  /// By powers of two, so that their elements are about 1.
+  void normalise_modes() {
+    Array<W>& modes = hierarchy_.given_modes;
+    const std::int64_t parts = rows_ * (is_complex<T> ? 2 : 1);
+    for (std::int64_t mode = 0; mode * rows_ < modes.size(); ++mode) {
+      const Out<double> own(reinterpret_cast<double*>(modes.data()) + mode * parts, parts,
+                            modes.memory());
+      const double usual = norm(device_, own) / square_root(static_cast<double>(rows_));
+      if (usual == 0)
+        fail(ErrorCode::invalid_argument, "amg: vector ", mode, " of near_null_space is zero");
+      scale(device_, power_of_two(-std::min(exponent_of(usual), 1022)), own, own);
+    }
+  }
+
   template <class Executor>
   void build(const Executor& exec, sparse::SortedCsr<W> entries) {
     if (rows_ == 0) return;
-    // An assembler leaves a few rounding errors in each entry, and each level adds some of its own.
-    constexpr double precision = std::numeric_limits<RealOf<T>>::epsilon() + 0x1p-47;
+    constexpr double precision = std::numeric_limits<RealOf<T>>::epsilon();
     is_whole_ = false;
     ++revision_;  // The smoothers' weights are arguments of kernels.
     multigrid::Builder(exec, hierarchy_, precision).build(std::move(entries), block_size_);

@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "core/scalars.hpp"
+#include "precond/amg/setup.hpp"
 
 namespace windrow::multigrid {
 
@@ -37,7 +38,8 @@ WINDROW_INLINE W phase_of(W a) {
   return is_zero(a) ? from_real<W>(1) : over_real(a, modulus(a));
 }
 
-enum class Pivots { positive, some_dropped, some_negative };
+/// Below zero, a pivot may still be a rounding error if it is no more than so many times the least.
+inline constexpr double doubtful = 1e3;
 
 /// Replaces the upper triangle of a Hermitian block by the U of Uᴴ U, and clears the rest. A pivot
 /// that is at most `relative` times its entry, or `absolute`, leaves a row of zeros.
@@ -56,7 +58,8 @@ WINDROW_INLINE Pivots factor_cholesky(W* block, int size, double relative, doubl
     }
     const double pivot = real_part(row[r]);
     if (!(pivot > least))
-      found = larger(found, pivot < -least ? Pivots::some_negative : Pivots::some_dropped);
+      found =
+          larger(found, pivot < -doubtful * least ? Pivots::some_negative : Pivots::some_dropped);
     const double root = pivot > least ? square_root(pivot) : 0;
     row[r] = from_real<W>(root);
     for (int c = r + 1; c < size; ++c) row[c] = root > 0 ? over_real(row[c], root) : W{};

@@ -27,18 +27,19 @@ class Builder {
     h_.hindrance.clear();
     if (!scale_finest(given, block_size)) return;
     const bool is_hermitian = multigrid::is_hermitian(exec_, A_.view());
-    if (is_hermitian != std::exchange(h_.is_hermitian, is_hermitian)) h_.levels.clear();
-    is_new_ = h_.levels.empty();
-    if (h_.given_modes.size() == 0 && block_size == 1) {
-      if (is_new_) h_.guess = guess_mode(exec_, A_.view(), modes_);
-      adopt_guess(exec_, A_.view(), h_.guess, modes_);
-    }
+    const bool guesses = h_.given_modes.size() == 0 && block_size == 1;
+    const Guess guess = guesses ? guess_mode(exec_, A_.view(), modes_) : Guess{};
+    if (is_hermitian != h_.is_hermitian || guess != h_.guess) h_.levels.clear();
+    h_.is_hermitian = is_hermitian;
+    h_.guess = guess;
+    adopt_guess(exec_, A_.view(), guess, modes_);
 
     const Pattern* pattern = block_size == 1 ? &given.pattern : &h_.blocks;
-    for (std::size_t index = 0; pattern != nullptr; ++index) {
-      if (is_new_) h_.levels.emplace_back();
-      pattern = build_level(h_.levels[index], *pattern);
+    for (depth_ = 0; pattern != nullptr; ++depth_) {
+      if (depth_ == h_.levels.size()) h_.levels.emplace_back();
+      pattern = build_level(h_.levels[depth_], *pattern);
     }
+    if (h_.hindrance.empty()) h_.hindrance = finding();
     h_.exponents = {exec_.device(), h_.levels[0].rows, uninitialized};
     find_exponents(exec_, h_.gate(), h_.exponents.data());
   }
@@ -57,7 +58,10 @@ class Builder {
                " has a zero on the diagonal, as in a saddle point, and multigrid cannot smooth it");
       return false;
     }
-    note_indefinite(found.has_both_signs);
+    if (found.has_both_signs)
+      h_.hindrance =
+          "the diagonal has entries of both signs, as an indefinite matrix may, which multigrid is "
+          "not made for";
     if (block_size == 1) {
       A_ = std::move(given.values);
     } else {
@@ -76,13 +80,23 @@ class Builder {
 
   Array<W> scale_next(int exponent = 0) {
     Scaling<W> scaling = scale_level(exec_, A_.view(), exponent, precision_, modes_);
-    note_indefinite(scaling.is_indefinite);
+    pivots_ = std::max(pivots_, scaling.pivots);
     return std::move(scaling.blocks);
   }
 
-  void note_indefinite(bool is_so) {
-    if (is_so)
-      h_.hindrance = "multigrid has found that the matrix is indefinite, which it is not made for";
+  std::string finding() const {
+    if (pivots_ == Pivots::some_negative) {
+      return h_.is_hermitian
+                 ? "multigrid has found that the matrix is indefinite, which it is not made for"
+                 : "multigrid's coarse levels are unstable, as they are if the matrix is "
+                   "indefinite or far from symmetric";
+    }
+    if (has_stalled_)
+      return join("multigrid could not coarsen a level of ", h_.levels.back().rows, " rows");
+    if (pivots_ == Pivots::some_dropped)
+      return "the matrix looks singular, so b must be in its range unless the solver is given its "
+             "null space";
+    return {};
   }
 
   /// Returns the pattern of the next level, whose values are then `A_`, or null for the last.
@@ -93,18 +107,21 @@ class Builder {
     if (is_small(level)) {
       DenseInverse<W> inverse = invert_densely(exec_, A_.view(), modes_);
       level.inverse = std::move(inverse.values);
-      note_indefinite(inverse.is_indefinite);
+      pivots_ = std::max(pivots_, inverse.pivots);
       return nullptr;
     }
     store_A(level);
     const double radius = spectral_radius(exec_, *level.A, h_.is_hermitian);
     set_smoother(level, radius);
-    if (is_new_) level.coarsening = coarsen(pattern);
-    if (!level.coarsening) {
-      if (has_stalled_)
-        h_.hindrance = join("multigrid could not coarsen a level of ", level.rows, " rows");
-      return nullptr;
+    if (!level.coarsening ||
+        is_outgrown(exec_, A_.view(), modes_, strength_rule(), level.coarsening->aggregates)) {
+      while (h_.levels.size() > depth_ + 1) h_.levels.pop_back();
+      level.P.reset();
+      level.R.reset();
+      level.coarsening.reset();
+      level.coarsening = coarsen(pattern);
     }
+    if (!level.coarsening) return nullptr;
     descend(level, *level.coarsening, radius);
     return &level.coarsening->coarse;
   }
@@ -132,8 +149,10 @@ class Builder {
     const bool is_scalar = A_.view().height == 1;
     // Tetrahedra have links of the wrong sign too, though mostly smaller ones. A coarse level blurs
     // those of bricks, and is cheap enough for a stricter rule.
-    const bool is_finest = h_.levels.size() == 1;
-    return {is_scalar && modes_.count == 1 && !h_.guess.follows_links, is_scalar ? 0.2 : 0.13,
+    const bool is_finest = depth_ == 0;
+    // Single unknowns with several modes need large aggregates, or the coarse level is no smaller.
+    const double share = !is_scalar ? 0.13 : modes_.count == 1 ? 0.2 : 0.02;
+    return {is_scalar && modes_.count == 1 && !h_.guess.follows_links, share,
             is_finest ? 0.42 : 0.25, is_finest ? 0.3 : 0.4};
   }
 
@@ -219,7 +238,7 @@ class Builder {
     Array<F> values(exec_.device(), A_.size(), uninitialized);
     sparse::convert_parts(exec_, values.size(), A.values, false, is_complex<W>,
                           as_numbers(values.data()));
-    store(level.A, A, A.rows, values, &level == &h_.levels.front());
+    store(level.A, A, A.rows, values, depth_ == 0);
   }
 
   /// Only the finest level may have diagonals, or values that are constant or symmetric to the last
@@ -247,7 +266,8 @@ class Builder {
   const Executor& exec_;
   Hierarchy<F>& h_;
   double precision_;
-  bool is_new_ = true;
+  std::size_t depth_ = 0;
+  Pivots pivots_ = Pivots::positive;
   bool has_stalled_ = false;
   // Of the level that is being built.
   CsrValues<W> A_;

@@ -62,7 +62,7 @@ struct Hierarchy {
   Array<std::int16_t> exponents;
   int exponent = 0;
 
-  // What was decided at first, and a refresh keeps.
+  // What the coarsening rests on.
   Array<W> given_modes;
   std::int64_t fingerprint = 0;
   Pattern blocks;  ///< The finest level's, if they are not single entries.

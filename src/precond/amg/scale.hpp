@@ -24,8 +24,10 @@ struct ScaleBlock {
       *stored = real_part(*left) * real_part(*right) * (factor * *stored);
       return;
     }
-    W in_registers[larger(Size::known * Size::known, 1)];
-    W* const block = Size::known > 0 ? in_registers : stored;
+    // A larger block would not fit.
+    constexpr int held = Size::known <= 3 ? Size::known * Size::known : 0;
+    W in_registers[larger(held, 1)];
+    W* const block = held > 0 ? in_registers : stored;
     for (int i = 0; i < size * size; ++i) block[i] = factor * stored[i];
     for (int r = 0; r < size; ++r) multiply_by_triangle(block + r * size, right, size);
     for (int r = size - 1; r >= 0; --r) {
@@ -78,7 +80,7 @@ void scale_and_round(const Executor& exec, const InDouble<F>* left, const CsrRow
   });
 }
 
-/// Finds one node's scaling, and applies it to the modes. Returns whether a pivot was negative.
+/// Finds one node's scaling, and applies it to the modes. Returns its Pivots.
 template <class W>
 struct ScaleNode {
   CsrRows<W> A;
@@ -89,7 +91,7 @@ struct ScaleNode {
   double* noise;
   W* scalings;
 
-  WINDROW_INLINE bool operator()(std::int64_t node) const {
+  WINDROW_INLINE int operator()(std::int64_t node) const {
     const int size = A.height;
     W* const upper = scalings + node * size * size;
     W* const own = modes + node * size * count;
@@ -102,8 +104,12 @@ struct ScaleNode {
       }
     }
     invert_triangle(upper, size);
-    if (precision > 0) noise[node] = precision * sum_of_squares(own, size * count);
-    return pivots == Pivots::some_negative;
+    // Each term of a row's sums adds an error, and the products that follow add some more.
+    if (precision > 0)
+      noise[node] =
+          (precision + 0x1p-52 * (32 + A.length(node))) * sum_of_squares(own, size * count);
+    // A block may drop an unknown merely because its aggregate is small.
+    return static_cast<int>(pivots == Pivots::some_dropped && size > 1 ? Pivots::positive : pivots);
   }
 
   WINDROW_INLINE Pivots factor_diagonal(std::int64_t node, W* upper, const W* own_modes) const {
@@ -144,12 +150,12 @@ Scaling<W> scale_level(const Executor& exec, const CsrRows<W>& A, int exponent, 
                                 modes.values.data(),
                                 modes.noise.data(),
                                 blocks.data()};
-  const bool is_indefinite = exec.sum(A.rows, scale_node, 4 * A.block_size()) > 0;
+  const auto pivots = static_cast<Pivots>(exec.maximum(A.rows, scale_node, 4 * A.block_size()));
   sparse::with_size<W>(A.height, [&](auto size) {
     const ScaleBlock<W, decltype(size)> scale_block{A, blocks.data(), scale_node.factor, size};
     sparse::for_each_entry(exec, A, scale_block, A.block_size());
   });
-  return {std::move(blocks), is_indefinite};
+  return {std::move(blocks), pivots};
 }
 
 }  // namespace windrow::multigrid

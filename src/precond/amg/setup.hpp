@@ -33,6 +33,9 @@ struct Modes {
   Array<double> noise;
 };
 
+/// What the pivots of a factorisation have shown, from the best to the worst.
+enum class Pivots { positive, some_dropped, some_negative };
+
 // The finest level, in precond/amg/survey.hpp.
 
 template <class W>
@@ -75,6 +78,8 @@ Array<Real> rigid_motions(const Executor& exec, const Array<Real>& points, int d
 struct Guess {
   bool follows_diagonal = false;  ///< It is constant after scaling and not before, as for D A D.
   bool follows_links = false;     ///< Only A's entries show its signs or phases.
+
+  bool operator==(const Guess&) const = default;
 };
 
 template <class Executor, class W>
@@ -88,7 +93,7 @@ void adopt_guess(const Executor& exec, const CsrRows<W>& A, Guess guess, Modes<W
 template <class W>
 struct Scaling {
   Array<W> blocks;  ///< An upper triangle S for each node. A zero column drops its unknown.
-  bool is_indefinite;
+  Pivots pivots;
 };
 
 /// Replaces A by Sᴴ A S / 2^exponent, and the modes with it. The finest level has no noise yet, and
@@ -120,7 +125,8 @@ struct Strength {
   /// A link is strong if it has this share of the strongest in its row.
   double share;
   /// Stretched quadrilaterals and bricks have links that only cancel ones of the wrong sign. A row
-  /// in which one of the latter has the share `repelling` therefore asks for more.
+  /// in which one of the latter has the share `repelling` therefore asks for more, and the
+  /// stronger that one is, the more.
   double repelling;
   double share_if_repelled;
 };
@@ -138,6 +144,11 @@ struct Aggregates {
 template <class Executor>
 Aggregates aggregate(const Executor& exec, const PatternRows& A, const Links& links,
                      bool wants_parents);
+
+/// Whether a node that was left to the smoother now needs a coarse level.
+template <class Executor, class W>
+bool is_outgrown(const Executor& exec, const CsrRows<W>& A, const Modes<W>& modes,
+                 const Strength& rule, const Aggregates& aggregates);
 
 /// Gives a single mode the phases that the links within each aggregate suggest.
 template <class Executor, class W>
@@ -180,7 +191,7 @@ CsrValues<W> prolongator_values(const Executor& exec, const CsrRows<W>& A,
 template <class W>
 struct DenseInverse {
   Array<W> values;  ///< By rows.
-  bool is_indefinite;
+  Pivots pivots;
 };
 
 /// If A is singular, it inverts A with a 1 added to the diagonal for each vector of the null space.

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <span>
 #include <vector>
 
@@ -43,8 +44,9 @@ template <class Executor, class F>
 double spectral_radius(const Executor& exec, const Matrix<F>& A, bool is_hermitian) {
   using N = Number<F>;
   using Real = RealOf<F>;
-  // A single bad element shows by then, even among millions.
-  constexpr int steps = 10;
+  // A single bad element shows by then, however many good ones there are.
+  const int steps =
+      larger(8, static_cast<int>(std::bit_width(static_cast<std::uint64_t>(A.rows()))) / 2);
   const Device& device = exec.device();
   Arena::Scope scope = exec.temporaries();
   Out<F> v(scope.take<F>(A.rows()), A.rows(), device.memory());
@@ -62,10 +64,12 @@ double spectral_radius(const Executor& exec, const Matrix<F>& A, bool is_hermiti
     std::array<F, 2> dots{};
     dot_multi(device, w, {v, w}, dots);
     const double along = is_hermitian ? std::real(dots[0]) / of_v : 0;
-    const double square = larger(std::real(dots[1]) - along * along, 0.0);
-    rows.push_back({along, square});
-    if (!(square > 1e-4)) break;  // Little but rounding errors would follow.
     if (is_hermitian) linear_sum(device, static_cast<Real>(-along / of_v), v, 1, w, w);
+    // Where A is nearly the identity, the difference has lost its digits.
+    double square = std::real(dots[1]) - along * along;
+    if (square < 1e-2) square = std::real(dot(device, w, w));
+    rows.push_back({along, square});
+    if (!(square > 1e-13)) break;  // Only rounding errors are left.
     back = is_hermitian ? square_root(square) / of_v : 0;
     of_v = square_root(square);
   }

@@ -11,6 +11,9 @@
 
 namespace windrow::multigrid {
 
+/// The smoother solves for a node whose links add up to less than this share of its diagonal.
+inline constexpr double dominated = 0.1;
+
 template <class W>
 struct Weights {
   CsrRows<W> A;
@@ -32,20 +35,40 @@ struct Weights {
 };
 
 template <class Executor, class W>
+Weights<W> weights_of(const Executor& exec, Arena::Scope& scope, const CsrRows<W>& A,
+                      const Modes<W>& modes, const Strength& rule) {
+  if (rule.has_signs) return {A, modes.values.data(), nullptr};
+  double* const sizes = scope.take<double>(A.rows);
+  exec.for_each(A.rows,
+                [=, count = A.height * modes.count, values = modes.values.data()] WINDROW_LAMBDA(
+                    std::int64_t node) { sizes[node] = size_of(values + node * count, count); });
+  return {A, nullptr, sizes};
+}
+
+template <class Executor, class W>
+bool is_outgrown(const Executor& exec, const CsrRows<W>& A, const Modes<W>& modes,
+                 const Strength& rule, const Aggregates& aggregates) {
+  Arena::Scope scope = exec.temporaries();
+  const Weights<W> weights = weights_of(exec, scope, A, modes, rule);
+  return 0 < exec.sum(A.rows,
+                      [=, of_node = aggregates.of_node.data()] WINDROW_LAMBDA(std::int64_t node) {
+                        if (of_node[node] >= 0) return false;
+                        double sum = 0;
+                        for (std::int64_t entry = A.begin(node); entry < A.end(node); ++entry)
+                          sum += larger(weights.of_link(node, entry), 0.0);
+                        return sum > 5 * dominated * weights.of_node(node);
+                      });
+}
+
+template <class Executor, class W>
 Links find_links(const Executor& exec, const CsrRows<W>& A, const Modes<W>& modes,
                  const Strength& rule) {
-  // The smoother solves for a node whose links add up to less than this share of its diagonal.
-  constexpr double dominated = 0.1;
   // A node that took from so many neighbours would make the coarse matrix dense.
   const std::int64_t hub_length = larger<std::int64_t>(64, 4 * A.mean_length());
   constexpr double never = std::numeric_limits<double>::infinity();
 
   Arena::Scope scope = exec.temporaries();
-  double* const sizes = scope.take<double>(rule.has_signs ? 0 : A.rows);
-  exec.for_each(rule.has_signs ? 0 : A.rows,
-                [=, count = A.height * modes.count, values = modes.values.data()] WINDROW_LAMBDA(
-                    std::int64_t node) { sizes[node] = size_of(values + node * count, count); });
-  const Weights<W> weights{A, rule.has_signs ? modes.values.data() : nullptr, sizes};
+  const Weights<W> weights = weights_of(exec, scope, A, modes, rule);
 
   Links links{{exec.device(), A.entries, uninitialized}, {exec.device(), A.rows, uninitialized}};
   double* const limits = scope.take<double>(A.rows);
@@ -61,9 +84,10 @@ Links find_links(const Executor& exec, const CsrRows<W>& A, const Modes<W>& mode
           strongest = larger(strongest, weight);
           most_repelling = larger(most_repelling, -weight);
         }
-        const double limit =
-            strongest *
-            (most_repelling > rule.repelling * strongest ? rule.share_if_repelled : rule.share);
+        const double limit = most_repelling > rule.repelling * strongest
+                                 ? larger(rule.share_if_repelled * strongest,
+                                          0.6 * smaller(most_repelling, 1.1 * strongest))
+                                 : rule.share * strongest;
         std::int64_t strong = 0;
         for (std::int64_t entry = A.begin(node); A.length(node) > hub_length && entry < A.end(node);
              ++entry)

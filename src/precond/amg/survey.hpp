@@ -8,7 +8,6 @@
 
 #include "csr/loops.hpp"
 #include "csr/sort_pattern.hpp"
-#include "device/numerics.hpp"
 #include "exec/find_first.hpp"
 #include "precond/amg/blocks.hpp"
 #include "precond/amg/setup.hpp"
@@ -105,16 +104,28 @@ Survey<W> survey(const Executor& exec, const CsrRows<W>& A) {
   return found;
 }
 
-/// The blocks of one row of them. It merges the rows, which ascend.
-WINDROW_INLINE std::int64_t count_blocks(const PatternRows& A, std::int64_t first_row, int size) {
-  for (std::int64_t blocks = 0, done = 0;; ++blocks) {
+/// Of a row of blocks, without the one on the diagonal, which says nothing.
+struct BlockFill {
+  int entries;
+  int places;
+};
+
+/// It merges the rows, which ascend.
+WINDROW_INLINE BlockFill fill_of(const PatternRows& A, std::int64_t first_row, int size) {
+  BlockFill fill{};
+  for (std::int64_t done = 0, passed = 0;;) {
     std::int64_t next = A.rows;
+    std::int64_t entries = 0;
     for (std::int64_t row = first_row; row < first_row + size; ++row) {
       const std::int32_t* const columns = A.columns + A.begin(row);
-      const int at = sparse::count_below(columns, A.length(row), done);
+      const int at = partition_point(A.length(row), [&](int i) { return columns[i] < done; });
       if (at < A.length(row)) next = smaller<std::int64_t>(next, columns[at]);
+      entries += at;
     }
-    if (next == A.rows) return blocks;
+    if (done > 0 && done != first_row + size)
+      fill = {fill.entries + static_cast<int>(entries - passed), fill.places + size * size};
+    if (next == A.rows) return fill;
+    passed = entries;
     done = (next / size + 1) * size;
   }
 }
@@ -122,42 +133,36 @@ WINDROW_INLINE std::int64_t count_blocks(const PatternRows& A, std::int64_t firs
 template <class Executor>
 int find_block_size(const Executor& exec, const Pattern& pattern) {
   constexpr int largest_size = 8;
-  constexpr int samples = 64;
+  constexpr int samples = 128;
   constexpr int longest_sample = 1024;
-  // Assemblers drop the entries that happen to be zero. Scalar stencils fill about a half.
+  // Assemblers drop the entries that happen to be zero. Scalar stencils fill up to a half.
   constexpr std::int64_t least_percent = 70;
   const PatternRows A = pattern.view();
-  Arena::Scope scope = exec.temporaries();
-  auto* const percents = scope.take<int>(largest_size * samples);
+  Array<BlockFill> fills(exec.device(), largest_size * samples);
   exec.for_each(
-      largest_size * samples,
-      [=] WINDROW_LAMBDA(std::int64_t i) {
+      fills.size(),
+      [=, out = fills.data()] WINDROW_LAMBDA(std::int64_t i) {
         const int size = static_cast<int>(i / samples) + 1;
-        percents[i] = 0;
         if (size == 1 || A.rows % size != 0 || A.rows < size) return;
         const std::int64_t first = sparse::sample_of(A.rows / size, i % samples, samples) * size;
-        const std::int64_t entries = A.begin(first + size) - A.begin(first);
-        // A row of blocks that has only its diagonal says nothing.
-        percents[i] =
-            entries <= size * size || entries > longest_sample * size
-                ? -1
-                : static_cast<int>(100 * entries / (count_blocks(A, first, size) * size * size));
+        if (A.begin(first + size) - A.begin(first) <= longest_sample * size)
+          out[i] = fill_of(A, first, size);
       },
       32);
 
-  const std::vector<int> found = fetch_numbers(exec.device(), percents, largest_size * samples);
+  const std::vector<BlockFill> found = fills.to_host();
   int best_size = 1;
   std::int64_t best_percent = least_percent;
   for (int size = 2; size <= largest_size; ++size) {
-    std::int64_t sum = 0;
-    std::int64_t count = 0;
-    for (const int percent : std::span(found).subspan((size - 1) * samples, samples)) {
-      sum += larger(percent, 0);
-      count += percent >= 0 ? 1 : 0;
+    std::int64_t entries = 0;
+    std::int64_t places = 0;
+    for (const BlockFill& fill : std::span(found).subspan((size - 1) * samples, samples)) {
+      entries += fill.entries;
+      places += fill.places;
     }
-    if (count == 0 || sum / count < best_percent) continue;
+    if (places == 0 || 100 * entries / places < best_percent) continue;
     best_size = size;
-    best_percent = sum / count;
+    best_percent = 100 * entries / places;
   }
   return best_size;
 }
