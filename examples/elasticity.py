@@ -5,6 +5,7 @@ It needs scikit-fem and Matplotlib: python elasticity.py [--cells N] [--plot FIL
 
 import argparse
 import time
+from collections.abc import Callable
 from typing import Any
 
 import matplotlib.pyplot as plt
@@ -34,7 +35,7 @@ def main() -> None:
 
     stiffness, b, coordinates = assemble(arguments.cells)
     A = windrow.Matrix(stiffness)
-    preconditioners = {
+    preconditioners: dict[str, Callable[[], windrow.Preconditioner]] = {
         "Multigrid": lambda: windrow.amg(A, windrow.rigid_body_modes(coordinates), block_size=3),
         "Jacobi": lambda: windrow.jacobi(A),
     }

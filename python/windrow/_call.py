@@ -31,7 +31,7 @@ def wait_for_streams(device: Device) -> None:
 
 
 def columns_in_turn(name: str, given: Array, rows: int, device: Device) -> Array:
-    """A plain copy of a vector or of a matrix's columns, one after the other, ready for `device`."""
+    """A plain copy of a vector, or of a matrix's columns in turn, ready for `device`."""
     call = Call(given, [], device)
     array = call.adopt(name, given)
     if array.ndim not in (1, 2) or array.shape[0] != rows:

@@ -43,7 +43,7 @@ class Preconditioner(DeviceOperator):
     """An approximate inverse of a matrix, which keeps its values until it is refreshed.
 
     `M @ r` applies it. It is a LinearOperator, so the solvers of SciPy and CuPy take it as M too.
-    `preconditioner`, `jacobi`, `block_jacobi` and `amg` make one. Printing multigrid shows its levels.
+    `preconditioner`, `jacobi`, `block_jacobi` and `amg` make one. `print` shows its levels.
     """
 
     def __init__(

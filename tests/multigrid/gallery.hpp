@@ -210,6 +210,12 @@ inline std::vector<Exhibit> scalar_exhibits(int side) {
       {"links of either sign",
        changed(plain, [&](int i, int j, double a) { return signs[i] * signs[j] * a; })},
       {"some convection", convection(side, 1), Method::gmres},
+      {"central differences",
+       changed(plain,
+               [&](int i, int j, double a) {
+                 return a + (std::abs(j - i) == 1 ? 1.6 : 1.2) * ((j > i) - (j < i));
+               }),
+       Method::gmres, 2.5},
       {"much convection", convection(side, 1000), Method::gmres, 3},
   };
 }

@@ -26,6 +26,7 @@ class Builder {
   void build(sparse::SortedCsr<W> given, int block_size) {
     h_.hindrance.clear();
     if (!scale_finest(given, block_size)) return;
+    finest_entries_ = A_.size();
     const bool is_hermitian = multigrid::is_hermitian(exec_, A_.view());
     const bool guesses = h_.given_modes.size() == 0 && block_size == 1;
     const Guess guess = guesses ? guess_mode(exec_, A_.view(), modes_) : Guess{};
@@ -35,6 +36,7 @@ class Builder {
     adopt_guess(exec_, A_.view(), guess, modes_);
 
     const Pattern* pattern = block_size == 1 ? &given.pattern : &h_.blocks;
+    stabilise(*pattern, 1, h_.scaling);
     for (depth_ = 0; pattern != nullptr; ++depth_) {
       if (depth_ == h_.levels.size()) h_.levels.emplace_back();
       pattern = build_level(h_.levels[depth_], *pattern);
@@ -84,6 +86,19 @@ class Builder {
     return std::move(scaling.blocks);
   }
 
+  /// No smoother damps the errors of central differences once convection outweighs diffusion. So
+  /// the levels are those of an upwind scheme, and the Krylov method makes up the difference.
+  void stabilise(const Pattern& pattern, double share, Array<W>& scaling) {
+    if (h_.is_hermitian || !strength_rule().has_signs || is_small(pattern.rows())) return;
+    A_ = add_diffusion(exec_, pattern, A_.view(), modes_, share);
+    using Wide = std::conditional_t<is_complex<W>, std::complex<double>, double>;
+    const auto view = [](Array<W>& array) {
+      return Out<Wide>(reinterpret_cast<Wide*>(array.data()), array.size(), array.memory());
+    };
+    Array<W> again = scale_next();
+    multiply_elements(exec_.device(), view(again), view(scaling), view(scaling));
+  }
+
   std::string finding() const {
     if (pivots_ == Pivots::some_negative) {
       return h_.is_hermitian
@@ -104,7 +119,7 @@ class Builder {
     level.block_size = A_.view().height;
     level.rows = pattern.rows() * level.block_size;
     level.entries = A_.size();
-    if (is_small(level)) {
+    if (is_small(level.rows)) {
       DenseInverse<W> inverse = invert_densely(exec_, A_.view(), modes_);
       level.inverse = std::move(inverse.values);
       pivots_ = std::max(pivots_, inverse.pivots);
@@ -127,9 +142,8 @@ class Builder {
   }
 
   /// Inverting it then costs about as much as a pass over the finest level.
-  bool is_small(const Level<F>& level) const {
-    const std::int64_t rows = level.rows;
-    return rows <= 32 || (rows <= 256 && rows * rows * rows <= 4 * h_.levels.front().entries);
+  bool is_small(std::int64_t rows) const {
+    return rows <= 32 || (rows <= 256 && rows * rows * rows <= 4 * finest_entries_);
   }
 
   void set_smoother(Level<F>& level, double radius) const {
@@ -224,7 +238,8 @@ class Builder {
     A_ = sparse::product_values(exec_, R.view(), AP.view(), c.coarse);
     AP = {};
 
-    const Array<W> scaling = scale_next();
+    Array<W> scaling = scale_next();
+    stabilise(c.coarse, 0.5, scaling);
     Array<F> values(exec_.device(), P.size(), uninitialized);
     scale_and_round(exec_, nullptr, P.view(), scaling.data(), as_numbers(values.data()));
     store(level.P, P.view(), c.P.cols, values, false);
@@ -266,6 +281,7 @@ class Builder {
   const Executor& exec_;
   Hierarchy<F>& h_;
   double precision_;
+  std::int64_t finest_entries_ = 0;
   std::size_t depth_ = 0;
   Pivots pivots_ = Pivots::positive;
   bool has_stalled_ = false;

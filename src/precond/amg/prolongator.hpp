@@ -5,6 +5,7 @@
 #include "csr/gather_pattern.hpp"
 #include "csr/loops.hpp"
 #include "precond/amg/blocks.hpp"
+#include "precond/amg/convection.hpp"
 #include "precond/amg/setup.hpp"
 
 namespace windrow::multigrid {
@@ -90,27 +91,6 @@ Bases<W> orthonormalise(const Executor& exec, const Pattern& restriction,
       },
       count * count * count);
   return bases;
-}
-
-/// How far a row is from its mirror image: 0 if not at all, and 1 where links go one way only.
-template <class W>
-WINDROW_INLINE double skew_of(const CsrRows<W>& A, std::int64_t node) {
-  double differences = 0;
-  double sums = 0;
-  for (std::int64_t entry = A.begin(node); entry < A.end(node); ++entry) {
-    const std::int64_t mirror = A.find(A.columns[entry], node);
-    for (int r = 0; r < A.height; ++r) {
-      for (int c = 0; c < A.height; ++c) {
-        if (mirror == entry && r == c) continue;
-        const W own = A.block(entry)[r * A.height + c];
-        const W other = mirror < 0 ? W{} : conjugate(A.block(mirror)[c * A.height + r]);
-        differences += rough_modulus(own - other);
-        sums += rough_modulus(own + other);
-      }
-    }
-  }
-  // The floor keeps rounding errors from counting in a row that is otherwise empty.
-  return differences / (sums + 1e-6);
 }
 
 /// Fills the row of one unknown. A's blocks have `shape.height` rows, and there are `shape.width`

@@ -2,6 +2,7 @@
 
 #include "exec/here.hpp"
 #include "precond/amg/aggregate.hpp"
+#include "precond/amg/convection.hpp"
 #include "precond/amg/dense.hpp"
 #include "precond/amg/modes.hpp"
 #include "precond/amg/prolongator.hpp"
@@ -24,6 +25,7 @@ WINDROW_COMPILE_FOR_DOUBLES(guess_mode)
 WINDROW_COMPILE_FOR_DOUBLES(adopt_guess)
 WINDROW_COMPILE_FOR_DOUBLES(scale_level)
 WINDROW_COMPILE_FOR_NUMBERS(scale_and_round)
+WINDROW_COMPILE_FOR_DOUBLES(add_diffusion)
 WINDROW_COMPILE_FOR_DOUBLES(find_links)
 WINDROW_COMPILE_FOR_DOUBLES(is_outgrown)
 WINDROW_COMPILE_FOR_DOUBLES(follow_links)

@@ -107,6 +107,13 @@ template <class Executor, class F>
 void scale_and_round(const Executor& exec, const InDouble<F>* left, const CsrRows<InDouble<F>>& A,
                      const InDouble<F>* right, F* out);
 
+// Convection, in precond/amg/convection.hpp.
+
+/// For a single mode: A with enough diffusion on each link to match that `share` of its convection.
+template <class Executor, class W>
+CsrValues<W> add_diffusion(const Executor& exec, const Pattern& pattern, const CsrRows<W>& A,
+                           const Modes<W>& modes, double share);
+
 // Coarsening, in precond/amg/strength.hpp and aggregate.hpp.
 
 /// Which neighbours a node's value depends on.
