@@ -26,7 +26,7 @@ constexpr std::array amg_cases{
     AmgCase{"poisson3d:160", "poisson3d:16", "poisson3d:74", true},
     AmgCase{"bracket-poisson", nullptr, nullptr, true},
     AmgCase{"bracket-elastic", nullptr, nullptr, true},
-    AmgCase{"tet-poisson:115", "tet-poisson:12", "tet-poisson:53", false},
+    AmgCase{"tet-poisson:115", "tet-poisson:12", "tet-poisson:52", false},
     AmgCase{"tet-elastic:58", "tet-elastic:8", "tet-elastic:27", false},
     AmgCase{"anisotropic:160", "anisotropic:16", nullptr, false},
     AmgCase{"jumps:160", "jumps:16", nullptr, false},

@@ -24,8 +24,9 @@ struct Epilogue {
   WINDROW_INLINE N result(N sum, N old) const { return scale_add(beta, old, result(sum)); }
 
   WINDROW_INLINE void store(std::int64_t row, N sum, const N* addend = nullptr) const {
-    const N value = needs_y() ? result(sum, y[row]) : result(sum);
-    z[row] = addend != nullptr ? value + addend[row] : value;
+    z[row] = !needs_y()          ? result(sum)
+             : addend == nullptr ? result(sum, y[row])
+                                 : result(sum, y[row]) + addend[row];
   }
 };
 

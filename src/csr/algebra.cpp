@@ -95,14 +95,19 @@ struct ValuesOfProduct {
     }
   }
 
+  /// Where the height is known, all loads come before any store, and so are one trip to memory.
   WINDROW_HERE void add_product(const N* __restrict a, const N* __restrict b, N* __restrict sums,
                                 int columns) const {
-    for (int r = 0; r < shape.height; ++r) {
-      for (int c = 0; c < columns; ++c) {
-        N sum = sums[r * shape.width + c];
-        for (int m = 0; m < shape.inner; ++m)
-          sum = sum + a[r * shape.inner + m] * b[m * shape.width + c];
-        sums[r * shape.width + c] = sum;
+    constexpr int together = larger(decltype(shape.height)::known, 1);
+    for (int c = 0; c < columns; ++c) {
+      for (int top = 0; top < shape.height; top += together) {
+        N own[together];
+        for (int r = 0; r < together; ++r) own[r] = sums[(top + r) * shape.width + c];
+        for (int m = 0; m < shape.inner; ++m) {
+          for (int r = 0; r < together; ++r)
+            own[r] = own[r] + a[(top + r) * shape.inner + m] * b[m * shape.width + c];
+        }
+        for (int r = 0; r < together; ++r) sums[(top + r) * shape.width + c] = own[r];
       }
     }
   }

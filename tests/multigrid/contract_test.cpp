@@ -247,7 +247,7 @@ TEST(Multigrid, RefusesBadArguments) {
   expect_refused({.block_size = -1}, "from 1 to 32");
   expect_refused({0, std::vector<double>(10, 1)}, "has 10 elements");
   expect_refused({0, std::vector<double>(33 * 9, 1)}, "up to 32 vectors");
-  expect_refused({0, std::vector<double>(9, 0)}, "vector 0 of near_null_space is zero");
+  expect_refused({0, std::vector<double>(9, 0)}, "near_null_space is zero");
   expect_refused({0, std::vector<ComplexDouble>(9, 1)}, "is complex");
   expect_refused({0, std::vector<float>(9, nan<float>)}, "near_null_space[0] is NaN",
                  ErrorCode::not_finite);

@@ -130,14 +130,16 @@ class Multigrid final : public LinearMap<T> {
   void normalise_modes() {
     Array<W>& modes = hierarchy_.given_modes;
     const std::int64_t parts = rows_ * (is_complex<T> ? 2 : 1);
+    // Single vectors may be zero, as is the rotation of a line of nodes about itself.
+    bool has_mode = modes.size() == 0;
     for (std::int64_t mode = 0; mode * rows_ < modes.size(); ++mode) {
       const Out<double> own(reinterpret_cast<double*>(modes.data()) + mode * parts, parts,
                             modes.memory());
       const double usual = norm(device_, own) / square_root(static_cast<double>(rows_));
-      if (usual == 0)
-        fail(ErrorCode::invalid_argument, "amg: vector ", mode, " of near_null_space is zero");
       scale(device_, power_of_two(-std::min(exponent_of(usual), 1022)), own, own);
+      has_mode = has_mode || usual != 0;
     }
+    if (!has_mode) fail(ErrorCode::invalid_argument, "amg: near_null_space is zero");
   }
 
   template <class Executor>
