@@ -1,6 +1,6 @@
 #pragma once
 
-// Matrix Market files and generated problems. Link windrow::io.
+// Matrix Market and NumPy files, and generated problems. Link windrow::io.
 
 #include <complex>
 #include <cstdint>
@@ -70,14 +70,17 @@ struct ReadOptions {
   /// which is 0 for plain numbers. It may throw to cancel the read.
   std::function<void(std::int64_t done, std::int64_t total)> progress = {};
   /// A file is refused at its size line if this is more than the usable memory. Without it, the
-  /// entries, the row offsets and the two vectors of a product count.
+  /// entries, the row offsets and the two vectors of a product count. For an .npz file it is
+  /// called before each array, with the sizes known by then and 0 for the others.
   MemoryNeed memory_need = {};
 };
 
-/// Reads a Matrix Market file, plain, compressed or in a tar archive. "-" is standard input.
+/// Reads a Matrix Market file, plain, compressed or in a tar archive; a sparse matrix from
+/// scipy.sparse.save_npz; or a dense array from numpy.save. "-" is standard input.
 WINDROW_API AnyCoo read_matrix(const std::filesystem::path& path, const ReadOptions& options = {});
 
-/// Reads an n x 1 or 1 x n matrix, or a column of plain numbers, which may have a header line.
+/// Reads an n x 1 or 1 x n matrix, a NumPy array of one dimension, or a column of plain numbers,
+/// which may have a header line.
 WINDROW_API AnyVector read_vector(const std::filesystem::path& path,
                                   const ReadOptions& options = {});
 
@@ -91,7 +94,8 @@ WINDROW_API std::vector<T> read_vector(const std::filesystem::path& path,
                                        const ReadOptions& options = {});
 
 /// Writes a host vector as an n x 1 Matrix Market array, with the fewest digits that read back
-/// exactly. A name that ends in .gz, .bz2, .xz or .zst compresses it, and "-" is standard output.
+/// exactly, or as a NumPy array of T if the name ends in .npy. A further .gz, .bz2, .xz or .zst
+/// compresses it, and "-" is standard output. A name that ends in .npz is refused.
 /// A file appears whole or not at all; a pipe or a device is written as it goes.
 template <Value T>
 WINDROW_API void write_vector(const std::filesystem::path& path, VectorView<const T> x);
@@ -102,12 +106,13 @@ void write_vector(const std::filesystem::path& path, const Vector& x) {
 }
 
 /// Writes a host matrix as general coordinates, in the order given, and otherwise as above.
+/// A name that ends in .npy is refused too.
 template <Value T>
 WINDROW_API void write_matrix(const std::filesystem::path& path, const CsrView<T>& A);
 template <Value T>
 WINDROW_API void write_matrix(const std::filesystem::path& path, const CooView<T>& A);
 
-/// Writes any other text in the same way.
+/// Writes any other text in the same way as a matrix.
 WINDROW_API void write_text(const std::filesystem::path& path, std::string_view text);
 
 /// Throws now if `path` could not be opened for writing, so that no long computation is wasted.

@@ -73,6 +73,26 @@ TEST_F(CommandFiles, ASolveContinuesInTheFileOfItsGuess) {
   EXPECT_EQ(contents("x"), column("real", {"3", "2"}));
 }
 
+TEST_F(CommandFiles, AVectorGoesFromOneCommandToTheNextAsNpy) {
+  output_of("windrow multiply A.svg b.svg -o y.npy; windrow solve A.svg y.npy -o x.npy.gz");
+  EXPECT_TRUE(contents("y.npy").starts_with("\x93NUMPY"));
+  EXPECT_EQ(output_of("cat x.npy.gz | windrow multiply A.svg -"), column("real", {"3", "8"}));
+}
+
+TEST_F(CommandFiles, ANullSpaceMayBeNpy) {
+  save("singular", "%%MatrixMarket matrix array real general\n2 2\n1\n-1\n-1\n1\n");
+  save("b", "1\n-1\n");
+  save("halves", "1\n0.5\n");
+  output_of("windrow multiply A.svg halves -o ones.npy");
+  output_of("windrow solve singular b --null-space ones.npy -o x");
+  EXPECT_EQ(contents("x"), column("real", {"0.5", "-0.5"}));
+}
+
+TEST_F(CommandFiles, AnNpzOutputIsRefusedBeforeAnyInputIsRead) {
+  EXPECT_TRUE(contains(run("windrow solve b.svg -o x.npz").err, "use .npy for a vector"));
+  EXPECT_FALSE(fs::exists("x.npz"));
+}
+
 TEST_F(CommandFiles, ASolveThatGainedNothingKeepsAnEarlierX) {
   save("nan", "nan\n1\n");
   save("hollow", "%%MatrixMarket matrix array real general\n2 2\n0\n-1\n1\n0\n");

@@ -7,6 +7,7 @@ import itertools
 import lzma
 import sys
 import tarfile
+import zipfile
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -44,9 +45,25 @@ def stored_zstd(data: bytes) -> bytes:
     return b"\x28\xb5\x2f\xfd\x00\x38" + (len(data) << 3 | 1).to_bytes(3, "little") + data
 
 
+def npy(descr: str, shape: str, data: bytes) -> bytes:
+    header = f"{{'descr': '{descr}', 'fortran_order': False, 'shape': ({shape})}}".encode()
+    return b"\x93NUMPY\1\0" + len(header).to_bytes(2, "little") + header + data
+
+
+def npz() -> bytes:
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        archive.writestr("format.npy", npy("|S3", "", b"csr"))
+        for name in ["shape", "data", "indices", "indptr"]:
+            data = b"\1\3" if name == "shape" else b"\0\2"
+            archive.writestr(f"{name}.npy", npy("|i1", "2,", data))
+    return buffer.getvalue()
+
+
 def seeds() -> Iterator[bytes]:
     plain = [text.encode() for text in texts()]
     yield from plain
+    yield from [npy("<f4", "2, 1", bytes(8)), npy(">c8", "1,", bytes(8)), npz()]
     text = plain[0]
     archives = [
         tar(["a/a_b.mtx", "a/a.mtx"], text, tarfile.USTAR_FORMAT),

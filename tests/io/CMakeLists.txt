@@ -2,7 +2,8 @@ include(GoogleTest)
 
 # The library does not export what memory_limit.cpp defines.
 add_executable(windrow_io_tests archive_test.cpp generate_test.cpp limits_test.cpp
-  memory_limit_test.cpp read_test.cpp write_test.cpp ${PROJECT_SOURCE_DIR}/src/io/memory_limit.cpp)
+  memory_limit_test.cpp numpy_test.cpp read_test.cpp write_test.cpp
+  ${PROJECT_SOURCE_DIR}/src/io/memory_limit.cpp)
 windrow_target(windrow_io_tests)
 target_include_directories(windrow_io_tests PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_compile_definitions(windrow_io_tests PRIVATE WINDROW_SANITIZE=$<BOOL:${WINDROW_SANITIZE}>)

@@ -199,10 +199,8 @@ TEST_F(Read, RefusesBadHeaders) {
 
 TEST_F(Read, NamesOtherFormats) {
   expect_refusals(any_matrix,
-                  {{"PK\x03\x04rest", 1, "zip"},
-                   {"MATLAB 5.0 MAT-file, Platform", 1, "MATLAB"},
+                  {{"MATLAB 5.0 MAT-file, Platform", 1, "MATLAB"},
                    {"\x89HDF\r\n\x1A\n", 1, "HDF5"},
-                   {"\x93NUMPY\x01", 1, "NumPy"},
                    {"\0\x12\x7B\x50\0\0\0\2"s, 1, "PETSc"},
                    {"\xFF\xFE%\0%\0M\0"s, 1, "UTF-16"},
                    {"%\0%\0M\0a\0"s, 1, "UTF-16"},

@@ -37,7 +37,8 @@ la_ssize_t ArchiveReader::checked(la_ssize_t result) const {
   if (source_failure_) std::rethrow_exception(source_failure_);
   if (result >= 0) return result;
   const char* text = archive_error_string(get());
-  const std::string message = text != nullptr ? text : "unexpected end of file";
+  std::string message = text != nullptr ? text : "unexpected end of file";
+  std::erase(message, '\n');
   // Of zstd's errors, libarchive passes on only the text.
   if (archive_errno(get()) == ENOMEM || message.find("memory") != std::string::npos) {
     throw ReadFailure("unpacking it takes too much memory, as for a very large window (" + message +

@@ -16,11 +16,8 @@ struct Format {
 };
 
 constexpr std::string_view conversion = "convert it to Matrix Market, as with scipy.io.mmwrite";
-constexpr Format zip{"a zip archive, such as an .npz or .xlsx file",
-                     "unpack it, or convert it to Matrix Market"};
 constexpr Format matlab{"a MATLAB .mat file", conversion};
 constexpr Format hdf5{"an HDF5 file", conversion};
-constexpr Format numpy{"a NumPy .npy file", conversion};
 constexpr Format petsc{"a PETSc binary file", conversion};
 constexpr Format boeing{"a Harwell-Boeing or Rutherford-Boeing file", conversion};
 constexpr Format utf16{"UTF-16 text", "save it as UTF-8 or ASCII"};
@@ -34,11 +31,9 @@ struct Signature {
 
 // A PETSc file begins with the class id of a matrix or a vector, big-endian, in 32 or 64 bits.
 constexpr std::array signatures = {
-    Signature{"PK\x03\x04", zip},
     Signature{"MATLAB 5.0 MAT-file", matlab},
     Signature{"MATLAB 7.3 MAT-file", matlab},
     Signature{"\x89HDF\r\n", hdf5},
-    Signature{"\x93NUMPY", numpy},
     Signature{"\0\x12\x7B\x50"sv, petsc},
     Signature{"\0\x12\x7B\x4E"sv, petsc},
     Signature{"\0\0\0\0\0\x12\x7B\x50"sv, petsc},

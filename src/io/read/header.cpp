@@ -93,7 +93,7 @@ void read_sizes(LineReader& lines, Header& header) {
   }
 }
 
-double bytes_needed(const Header& header, const MemoryNeed& memory_need) {
+double bytes_needed(const Header& header, const MemoryNeed& memory_need, double held_bytes) {
   const auto rows = static_cast<double>(header.rows);
   const auto cols = static_cast<double>(header.cols);
   const auto listed = static_cast<double>(header.entries);
@@ -102,8 +102,8 @@ double bytes_needed(const Header& header, const MemoryNeed& memory_need) {
   const double value_bytes = is_complex ? sizeof(std::complex<double>) : sizeof(double);
   // An array's values are held twice while they get their indices.
   const double twice = header.layout == Layout::array && std::min(rows, cols) > 1 ? listed : 0;
-  const double reading =
-      (listed + mirrored) * (2 * sizeof(std::int32_t) + value_bytes) + twice * value_bytes;
+  const double reading = (listed + mirrored) * (2 * sizeof(std::int32_t) + value_bytes) +
+                         twice * value_bytes + held_bytes;
   if (!memory_need) return reading + rows * sizeof(std::int64_t) + (rows + cols) * value_bytes;
   return std::max(reading, memory_need({rows, cols, listed + mirrored, is_complex}));
 }
@@ -112,6 +112,11 @@ double bytes_needed(const Header& header, const MemoryNeed& memory_need) {
 
 std::string shape_of(const Header& header) {
   return std::to_string(header.rows) + " x " + std::to_string(header.cols);
+}
+
+std::optional<std::string> shortage_for(const Header& header, const MemoryNeed& memory_need,
+                                        double held_bytes) {
+  return memory_shortage(bytes_needed(header, memory_need, held_bytes));
 }
 
 bool find_banner(LineReader& lines) {
@@ -126,7 +131,7 @@ bool find_banner(LineReader& lines) {
 Header read_header(LineReader& lines, const MemoryNeed& memory_need) {
   Header header = read_banner(lines);
   read_sizes(lines, header);
-  if (const auto shortage = memory_shortage(bytes_needed(header, memory_need))) {
+  if (const auto shortage = shortage_for(header, memory_need)) {
     lines.refuse("a " + shape_of(header) + " matrix with " + std::to_string(header.entries) +
                  " entries " + *shortage);
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 
 #include "io/read/line_reader.hpp"
@@ -24,6 +25,10 @@ struct Header {
 
 /// As in "3 x 4".
 std::string shape_of(const Header& header);
+
+/// What `memory_shortage` says of such a matrix, if reading it holds `held_bytes` besides.
+std::optional<std::string> shortage_for(const Header& header, const MemoryNeed& memory_need,
+                                        double held_bytes = 0);
 
 /// Moves past comments to the banner or the first data, and returns whether it is the banner.
 bool find_banner(LineReader& lines);

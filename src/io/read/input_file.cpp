@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 
-#include <algorithm>
 #include <cstdint>
 #include <vector>
 
@@ -30,21 +29,26 @@ bool is_main_matrix(const std::filesystem::path& member) {
   return is_matrix_file(member) && member.stem() == member.parent_path().filename();
 }
 
-constexpr std::size_t most_members_listed = 5;
-
-std::string listing(const std::vector<std::string>& members) {
-  if (members.empty()) return "no files";
-  std::string text = quote(members[0]);
-  for (std::size_t i = 1; i < std::min(members.size(), most_members_listed); ++i) {
-    text += ", " + quote(members[i]);
-  }
-  return members.size() > most_members_listed ? text + " and more" : text;
-}
-
 }  // namespace
 
 InputFile::InputFile(const std::filesystem::path& path)
-    : file_(open_for_reading(path)), unpacker_(std::make_unique<Unpacker>(file_)) {
+    : name_(path == "-" ? "standard input" : path.string()) {
+  try {
+    file_ = open_for_reading(path);
+    unpacker_ = std::make_unique<Unpacker>(file_);
+    if (content() != Content::zip) find_matrix();
+  } catch (const ReadFailure& failure) {
+    fail(failure.what());
+  }
+  if (!member_.empty()) name_ += '(' + excerpt(member_) + ')';
+}
+
+void InputFile::fail(const std::string& cause, std::int64_t line_number) const {
+  const std::string place = line_number > 0 ? name_ + ":" + std::to_string(line_number) : name_;
+  throw Error(ErrorCode::bad_file, place + ": " + cause);
+}
+
+void InputFile::find_matrix() {
   std::optional<std::string> member = unpacker_->next_file();
   if (!unpacker_->is_tar()) return;
 

@@ -8,6 +8,7 @@
 namespace windrow::io {
 
 inline constexpr std::size_t max_line_bytes = std::size_t{1} << 20;
+inline constexpr std::size_t max_npy_header_bytes = 10000;  ///< As in numpy.load.
 
 /// Of comments and blanks in one place, and of whatever an archive holds besides the text.
 inline constexpr std::int64_t max_filler_bytes = std::int64_t{64} << 20;

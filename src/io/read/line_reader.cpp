@@ -6,22 +6,13 @@
 #include "io/read/foreign_formats.hpp"
 #include "io/read/read_failure.hpp"
 #include "windrow/array.hpp"
-#include "windrow/error.hpp"
 
 namespace windrow::io {
 
 /// Clearing the whole buffer would take longer than reading such a file.
 constexpr std::size_t small_file_bytes = 1 << 14;
 
-LineReader::LineReader(const std::filesystem::path& path)
-    : name_(path == "-" ? "standard input" : path.string()), buffer_(small_file_bytes) {
-  try {
-    file_.emplace(path);
-  } catch (const ReadFailure& failure) {
-    throw_error(0, failure.what());
-  }
-  if (!file_->member().empty()) name_ += '(' + excerpt(file_->member()) + ')';
-
+LineReader::LineReader(InputFile& file) : file_(file), buffer_(small_file_bytes) {
   refill();
   if (!file_ended_) {
     detail::reserve(buffer_, max_line_bytes + 1);
@@ -47,13 +38,13 @@ void LineReader::refill() {
   const std::size_t kept = unread_.size();
   if (kept > 0) std::memmove(buffer_.data(), unread_.data(), kept);
   try {
-    const std::size_t size = kept + file_->read(std::span(buffer_).subspan(kept));
+    const std::size_t size = kept + file_.read(std::span(buffer_).subspan(kept));
     unread_ = {buffer_.data(), size};
     file_ended_ = size < buffer_.size();
     text_allowed_ =
         std::min(text_allowed_, max_filler_bytes) - static_cast<std::int64_t>(size - kept);
   } catch (const ReadFailure& failure) {
-    throw_error(line_number_ + 1, failure.what());
+    file_.fail(failure.what(), line_number_ + 1);
   }
 }
 
@@ -62,8 +53,8 @@ bool LineReader::refill_and_take_line() {
   if (unread_.empty()) return false;
   const std::size_t length = std::min(unread_.find(line_end_), unread_.size());
   if (length > max_line_bytes) {
-    throw_error(line_number_ + 1, "the line is longer than the limit of " +
-                                      std::to_string(max_line_bytes) + " bytes");
+    file_.fail("the line is longer than the limit of " + std::to_string(max_line_bytes) + " bytes",
+               line_number_ + 1);
   }
   take_line(length);
   return true;
@@ -71,27 +62,22 @@ bool LineReader::refill_and_take_line() {
 
 void LineReader::finish() {
   try {
-    file_->finish();
+    file_.finish();
   } catch (const ReadFailure& failure) {
-    throw_error(line_number_, failure.what());
+    file_.fail(failure.what(), line_number_);
   }
 }
 
 void LineReader::fail_at(std::int64_t line_number, const std::string& cause) {
   // A damaged stream can give nonsense long before its checksum fails. Then damage is the cause.
   try {
-    if (file_->compressed()) file_->finish();
+    if (file_.compressed()) file_.finish();
   } catch (const ExpansionFailure&) {
-    throw_error(line_number, cause);
+    file_.fail(cause, line_number);
   } catch (const ReadFailure& failure) {
-    throw_error(line_number_, failure.what());
+    file_.fail(failure.what(), line_number_);
   }
-  throw_error(line_number, cause);
-}
-
-void LineReader::throw_error(std::int64_t line_number, const std::string& cause) const {
-  const std::string place = line_number > 0 ? name_ + ":" + std::to_string(line_number) : name_;
-  throw Error(ErrorCode::bad_file, place + ": " + cause);
+  file_.fail(cause, line_number);
 }
 
 }  // namespace windrow::io

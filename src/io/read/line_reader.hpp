@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <filesystem>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -19,7 +17,7 @@ namespace windrow::io {
 class LineReader {
  public:
   /// Refuses a file that is in another known format.
-  explicit LineReader(const std::filesystem::path& path);
+  explicit LineReader(InputFile& file);
 
   /// Moves to the next line that is not blank, and returns whether there is one.
   bool next_line() {
@@ -51,7 +49,7 @@ class LineReader {
   [[noreturn]] void fail_at(std::int64_t line_number, const std::string& cause);
   [[noreturn]] void fail(const std::string& cause) { fail_at(line_number_, cause); }
   /// The same for a limit, at once: it does not look for damage further on.
-  [[noreturn]] void refuse(const std::string& cause) const { throw_error(line_number_, cause); }
+  [[noreturn]] void refuse(const std::string& cause) const { file_.fail(cause, line_number_); }
 
  private:
   bool next_raw_line() {
@@ -69,10 +67,8 @@ class LineReader {
 
   bool refill_and_take_line();
   void refill();
-  [[noreturn]] void throw_error(std::int64_t line_number, const std::string& cause) const;
 
-  std::string name_;
-  std::optional<InputFile> file_;
+  InputFile& file_;
   std::vector<char> buffer_;
   std::string_view unread_;
   std::string_view line_;

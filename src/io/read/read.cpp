@@ -1,15 +1,18 @@
-// Reads the entries that follow a header, as a matrix or as a vector.
+// Reads a file as a matrix or as a vector, and the entries that follow a Matrix Market header.
 
 #include <complex>
 #include <string>
 
 #include "io/host_memory.hpp"
+#include "io/read/dense_npy.hpp"
 #include "io/read/fields.hpp"
 #include "io/read/header.hpp"
 #include "io/read/line_reader.hpp"
 #include "io/read/mirror_check.hpp"
 #include "io/read/plain_vector.hpp"
 #include "io/read/progress.hpp"
+#include "io/read/read_failure.hpp"
+#include "io/read/sparse_npz.hpp"
 #include "windrow/io.hpp"
 
 namespace windrow::io {
@@ -141,11 +144,7 @@ HostCoo<T> read_matrix_of(LineReader& lines, const Header& header, const ReadOpt
 }
 
 template <class T>
-std::vector<T> read_vector_of(LineReader& lines, const Header& header, const ReadOptions& options) {
-  if (header.layout == Layout::array && header.symmetry == Symmetry::general) {
-    return read_values<T>(lines, header, options);
-  }
-  const HostCoo<T> A = read_matrix_of<T>(lines, header, options);
+std::vector<T> as_vector(const HostCoo<T>& A) {
   std::vector<T> x = zeros<T>(A.rows * A.cols);
   // One of the two indices is always 0.
   for (std::size_t k = 0; k < A.values.size(); ++k)
@@ -153,10 +152,20 @@ std::vector<T> read_vector_of(LineReader& lines, const Header& header, const Rea
   return x;
 }
 
-}  // namespace
+std::string not_a_vector(const Header& header) {
+  return "expected a vector, with one column or one row, but this matrix is " + shape_of(header);
+}
 
-AnyCoo read_matrix(const std::filesystem::path& path, const ReadOptions& options) {
-  LineReader lines(path);
+template <class T>
+std::vector<T> read_vector_of(LineReader& lines, const Header& header, const ReadOptions& options) {
+  if (header.layout == Layout::array && header.symmetry == Symmetry::general) {
+    return read_values<T>(lines, header, options);
+  }
+  return as_vector(read_matrix_of<T>(lines, header, options));
+}
+
+AnyCoo read_text_matrix(InputFile& file, const ReadOptions& options) {
+  LineReader lines(file);
   if (!find_banner(lines)) {
     lines.fail("not a Matrix Market file: " + quote(lines.line()) +
                " comes before a banner such as '%%MatrixMarket matrix coordinate real general'");
@@ -166,16 +175,45 @@ AnyCoo read_matrix(const std::filesystem::path& path, const ReadOptions& options
   return read_matrix_of<double>(lines, header, options);
 }
 
-AnyVector read_vector(const std::filesystem::path& path, const ReadOptions& options) {
-  LineReader lines(path);
+AnyVector read_text_vector(InputFile& file, const ReadOptions& options) {
+  LineReader lines(file);
   if (!find_banner(lines)) return read_plain_vector(lines, options);
   const Header header = read_header(lines, options.memory_need);
-  if (header.rows != 1 && header.cols != 1) {
-    lines.fail("expected a vector, with one column or one row, but this matrix is " +
-               shape_of(header));
-  }
+  if (header.rows != 1 && header.cols != 1) lines.fail(not_a_vector(header));
   if (header.field == Field::complex) return read_vector_of<Complex>(lines, header, options);
   return read_vector_of<double>(lines, header, options);
+}
+
+AnyVector read_npz_vector(InputFile& file, const ReadOptions& options) {
+  const auto convert = [&](const auto& A) -> AnyVector {
+    if (A.rows != 1 && A.cols != 1) file.fail(not_a_vector({.rows = A.rows, .cols = A.cols}));
+    return as_vector(A);
+  };
+  return std::visit(convert, read_npz_matrix(file, options));
+}
+
+}  // namespace
+
+AnyCoo read_matrix(const std::filesystem::path& path, const ReadOptions& options) {
+  InputFile file(path);
+  try {
+    if (file.content() == Content::npy) return read_npy_matrix(file, options);
+    if (file.content() == Content::zip) return read_npz_matrix(file, options);
+  } catch (const ReadFailure& failure) {
+    file.fail(failure.what());
+  }
+  return read_text_matrix(file, options);
+}
+
+AnyVector read_vector(const std::filesystem::path& path, const ReadOptions& options) {
+  InputFile file(path);
+  try {
+    if (file.content() == Content::npy) return read_npy_vector(file, options);
+    if (file.content() == Content::zip) return read_npz_vector(file, options);
+  } catch (const ReadFailure& failure) {
+    file.fail(failure.what());
+  }
+  return read_text_vector(file, options);
 }
 
 }  // namespace windrow::io

@@ -8,7 +8,7 @@
 
 namespace windrow::io {
 
-/// Why bytes could not be read. The LineReader turns it into an Error with the file and the line.
+/// Why bytes could not be read. It becomes an Error with the file, and with the line of a text.
 class ReadFailure : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;

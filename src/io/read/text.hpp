@@ -2,9 +2,11 @@
 
 // Small steps on text that ignore the locale.
 
+#include <algorithm>
 #include <cstddef>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace windrow::io {
 
@@ -43,5 +45,17 @@ inline std::string excerpt(std::string_view text) {
 }
 
 inline std::string quote(std::string_view text) { return '\'' + excerpt(text) + '\''; }
+
+inline constexpr std::size_t most_members_listed = 5;
+
+/// The first files of an archive, for a message.
+inline std::string listing(const std::vector<std::string>& members) {
+  if (members.empty()) return "no files";
+  std::string text = quote(members[0]);
+  for (std::size_t i = 1; i < std::min(members.size(), most_members_listed); ++i) {
+    text += ", " + quote(members[i]);
+  }
+  return members.size() > most_members_listed ? text + " and more" : text;
+}
 
 }  // namespace windrow::io

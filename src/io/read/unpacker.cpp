@@ -2,6 +2,7 @@
 
 #include <archive_entry.h>
 
+#include "io/npy_signature.hpp"
 #include "io/read/decompress.hpp"
 #include "io/read/limits.hpp"
 #include "io/read/read_failure.hpp"
@@ -18,7 +19,15 @@ Unpacker::Unpacker(const Descriptor& file) {
     layers_.push_back(std::move(layer));
   }
   files_.emplace(*layers_.back());
-  archive_read_support_format_tar(files_->get());
+  const std::string_view head = layers_.back()->peek();
+  if (head.starts_with(npy_signature)) {
+    content_ = Content::npy;
+  } else if (head.starts_with("PK\x03\x04")) {
+    content_ = Content::zip;
+    archive_read_support_format_zip_streamable(files_->get());
+  } else {
+    archive_read_support_format_tar(files_->get());
+  }
   files_->open();
 }
 

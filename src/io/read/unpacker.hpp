@@ -13,8 +13,11 @@
 
 namespace windrow::io {
 
-/// Streams the files in a tar archive, or the one file that anything else is, with any compression
-/// taken off.
+/// What a file holds under its compression. A tar archive counts as text.
+enum class Content { text, npy, zip };
+
+/// Streams the files in a tar or zip archive, or the one file that anything else is, with any
+/// compression taken off.
 class Unpacker {
  public:
   /// Reads from where `file` stands.
@@ -24,6 +27,7 @@ class Unpacker {
   std::optional<std::string> next_file();
   /// Known after the first `next_file`.
   bool is_tar() const;
+  Content content() const { return content_; }
   bool compressed() const { return layers_.size() > 1; }
 
   /// Fills `buffer` with as much as the current file has left, and returns how much that is.
@@ -35,6 +39,7 @@ class Unpacker {
   ExpansionGuard guard_;
   std::vector<std::unique_ptr<ByteSource>> layers_;  ///< The file first. Each feeds the next.
   std::optional<ArchiveReader> files_;
+  Content content_ = Content::text;
   bool ended_ = false;
 };
 

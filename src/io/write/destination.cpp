@@ -9,6 +9,7 @@
 #include <optional>
 #include <utility>
 
+#include "io/write/file_name.hpp"
 #include "windrow/error.hpp"
 #include "windrow/io.hpp"
 
@@ -79,6 +80,9 @@ std::optional<Replacement> replacement_for(const fs::path& path) {
 
 Destination::Destination(const fs::path& path)
     : path_(path), target_(follow_links(path)), replaces_(replacement_for(path).has_value()) {
+  if (format_extension(path) == ".npz") {
+    fail("Windrow does not write .npz; use .npy for a vector, or .mtx");
+  }
   if (replaces_) {
     // A rename heeds neither the old file's write protection nor who could read it.
     struct stat old {};

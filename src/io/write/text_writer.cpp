@@ -5,17 +5,10 @@
 #include <array>
 #include <charconv>
 
+#include "io/write/file_name.hpp"
+
 namespace windrow::io {
 namespace {
-
-int filter_for(const std::filesystem::path& path) {
-  const std::filesystem::path extension = path.extension();
-  if (extension == ".gz") return ARCHIVE_FILTER_GZIP;
-  if (extension == ".bz2") return ARCHIVE_FILTER_BZIP2;
-  if (extension == ".xz") return ARCHIVE_FILTER_XZ;
-  if (extension == ".zst") return ARCHIVE_FILTER_ZSTD;
-  return ARCHIVE_FILTER_NONE;
-}
 
 /// For a double, to_chars gives the fewest digits that read back exactly.
 template <class Number>
@@ -41,6 +34,13 @@ TextWriter::TextWriter(const std::filesystem::path& path)
   check(archive_write_set_bytes_in_last_block(stream_.get(), 1));
   check(archive_write_open_fd(stream_.get(), destination_.descriptor()));
   check(archive_write_header(stream_.get(), entry.get()));
+}
+
+void TextWriter::append(std::string_view bytes) {
+  for (std::size_t done = 0; done < bytes.size(); done += flush_bytes) {
+    pending_ += bytes.substr(done, flush_bytes);
+    flush();
+  }
 }
 
 void TextWriter::commit() {

@@ -26,7 +26,8 @@ class TextWriter {
     if (pending_.size() >= flush_bytes) flush();
   }
 
-  void append(std::string_view text) { pending_ += text; }
+  /// Writes any bytes as they are.
+  void append(std::string_view bytes);
 
   /// Without it, no file appears.
   void commit();

@@ -1,10 +1,12 @@
-// Writes vectors and sparse matrices in the Matrix Market format, and other text as it is.
+// Writes vectors and sparse matrices in the format that a name calls for, and other text as it is.
 
 #include <complex>
 #include <concepts>
 #include <cstring>
 #include <string>
 
+#include "io/write/file_name.hpp"
+#include "io/write/npy_vector.hpp"
 #include "io/write/text_writer.hpp"
 #include "windrow/device.hpp"
 #include "windrow/error.hpp"
@@ -12,6 +14,14 @@
 
 namespace windrow::io {
 namespace {
+
+TextWriter open_for_text(const std::filesystem::path& path) {
+  if (format_extension(path) == ".npy") {
+    throw Error(ErrorCode::write_failed,
+                path.string() + ": cannot write it: only a vector is written as .npy");
+  }
+  return TextWriter(path);
+}
 
 template <class T>
 void write_banner(TextWriter& out, std::string_view layout) {
@@ -32,7 +42,7 @@ std::int64_t index_at(const IndexView& indices, std::int64_t k) {
 template <class View, class RowOf>
 void write_coordinates(const std::filesystem::path& path, const View& A, std::int64_t entries,
                        RowOf row_of) {
-  TextWriter out(path);
+  TextWriter out = open_for_text(path);
   write_banner<detail::Element<decltype(A.values)>>(out, "coordinate");
   out.line(A.rows, A.cols, entries);
   const std::int64_t shift = 1 - A.base;
@@ -52,6 +62,7 @@ void write_vector(const std::filesystem::path& path, VectorView<const T> x) {
   if (x.size() < 0 || (x.size() > 0 && x.data() == nullptr)) {
     throw Error(ErrorCode::invalid_argument, "write_vector: x is null or has a negative size");
   }
+  if (format_extension(path) == ".npy") return write_npy_vector(path, x);
   TextWriter out(path);
   write_banner<T>(out, "array");
   out.line(x.size(), "1");
@@ -79,7 +90,7 @@ void write_matrix(const std::filesystem::path& path, const CooView<T>& A) {
 }
 
 void write_text(const std::filesystem::path& path, std::string_view text) {
-  TextWriter out(path);
+  TextWriter out = open_for_text(path);
   out.append(text);
   out.commit();
 }

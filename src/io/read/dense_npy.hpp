@@ -1,0 +1,14 @@
+#pragma once
+
+// Reads what numpy.save writes. Failures are thrown as ReadFailure.
+
+#include "io/read/input_file.hpp"
+#include "windrow/io.hpp"
+
+namespace windrow::io {
+
+/// An array of one dimension is a column.
+AnyCoo read_npy_matrix(InputFile& file, const ReadOptions& options);
+AnyVector read_npy_vector(InputFile& file, const ReadOptions& options);
+
+}  // namespace windrow::io
