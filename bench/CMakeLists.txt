@@ -15,6 +15,7 @@ add_executable(windrow-bench
   suites/block_problem.cpp
   suites/block_suite.cpp
   suites/busy_suite.cpp
+  suites/ilu_suite.cpp
   suites/packed_problem.cpp
   suites/packed_suite.cpp
   suites/solve_problem.cpp
@@ -32,7 +33,7 @@ target_link_libraries(windrow-bench PRIVATE
   ${CMAKE_DL_LIBS})
 
 # These define macros for their peers' headers.
-windrow_compile_alone(peers/cusparse_peers.cpp peers/mkl_peer.cpp)
+windrow_compile_alone(peers/cusparse_ilu_peer.cpp peers/cusparse_peers.cpp peers/mkl_peer.cpp)
 
 # Eigen and the plain loops are compiled here, so they get what their users would give them.
 set_source_files_properties(peers/eigen_peer.cpp PROPERTIES COMPILE_OPTIONS -ffp-contract=fast)
@@ -65,7 +66,7 @@ if(WINDROW_OPENBLAS_LIBRARY)
 endif()
 
 if(WINDROW_CUDA AND TARGET CUDA::cusparse)
-  target_sources(windrow-bench PRIVATE peers/cusparse_peers.cpp)
+  target_sources(windrow-bench PRIVATE peers/cusparse_ilu_peer.cpp peers/cusparse_peers.cpp)
   target_link_libraries(windrow-bench PRIVATE CUDA::cusparse)
   target_compile_definitions(windrow-bench PRIVATE WINDROW_BENCH_CUSPARSE=1)
 endif()

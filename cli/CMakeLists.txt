@@ -1,6 +1,6 @@
 add_executable(windrow_cli
   bench.cpp block_option.cpp convergence_plot.cpp info.cpp main.cpp memory_need.cpp
-  method_choice.cpp multiply.cpp named_files.cpp operands.cpp pattern_plot.cpp progress_line.cpp
+  multiply.cpp named_files.cpp operands.cpp pattern_plot.cpp progress_line.cpp
   report.cpp signals.cpp solution.cpp solve.cpp solve_settings.cpp svg.cpp)
 windrow_target(windrow_cli)
 # The libraries do the work, and the command compiles much faster like this.

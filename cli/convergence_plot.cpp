@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <span>
 
 #include "svg.hpp"
 
@@ -34,11 +35,9 @@ std::int64_t round_step(std::int64_t range) {
 class Axes {
  public:
   Axes(const Solution& solution, double tolerance)
-      : iterations_(std::max<std::int64_t>(solution.iterations, 1)) {
+      : iterations_(std::max<std::int64_t>(solution.report.iterations, 1)) {
     include(tolerance);
-    for (const Attempt& attempt : solution.attempts) {
-      for (const double residual : attempt.report.history) include(solution.relative(residual));
-    }
+    for (const double residual : solution.report.history) include(solution.relative(residual));
   }
 
   double x(std::int64_t iteration) const {
@@ -93,7 +92,7 @@ class Axes {
 /// Of the iterations that share a pixel, it keeps the least and the greatest, so that a file stays
 /// small and no spike is lost.
 std::string draw_curve(const Axes& axes, const Solution& solution, std::int64_t first_iteration,
-                       const std::vector<double>& history, const char* colour) {
+                       std::span<const double> history, const char* colour) {
   const auto begin = history.begin();
   const auto end = std::find_if(begin, history.end(), [&](double residual) {
     return !std::isfinite(solution.relative(residual));
@@ -104,7 +103,7 @@ std::string draw_curve(const Axes& axes, const Solution& solution, std::int64_t 
                        axes.y(solution.relative(*at)));
   };
   std::string points = point(begin);
-  const std::int64_t per_pixel = solution.iterations / frame_width + 1;
+  const std::int64_t per_pixel = solution.report.iterations / frame_width + 1;
   for (auto from = begin + 1; from != end;) {
     const auto to = from + std::min<std::int64_t>(per_pixel, end - from);
     const auto [least, greatest] = std::minmax_element(from, to);
@@ -132,19 +131,22 @@ std::string draw_tolerance(const Axes& axes, double tolerance) {
 
 std::string draw_convergence(const std::string& title, const Solution& solution, double tolerance) {
   const Axes axes(solution, tolerance);
-  std::string body = draw_heading(
-      title, fmt::format("|b - A x| / |b|, which is {:.2e} for the final x. Preconditioner: {}",
-                         solution.relative(solution.residual), solution.preconditioning));
+  const SolveReport& report = solution.report;
+  std::string body =
+      draw_heading(title, fmt::format("|b - A x| / |b|, which is {:.2e} for the final x",
+                                      solution.relative(report.residual)));
   body += axes.draw();
   if (tolerance > 0 && std::isfinite(tolerance)) body += draw_tolerance(axes, tolerance);
 
   int y = frame_bottom + 2 * line_height + margin / 2;
   std::int64_t done = 0;
-  for (std::size_t i = 0; i < solution.attempts.size(); ++i, y += line_height) {
-    const Attempt& attempt = solution.attempts[i];
-    body += draw_curve(axes, solution, done, attempt.report.history, colours.at(i));
-    body += draw_legend_line(y, colours.at(i), summarise(attempt));
-    done += attempt.report.iterations;
+  for (std::size_t i = 0; i < report.attempts.size(); ++i, y += line_height) {
+    const Attempt& attempt = report.attempts[i];
+    const char* const colour = colours.at(i % colours.size());
+    body += draw_curve(axes, solution, done,
+                       std::span(report.history).subspan(done, attempt.iterations + 1), colour);
+    body += draw_legend_line(y, colour, summarise(attempt));
+    done += attempt.iterations;
   }
   return svg_document(frame_right + 2 * margin, y + margin / 2, body);
 }

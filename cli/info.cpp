@@ -1,4 +1,4 @@
-// windrow info: a matrix's shape, and how it is laid out on the device.
+// windrow info: a matrix's shape, how it would be solved, and how it is laid out on the device.
 
 #include <fmt/format.h>
 
@@ -37,6 +37,21 @@ Report describe_layout(const MatrixStatistics& s) {
   };
 }
 
+Report describe_plan(const SolvePlan& plan, bool is_complex) {
+  const char* const symmetry = plan.is_hermitian ? (is_complex ? "hermitian" : "symmetric")
+                               : plan.has_symmetric_pattern ? "pattern"
+                                                            : "none";
+  const char* const method = method_name(plan.first.method);
+  return {{"symmetry", symmetry, "Symmetry",
+           plan.has_symmetric_pattern && !plan.is_hermitian ? "of the pattern only" : symmetry},
+          {"zero_diagonals", plan.zero_diagonals, "Zeros on the diagonal"},
+          {"block_size", plan.block_size, "Block size"},
+          {"method", method, "A solve starts with",
+           fmt::format("{} and {}", method, plan.first.preconditioner)},
+          {"preconditioner", plan.first.preconditioner},
+          {"why", plan.first.why, "Why"}};
+}
+
 void add_encodings(const MatrixEncodings& used, std::int64_t entries, Report& report) {
   report.push_back({"encodings", used.shares});
   const char* label = "Share of entries";
@@ -61,6 +76,13 @@ ExitStatus run_info(const Device& device, const Request& request) {
   }
 
   Report report = describe(device, request, matrix);
+  std::visit(
+      [&]<class T>(const Matrix<T>& A) {
+        if (A.rows() != A.cols()) return;
+        const Report plan = describe_plan(plan_solve(device, A), std::is_same_v<T, Complex>);
+        report.insert(report.end(), plan.begin(), plan.end());
+      },
+      matrix);
   const Report layout = describe_layout(statistics);
   report.insert(report.end(), layout.begin(), layout.end());
   add_encodings(used, statistics.entries, report);

@@ -49,7 +49,7 @@ std::string help_footer(std::string_view examples) {
   std::string text = fmt::format(
       "Examples:\n{}\n"
       "A is a Matrix Market file (plain, .gz, .bz2, .xz, .zst or a SuiteSparse .tar.gz),\n"
-      "- for standard input, or a generated problem:\n",
+      "SciPy's .npz, NumPy's .npy, - for standard input, or a generated problem:\n",
       examples);
   for (const io::ProblemFamily& family : io::problem_families()) {
     text += fmt::format("  {:19}{}\n", family.usage, family.description);
@@ -121,7 +121,7 @@ class CommandLine {
                                      "  windrow multiply mesh-3dof:20 --block 3x3\n"
                                      "  seq 9 | windrow multiply poisson2d:3 -\n");
     add_vector(multiply, "x");
-    add_output(multiply, "Where y goes; .gz, .bz2, .xz or .zst compresses [stdout]");
+    add_output(multiply, "Where y goes; may end in .npy, .gz, .bz2, .xz or .zst [stdout]");
     add_block(multiply);
     add_form_flags(multiply);
   }
@@ -132,9 +132,10 @@ class CommandLine {
                     "  windrow solve poisson3d:100 -o x.mtx\n"
                     "  windrow solve A.mtx b.mtx --method gmres --rtol 1e-6 --plot curve.svg\n"
                     "  windrow solve tet-elastic:30 --preconditioner amg\n"
-                    "  windrow solve A.mtx --block 3x3 --preconditioner block-jacobi --json\n");
+                    "  windrow solve A.npz b.npy -o x.npy --json\n");
     add_vector(solve, "b");
-    add_output(solve, "Where x goes; .gz, .bz2, .xz or .zst compresses [stdout, if no terminal]");
+    add_output(solve,
+               "Where x goes; may end in .npy, .gz, .bz2, .xz or .zst [stdout, if no terminal]");
     solve.add_option("--guess", request_.guess, "The x to start from [zeros]")->type_name("FILE");
     add_block(solve);
     add_plot(solve, "Draw the convergence curve");
@@ -152,17 +153,23 @@ class CommandLine {
           ->type_name(type)
           ->group("Solver");
     };
-    add_name("--method", fmt::format("One of {} [what suits A]", fmt::join(method_names(), ", ")),
-             [&settings](const std::string& name) { settings.method = parse_method(name); });
-    add_name(
-        "--preconditioner",
-        fmt::format("One of {} [jacobi, if A allows it]", fmt::join(preconditioner_names(), ", ")),
-        [&settings](const std::string& name) {
-          settings.preconditioning = parse_preconditioning(name);
-        });
+    AutoOptions& choices = settings.choices;
+    add_name("--method", fmt::format("One of {} [auto]", fmt::join(or_auto(method_names()), ", ")),
+             [&choices](const std::string& name) { choices.method = parse_method(name); });
+    add_name("--preconditioner",
+             fmt::format("One of {} [auto]", fmt::join(or_auto(preconditioner_names()), ", ")),
+             [&choices](const std::string& name) {
+               choices.preconditioner = parse_preconditioning(name);
+             });
+    solve
+        .add_option("--drop-tolerance", choices.preconditioner_options.drop_tolerance,
+                    "For ilu: keep entries above R; 0 is complete [A's pattern]")
+        ->transform(number_syntax<double>())
+        ->type_name("R")
+        ->group("Solver");
     solve
         .add_option("--near-null-space", request_.near_null_space,
-                    "For amg: a Matrix Market file with a column for each mode")
+                    "For amg: a file with a column for each mode")
         ->type_name("FILE")
         ->group("Solver");
     solve
@@ -173,15 +180,15 @@ class CommandLine {
     add_number("--rtol", settings.rtol, "R", "Stop when |b - A x| <= R |b|");
     add_number("--atol", settings.atol, "R", "Or when |b - A x| <= R");
     add_number("--max-iterations", settings.max_iterations, "N", "Give up after so many");
-    add_number("--restart", settings.gmres.restart, "N",
-               "The iterations between restarts of GMRES");
+    add_number("--restart", choices.gmres.restart, "N", "The iterations between restarts of GMRES");
   }
 
   void add_info() {
-    CLI::App& info = add_command(run_info, "info", "Show a matrix's shape and its layout",
-                                 "  windrow info bcsstk28.tar.gz\n"
-                                 "  windrow info rmat:18 --json\n"
-                                 "  windrow info circuit:100000 --plot pattern.svg\n");
+    CLI::App& info =
+        add_command(run_info, "info", "Show a matrix's shape, its symmetry and its layout",
+                    "  windrow info bcsstk28.tar.gz\n"
+                    "  windrow info rmat:18 --json\n"
+                    "  windrow info circuit:100000 --plot pattern.svg\n");
     add_plot(info, "Draw the pattern, coloured by encoding");
     add_json_flag(info);
   }
@@ -217,7 +224,7 @@ class CommandLine {
   }
 
   void add_vector(CLI::App& app, const char* name) {
-    app.add_option(name, request_.vector, "Matrix Market vector, or one number a line [ones]")
+    app.add_option(name, request_.vector, "Matrix Market, .npy, or one number a line [ones]")
         ->type_name("");
   }
 

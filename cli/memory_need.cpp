@@ -25,10 +25,15 @@ double layout_bytes(const io::MatrixSize& A) {
   return A.entries * (entry + map_for_updates) + A.rows * 10;
 }
 
+double csr_bytes(const io::MatrixSize& A) { return A.entries * csr_entry_bytes(A) + A.rows * 8; }
+double input_bytes(const io::MatrixSize& A) {
+  return A.source == Source::file ? A.entries * (csr_entry_bytes(A) + 4) : csr_bytes(A);
+}
+
 double peak(const Device& device, const io::MatrixSize& A, const Holdings& held) {
   const bool is_file = A.source == Source::file;
-  const double csr = A.entries * csr_entry_bytes(A) + A.rows * 8;
-  const double input = is_file ? A.entries * (csr_entry_bytes(A) + 4) : csr;
+  const double csr = csr_bytes(A);
+  const double input = input_bytes(A);
   if (device.kind() != DeviceKind::cpu) return input + held.host_bytes;
 
   const double sorting = is_file ? A.entries * 31 + A.rows * 17 : 0;
@@ -41,17 +46,19 @@ int copies_for(const Request& request) {
   return request.block || request.form != Form::plain ? 4 : 1;
 }
 
-/// Those of the method, with b, x and the x that it started from.
-double vectors_of(Method method, const SolveSettings& settings) {
-  const int bases = settings.preconditioning == "amg" ? 2 : 1;
-  if (method == Method::gmres) return bases * static_cast<double>(settings.gmres.restart) + 8;
-  return method == Method::cg ? 9 : 13;
+/// Those of the method, with b and x.
+double vectors_of(const AutoOptions& choices) {
+  const Method method = choices.method.value_or(Method::bicgstab);
+  const int bases = choices.preconditioner == "amg" ? 2 : 1;
+  if (method == Method::gmres) return bases * static_cast<double>(choices.gmres.restart) + 7;
+  return method == Method::cg ? 8 : 12;
 }
 
 }  // namespace
 
 io::MemoryNeed memory_to_describe(const Device& device) {
-  return [=](const io::MatrixSize& A) { return peak(device, A, {}); };
+  // The file's entries are kept for the plot, and planning a solve looks at a copy of A.
+  return [=](const io::MatrixSize& A) { return peak(device, A, {2, input_bytes(A), A.rows * 10}); };
 }
 
 io::MemoryNeed memory_to_multiply(const Device& device, const Request& request,
@@ -64,26 +71,49 @@ io::MemoryNeed memory_to_multiply(const Device& device, const Request& request,
   };
 }
 
-io::MemoryNeed memory_to_solve(const Device& device, const Request& request, Method method,
+io::MemoryNeed memory_to_solve(const Device& device, const Request& request,
                                bool has_complex_vector) {
   return [=](const io::MatrixSize& A) {
+    const AutoOptions& choices = request.solver.choices;
     const double vector = A.rows * value_bytes(A.is_complex || has_complex_vector);
-    const bool has_block_jacobi = request.block && request.solver.preconditioning == "block-jacobi";
     // Block Jacobi peaks at three times the size of its blocks.
-    const double preconditioner =
-        has_block_jacobi ? 3 * static_cast<double>(request.block->rows) + 2 : 1;
+    const double block_size = request.block ? static_cast<double>(request.block->rows) : 3;
+    const double preconditioner = choices.preconditioner == "block-jacobi" ? 3 * block_size + 2 : 1;
     const double given = (request.guess ? 2 : 1) * vector;
-    // Choosing a method looks at a copy of A.
-    const int copies = std::max(copies_for(request), request.solver.method ? 1 : 3);
-    const double solving = (vectors_of(method, request.solver) + preconditioner) * vector;
-    // Multigrid peaks in its set-up, and keeps about half of that.
-    const double multigrid = request.solver.preconditioning == "amg"
-                                 ? 3 * A.entries * csr_entry_bytes(A) + 8 * vector
-                                 : 0;
-    return std::max({peak(device, A, {copies, given}),
-                     peak(device, A, {1, given, multigrid + 2 * vector}),
-                     peak(device, A, {1, given + vector, solving + multigrid / 2})});
+    // Every solve first looks at a copy of A.
+    const int copies = std::max(copies_for(request), 2);
+    const double solving = (vectors_of(choices) + preconditioner + 1) * vector;
+    // Multigrid and factors of level 0 peak in their set-up, and keep about half of that.
+    const double set_up = choices.preconditioner == "amg" || choices.preconditioner == "ilu"
+                              ? 3 * A.entries * csr_entry_bytes(A) + 8 * vector
+                              : 0;
+    return std::max({peak(device, A, {copies, given, 3 * vector}),
+                     peak(device, A, {1, given, set_up + 2 * vector}),
+                     peak(device, A, {1, given + vector, solving + set_up / 2})});
   };
+}
+
+void fit_choices_to_memory(const Device& device, const io::MatrixSize& A, bool has_complex_vector,
+                           Request& request) {
+  AutoOptions& choices = request.solver.choices;
+  const auto room_with = [&](std::optional<Method> method, const std::optional<std::string>& name) {
+    Request other = request;
+    other.solver.choices.method = method;
+    other.solver.choices.preconditioner = name;
+    return io::usable_memory() - memory_to_solve(device, other, has_complex_vector)(A);
+  };
+  if (!choices.preconditioner && room_with(choices.method, "amg") < 0)
+    choices.preconditioner = "jacobi";
+  const std::string largest = choices.preconditioner.value_or("amg");
+  while (!choices.method && choices.gmres.restart > 1 && room_with(Method::gmres, largest) < 0)
+    choices.gmres.restart /= 2;
+
+  // Factors with a drop tolerance grow on the host, and are then copied.
+  const double fitting = room_with(choices.method, largest) / (3 * csr_entry_bytes(A));
+  const bool has_strong_factors =
+      !choices.preconditioner || choices.preconditioner_options.drop_tolerance;
+  if (has_strong_factors && fitting < PreconditionerOptions::usual_most_entries(A.entries))
+    choices.preconditioner_options.max_fill = std::max(fitting / std::max(A.entries, 1.0), 1.0);
 }
 
 io::MemoryNeed memory_to_bench(const Device& device, const Request& request) {

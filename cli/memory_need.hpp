@@ -11,8 +11,12 @@ namespace windrow::cli {
 io::MemoryNeed memory_to_describe(const Device& device);
 io::MemoryNeed memory_to_multiply(const Device& device, const Request& request,
                                   bool has_complex_vector);
-io::MemoryNeed memory_to_solve(const Device& device, const Request& request, Method method,
+/// With Jacobi and BiCGStab, unless the request names others.
+io::MemoryNeed memory_to_solve(const Device& device, const Request& request,
                                bool has_complex_vector);
+/// Keeps an automatic solve from choices for which there is no memory.
+void fit_choices_to_memory(const Device& device, const io::MatrixSize& A, bool has_complex_vector,
+                           Request& request);
 io::MemoryNeed memory_to_bench(const Device& device, const Request& request);
 
 }  // namespace windrow::cli

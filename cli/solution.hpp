@@ -16,29 +16,20 @@ struct LinearSystem {
   AnyMatrix A;
   io::AnyVector b;
   std::optional<io::AnyVector> guess;
-  bool has_room_for_gmres = true;
   Columns near_null_space = {};
   Columns null_space = {};
 };
 
-struct Attempt {
-  Method method;
-  SolveReport report;
-};
-
-/// As in "cg, 12 iterations: converged".
+/// As in "cg with amg, 12 iterations: converged".
 std::string summarise(const Attempt& attempt);
 
 struct Solution {
   io::AnyVector x;
-  /// One or more. Each starts from the best x before it, and the last says why the solve ended.
-  std::vector<Attempt> attempts;
-  std::string preconditioning = "none";
-  /// Where the preconditioner that was asked for, or else Jacobi, has no inverse.
+  SolveReport report;
+  // Of the last attempt's preconditioner.
   std::optional<std::int64_t> singular_row;
   std::vector<LevelStatistics> levels;
-  std::int64_t iterations = 0;
-  double residual = 0;  ///< The true one, of x.
+  std::optional<FactorStatistics> factors;
   double b_norm = 0;
   double seconds = 0;
 
@@ -46,7 +37,8 @@ struct Solution {
 };
 
 /// x is complex if A, b or the guess is. A terminal is shown the progress.
-Solution solve(const Device& device, const LinearSystem& system, const SolveSettings& settings);
+Solution find_solution(const Device& device, const LinearSystem& system,
+                       const SolveSettings& settings);
 
 /// Whether the solve failed and left x at zero, at the guess, or without a finite residual.
 bool gained_nothing(const LinearSystem& system, const Solution& solution);

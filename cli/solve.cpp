@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <iterator>
 
 #include "block_option.hpp"
 #include "commands.hpp"
@@ -30,16 +31,17 @@ std::optional<std::string> destination_of_x(const Request& request) {
 
 void check_usage(const Request& request) {
   check_ranges(request.solver);
-  if (request.solver.preconditioning == "block-jacobi" && !request.block) {
-    refuse("--preconditioner block-jacobi needs the size of its blocks, as in --block 3x3");
-  }
-  if (request.near_null_space && request.solver.preconditioning != "amg")
-    refuse("--near-null-space needs --preconditioner amg");
+  const AutoOptions& choices = request.solver.choices;
+  if (request.near_null_space && choices.preconditioner.value_or("amg") != "amg")
+    refuse("--near-null-space needs --preconditioner amg or auto");
+  if (choices.preconditioner_options.drop_tolerance && choices.preconditioner != "ilu")
+    refuse("--drop-tolerance needs --preconditioner ilu");
   if (request.plot) check_plot_path(*request.plot);
 }
 
-/// The matrix comes last, so that a mistake elsewhere does not wait for a long read.
-LinearSystem load_system(const Device& device, const Request& request) {
+/// The matrix comes last, so that a mistake elsewhere does not wait for a long read. Its size may
+/// narrow the request's choices.
+LinearSystem load_system(const Device& device, Request& request) {
   std::optional<io::AnyVector> b;
   std::optional<io::AnyVector> guess;
   if (request.vector) b = load_vector("b", *request.vector);
@@ -50,15 +52,10 @@ LinearSystem load_system(const Device& device, const Request& request) {
     modes = load_columns("the near-null space", *request.near_null_space);
   if (request.null_space) null_space = load_columns("the null space", *request.null_space);
 
-  const auto memory_for = [&](Method method) {
-    const bool has_complex_vector = (b && is_complex(*b)) || (guess && is_complex(*guess));
-    return memory_to_solve(device, request, method, has_complex_vector);
-  };
-  // GMRES takes far more than the other methods, so it is left out as a last resort if it must be.
-  bool has_room_for_gmres = true;
+  const bool has_complex_vector = (b && is_complex(*b)) || (guess && is_complex(*guess));
   const auto memory = [&](const io::MatrixSize& size) {
-    has_room_for_gmres = memory_for(Method::gmres)(size) <= io::usable_memory();
-    return memory_for(request.solver.method.value_or(Method::bicgstab))(size);
+    fit_choices_to_memory(device, size, has_complex_vector, request);
+    return memory_to_solve(device, request, has_complex_vector)(size);
   };
   AnyMatrix A = build_matrix(device, load_matrix(request.matrix, memory));
 
@@ -73,12 +70,11 @@ LinearSystem load_system(const Device& device, const Request& request) {
     if (name && rows != lengths.y)
       refuse(fmt::format("{} has {} rows, but {}", *name, rows, shape));
   }
-  if (request.solver.preconditioning == "amg" && !request.near_null_space &&
+  if (request.solver.choices.preconditioner.value_or("amg") == "amg" && !request.near_null_space &&
       names_problem(request.matrix))
     modes.values = io::generate_modes(request.matrix);
   if (!b) b = std::vector<double>(lengths.y, 1);
-  return {std::move(A),       std::move(*b),    std::move(guess),
-          has_room_for_gmres, std::move(modes), std::move(null_space)};
+  return {std::move(A), std::move(*b), std::move(guess), std::move(modes), std::move(null_space)};
 }
 
 void store_in_blocks(const Device& device, BlockShape shape, LinearSystem& system) {
@@ -90,19 +86,35 @@ void store_in_blocks(const Device& device, BlockShape shape, LinearSystem& syste
       system.A);
 }
 
+Report describe_factors(const FactorStatistics& factors) {
+  const std::string kept = !factors.drop_tolerance ? "of level 0"
+                           : *factors.drop_tolerance == 0
+                               ? "complete"
+                               : fmt::format("above {:.3g}", *factors.drop_tolerance);
+  return {
+      {"factor_entries", factors.entries, "Factors",
+       fmt::format("{}, {}, {} entries, {}", factors.is_cholesky ? "Cholesky" : "LU", kept,
+                   factors.entries, format_bytes(static_cast<double>(factors.bytes)))},
+      {"mended_pivots", factors.mended_pivots, factors.mended_pivots > 0 ? "Mended pivots" : ""},
+      {"shift", factors.shift, factors.shift > 0 ? "Shift" : "",
+       fmt::format("{:.3g}", factors.shift)}};
+}
+
 /// Rows count from 1, as in a file.
 Report describe_preconditioner(const Solution& solution) {
-  std::string text = solution.preconditioning;
+  const std::string& name = solution.report.attempts.back().preconditioner;
+  std::string text = name;
   Fact row{"singular_row", nullptr};
   if (solution.singular_row) {
     const std::int64_t number = *solution.singular_row + 1;
     row.value = number;
-    text += solution.preconditioning == "none" ? ", since " : ", but ";
-    text += solution.preconditioning == "block-jacobi"
-                ? fmt::format("the block that starts in row {} is singular", number)
-                : fmt::format("row {} has a zero on the diagonal", number);
+    text += name == "block-jacobi"
+                ? fmt::format(", but the block that starts in row {} is singular", number)
+                : fmt::format(", but row {} has a zero on the diagonal", number);
   }
-  Report report{{"preconditioner", solution.preconditioning, "Preconditioner", text}, row};
+  Report report{{"preconditioner", name, "Preconditioner", text}, row};
+  if (solution.factors)
+    std::ranges::copy(describe_factors(*solution.factors), std::back_inserter(report));
   for (const LevelStatistics& level : solution.levels) {
     report.push_back(
         {"",
@@ -123,24 +135,30 @@ Report describe_preconditioner(const Solution& solution) {
 }
 
 Report describe_solve(const Solution& solution) {
-  Report report = describe_preconditioner(solution);
+  const SolveReport& whole = solution.report;
+  Report report;
   std::vector<std::string> given_up;
-  for (std::size_t i = 0; i + 1 < solution.attempts.size(); ++i) {
-    given_up.emplace_back(method_name(solution.attempts[i].method));
-    report.push_back({"", summarise(solution.attempts[i]), i == 0 ? "Tried first" : "Then"});
+  std::vector<std::string> attempts;
+  for (const Attempt& attempt : whole.attempts) {
+    attempts.push_back(fmt::format("{} ({})", summarise(attempt), attempt.why));
+    if (&attempt == &whole.attempts.back()) break;
+    report.push_back({"", attempts.back(), given_up.empty() ? "Tried first" : "Then"});
+    given_up.emplace_back(method_name(attempt.method));
   }
-  const Attempt& last = solution.attempts.back();
-  const std::string reason = windrow::describe(last.report.reason);
-  const double relative = solution.relative(solution.residual);
+  std::ranges::copy(describe_preconditioner(solution), std::back_inserter(report));
+  const std::string reason = windrow::describe(whole.reason);
+  const double relative = solution.relative(whole.residual);
   report.insert(report.end(),
                 {{"tried_first", given_up},
-                 {"method", method_name(last.method), "Method"},
-                 {"converged", last.report.converged()},
-                 {"reason", reason_name(last.report.reason), "Result",
-                  last.report.converged() ? reason : "not converged: " + reason},
-                 {"hint", last.report.hint, last.report.hint.empty() ? "" : "Hint"},
-                 {"iterations", solution.iterations, "Iterations"},
-                 {"residual", solution.residual},
+                 {"attempts", attempts},
+                 {"method", method_name(whole.attempts.back().method), "Method"},
+                 {"why", whole.attempts.back().why, "Why"},
+                 {"converged", whole.converged()},
+                 {"reason", reason_name(whole.reason), "Result",
+                  whole.converged() ? reason : "not converged: " + reason},
+                 {"hint", whole.hint, whole.hint.empty() ? "" : "Hint"},
+                 {"iterations", whole.iterations, "Iterations"},
+                 {"residual", whole.residual},
                  {"relative_residual", relative, "Residual",
                   fmt::format("{:.2e}, as |b - A x| / |b|", relative)},
                  {"seconds", solution.seconds, "Time", format_seconds(solution.seconds)}});
@@ -162,10 +180,11 @@ ExitStatus run_solve(const Device& device, const Request& request) {
                  {"the report", x_takes_stdout ? std::nullopt : std::optional<std::string>("-")},
                  {"the plot", request.plot}});
 
-  LinearSystem system = load_system(device, request);
+  Request fitted = request;
+  LinearSystem system = load_system(device, fitted);
   Report report = describe(device, request, system.A);
   if (request.block) store_in_blocks(device, *request.block, system);
-  const Solution solution = solve(device, system, request.solver);
+  const Solution solution = find_solution(device, system, fitted.solver);
 
   const bool writes_x =
       output && !(gained_nothing(system, solution) && would_replace_data(*output));
@@ -181,7 +200,7 @@ ExitStatus run_solve(const Device& device, const Request& request) {
                     output ? "not written, since the solve gained nothing; the old file stays"
                            : "not written; -o FILE keeps it"});
   print(report, request.json, x_takes_stdout ? stderr : stdout);
-  return solution.attempts.back().report.converged() ? done : not_converged;
+  return solution.report.converged() ? done : not_converged;
 }
 
 }  // namespace windrow::cli

@@ -19,12 +19,14 @@ namespace {
               fmt::format("{} is '{}', but must be {}", option, given, rule));
 }
 
-std::string parse(const char* option, std::string_view name,
-                  const std::vector<std::string>& choices) {
+std::optional<std::string> parse(const char* option, std::string_view name,
+                                 const std::vector<std::string>& names) {
   std::string spelt(name);
   std::ranges::replace(spelt, '_', '-');
+  const std::vector<std::string> choices = or_auto(names);
   for (const std::string& choice : choices) {
-    if (strcasecmp(spelt.c_str(), choice.c_str()) == 0) return choice;
+    if (strcasecmp(spelt.c_str(), choice.c_str()) == 0)
+      return choice == "auto" ? std::nullopt : std::optional(choice);
   }
   refuse(option, name, fmt::format("one of {}", fmt::join(choices, ", ")));
 }
@@ -36,22 +38,31 @@ void check_tolerance(const char* option, double tolerance) {
 
 }  // namespace
 
-Method parse_method(std::string_view name) {
-  return method_named(parse("--method", name, method_names()));
+std::vector<std::string> or_auto(std::vector<std::string> names) {
+  names.insert(names.begin(), "auto");
+  return names;
 }
 
-std::string parse_preconditioning(std::string_view name) {
+std::optional<Method> parse_method(std::string_view name) {
+  const std::optional<std::string> spelt = parse("--method", name, method_names());
+  return spelt ? std::optional(method_named(*spelt)) : std::nullopt;
+}
+
+std::optional<std::string> parse_preconditioning(std::string_view name) {
   return parse("--preconditioner", name, preconditioner_names());
 }
 
 void check_ranges(const SolveSettings& settings) {
   check_tolerance("--rtol", settings.rtol);
   check_tolerance("--atol", settings.atol);
+  check_tolerance("--drop-tolerance",
+                  settings.choices.preconditioner_options.drop_tolerance.value_or(0));
   if (settings.max_iterations < 0) {
     refuse("--max-iterations", std::to_string(settings.max_iterations), "0 or more");
   }
-  if (settings.gmres.restart < 1 || settings.gmres.restart > GmresOptions::longest_restart) {
-    refuse("--restart", std::to_string(settings.gmres.restart),
+  if (settings.choices.gmres.restart < 1 ||
+      settings.choices.gmres.restart > GmresOptions::longest_restart) {
+    refuse("--restart", std::to_string(settings.choices.gmres.restart),
            fmt::format("from 1 to {}", GmresOptions::longest_restart));
   }
 }

@@ -13,6 +13,8 @@ set(host_sources
   vector/operand_list.cpp
   vector/operations.cpp
   csr/given_pattern.cpp
+  csr/matching.cpp
+  csr/minimum_degree.cpp
   csr/validate.cpp
   views/bsr/convert.cpp
   views/packed/placement.cpp
@@ -27,8 +29,14 @@ set(host_sources
   operator/operator.cpp
   precond/amg/amg.cpp
   precond/amg/rigid_body_modes.cpp
+  precond/block_diagonal.cpp
+  precond/ilu/arrange.cpp
+  precond/ilu/ilu.cpp
+  precond/ilu/triangular_solver.cpp
   precond/jacobi/jacobi.cpp
   precond/preconditioner.cpp
+  krylov/automatic/automatic.cpp
+  krylov/automatic/rungs.cpp
   krylov/elementwise.cpp
   krylov/pacer.cpp
   krylov/solver.cpp
@@ -40,6 +48,7 @@ set(sources_for_each_device
   vector/kernels.cpp
   csr/algebra.cpp
   csr/setup.cpp
+  csr/traits.cpp
   views/bsr/setup.cpp
   views/packed/find_not_finite.cpp
   views/sell/setup.cpp
@@ -50,11 +59,14 @@ set(sources_for_each_device
   operator/gather_blocks.cpp
   precond/amg/cycle_kernels.cpp
   precond/amg/setup.cpp
+  precond/ilu/setup.cpp
   precond/jacobi/invert_blocks.cpp
+  krylov/automatic/saddle_point.cpp
   krylov/bicgstab/bicgstab.cpp
   krylov/cg/cg.cpp
   krylov/gmres/gmres.cpp
-  krylov/kernels.cpp)
+  krylov/kernels.cpp
+  krylov/minres/minres.cpp)
 
 # Kernels that only one kind of device has. They name no vendor.
 set(cpu_kernels
@@ -66,7 +78,8 @@ set(cpu_kernels
   views/sell/cpu_product.cpp
   matrix/cpu/diagonal_values.cpp
   matrix/cpu/product.cpp
-  matrix/cpu/slice_values.cpp)
+  matrix/cpu/slice_values.cpp
+  precond/ilu/threshold.cpp)
 set(gpu_kernels
   gpu/upload.cu
   exec/gpu_bandwidth.cu

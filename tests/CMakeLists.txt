@@ -47,6 +47,9 @@ windrow_test_objects(device_suite
   encodings/products_test.cpp
   encodings/samples.cpp
   encodings/updates_test.cpp
+  factors/level_zero_test.cpp
+  factors/threshold_test.cpp
+  factors/triangular_test.cpp
   fuzz/findings_test.cpp
   multigrid/contract_test.cpp
   multigrid/convergence_test.cpp
@@ -54,9 +57,11 @@ windrow_test_objects(device_suite
   packed/arguments_test.cpp
   packed/batch_test.cpp
   packed/values_test.cpp
+  solve/automatic_test.cpp
   solve/convergence_test.cpp
   solve/failure_test.cpp
   solve/linear_map_test.cpp
+  solve/minres_test.cpp
   solve/null_space_test.cpp
   solve/operators_test.cpp
   solve/reuse_test.cpp
@@ -182,7 +187,7 @@ endif()
 if(WINDROW_BENCH)
   # The benchmark checks every result before it times it, and fails if one is wrong.
   windrow_test(bench.quick "" windrow-bench --quick --device cpu
-    --suite sparse setup views block packed vector solve amg busy
+    --suite sparse setup views block packed vector solve amg ilu busy
     --case mesh rmat 3x3 12x5 256 batch-13 10000 small/cg small/gmres poisson2d:100
            poisson3d:160 tet-elastic:58 anisotropic:160 jumps:160)
 endif()

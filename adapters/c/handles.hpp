@@ -49,6 +49,19 @@ inline const Device& device_from(const windrow_device* device) {
   return required(device, "device").device;
 }
 
+inline PreconditionerOptions preconditioner_options_from(
+    const windrow_preconditioner_options* options) {
+  const windrow_preconditioner_options given = options_from(options);
+  PreconditionerOptions chosen{given.block_size,
+                               values_from(given.near_null_space, "near_null_space"),
+                               given.full_precision != 0};
+  if (given.drop_tolerance != 0) chosen.drop_tolerance = given.drop_tolerance;
+  if (given.complete != 0) chosen.drop_tolerance = 0;
+  if (given.max_fill != 0) chosen.max_fill = given.max_fill;
+  chosen.allow_cholesky = given.forbid_cholesky == 0;
+  return chosen;
+}
+
 template <template <class> class Kind, class T>
 windrow_matrix to_handle(Kind<T> A, Lender lender = nullptr) {
   return {std::make_shared<AnyMatrix>(AnyMatrix{std::move(lender), AnyKind<T>(std::move(A))})};
@@ -76,6 +89,13 @@ struct OneOf<First, Rest...> {
     }
   }
 };
+
+template <class T>
+Preconditioner<T> preconditioner_from(const windrow_preconditioner* M, const char* name) {
+  const auto* typed = std::get_if<Preconditioner<T>>(&required(M, name).typed);
+  if (typed == nullptr) refuse(name, " was not made for vectors of ", name_of(type_of<T>));
+  return *typed;
+}
 
 /// For a matrix that cannot multiply vectors of T.
 template <class T, class Kind>

@@ -1,5 +1,7 @@
 #include <algorithm>
+#include <span>
 #include <variant>
+#include <vector>
 
 #include "handles.hpp"
 
@@ -23,12 +25,9 @@ windrow_status create_named(const char* function, windrow_device* device, const 
                             windrow_preconditioner** created) {
   return create_preconditioner(
       function, type, A, "A", created, [&]<class T>(const Operator<T>& typed) {
-        const windrow_preconditioner_options given = options_from(options);
         return windrow_preconditioner{
-            nullptr, Preconditioner<T>::named(
-                         device_from(device), &required(name, "name"), typed,
-                         {given.block_size, values_from(given.near_null_space, "near_null_space"),
-                          given.full_precision != 0})};
+            nullptr, Preconditioner<T>::named(device_from(device), &required(name, "name"), typed,
+                                              preconditioner_options_from(options))};
       });
 }
 
@@ -43,6 +42,15 @@ windrow_preconditioner_statistics statistics_from(const Preconditioner<T>& M) {
     found.operator_complexity +=
         static_cast<double>(level.entries) /
         static_cast<double>(std::max<std::int64_t>(levels.front().entries, 1));
+  }
+  if (const auto factors = M.factors()) {
+    found.block_size = factors->block_size;
+    found.bytes = factors->bytes;
+    found.is_cholesky = factors->is_cholesky;
+    found.factor_entries = factors->entries;
+    found.mended_pivots = factors->mended_pivots;
+    found.shift = factors->shift;
+    found.drop_tolerance = factors->drop_tolerance.value_or(0);
   }
   copy_text(M.summary(), found.summary);
   return found;
@@ -65,6 +73,41 @@ windrow_status windrow_amg(windrow_device* device, windrow_type type, const wind
                            const windrow_preconditioner_options* options,
                            windrow_preconditioner** created) {
   return create_named(__func__, device, "amg", type, A, options, created);
+}
+
+windrow_status windrow_ilu(windrow_device* device, windrow_type type, const windrow_matrix* A,
+                           const windrow_preconditioner_options* options,
+                           windrow_preconditioner** created) {
+  return create_named(__func__, device, "ilu", type, A, options, created);
+}
+
+windrow_status windrow_triangular(windrow_device* device, windrow_type type,
+                                  const windrow_matrix* A, windrow_triangle triangle,
+                                  int unit_diagonal, windrow_preconditioner** created) {
+  return create_preconditioner(
+      __func__, type, A, "A", created, [&]<class T>(const Operator<T>& typed) {
+        return windrow_preconditioner{
+            nullptr,
+            Preconditioner<T>::triangular(device_from(device), typed, triangle_from(triangle),
+                                          unit_diagonal != 0 ? Diagonal::unit : Diagonal::stored)};
+      });
+}
+
+windrow_status windrow_block_diagonal(int64_t count, windrow_preconditioner* const* parts,
+                                      windrow_preconditioner** created) {
+  return create(__func__, created, [&] {
+    if (count < 1) refuse("count is ", count, ", but must be at least 1");
+    const auto join_parts = [&]<class T>(const Preconditioner<T>& /*first*/) {
+      std::vector<Preconditioner<T>> typed;
+      const auto lenders = std::make_shared<std::vector<Lender>>();
+      for (const windrow_preconditioner* part : std::span(parts, count)) {
+        typed.push_back(preconditioner_from<T>(part, "a part"));
+        lenders->push_back(part->lender);
+      }
+      return windrow_preconditioner{lenders, Preconditioner<T>::block_diagonal(typed)};
+    };
+    return std::visit(join_parts, required(required(parts, "parts"), "a part").typed);
+  });
 }
 
 windrow_status windrow_rigid_body_modes(windrow_device* device, windrow_vector coordinates,

@@ -1,6 +1,7 @@
 #include <iterator>
 #include <utility>
 #include <variant>
+#include <vector>
 
 #include "handles.hpp"
 
@@ -9,13 +10,15 @@ struct windrow_solver {
   windrow::c::Lender inverse;
   windrow::c::PerValueType<windrow::Solver> typed;
   windrow::SolveReport latest = {};
+  std::vector<windrow_attempt> attempts = {};
 };
 
 namespace windrow::c {
 namespace {
 
 static_assert(WINDROW_BICGSTAB == static_cast<int>(Method::bicgstab) &&
-              WINDROW_GMRES == static_cast<int>(Method::gmres));
+              WINDROW_GMRES == static_cast<int>(Method::gmres) &&
+              WINDROW_MINRES == static_cast<int>(Method::minres));
 
 constexpr bool same(windrow_stop_reason in_c, StopReason reason) {
   return in_c == static_cast<int>(reason);
@@ -30,7 +33,9 @@ static_assert(same(WINDROW_STOP_CONVERGED, StopReason::converged) &&
               same(WINDROW_STOP_ZERO_DIAGONAL, StopReason::zero_diagonal) &&
               same(WINDROW_STOP_CANCELLED, StopReason::cancelled) &&
               same(WINDROW_STOP_CALLBACK_FAILED, StopReason::callback_failed) &&
-              same(WINDROW_STOP_NOT_SYMMETRIC, StopReason::not_symmetric));
+              same(WINDROW_STOP_NOT_SYMMETRIC, StopReason::not_symmetric) &&
+              same(WINDROW_STOP_TOO_SLOW, StopReason::too_slow) &&
+              same(WINDROW_STOP_SINGULAR, StopReason::singular));
 
 GmresOptions gmres_options_from(const windrow_gmres_options& given) {
   GmresOptions options{.flexible = given.flexible != 0};
@@ -54,15 +59,13 @@ SolveOptions solve_options_from(const windrow_solve_options& given) {
   return options;
 }
 
-template <class T>
-Preconditioner<T> preconditioner_from(const windrow_preconditioner* M) {
-  if (M == nullptr) return {};
-  const auto* typed = std::get_if<Preconditioner<T>>(&M->typed);
-  if (typed == nullptr) refuse("M was not made for vectors of ", name_of(type_of<T>));
-  return *typed;
-}
-
-windrow_solve_report to_report(const SolveReport& report) {
+windrow_solve_report to_report(const SolveReport& report, std::vector<windrow_attempt>& attempts) {
+  attempts.clear();
+  for (const Attempt& one : report.attempts) {
+    attempts.push_back({static_cast<int>(one.method), static_cast<int>(one.reason),
+                        one.preconditioner.c_str(), one.why.c_str(), one.iterations,
+                        one.relative_residual});
+  }
   return {.size = 0,
           .reason = static_cast<int>(report.reason),
           .converged = report.converged(),
@@ -72,7 +75,9 @@ windrow_solve_report to_report(const SolveReport& report) {
           .description = describe(report.reason),
           .history = report.history.data(),
           .history_size = std::ssize(report.history),
-          .hint = report.hint.c_str()};
+          .hint = report.hint.c_str(),
+          .attempts = attempts.data(),
+          .attempt_count = std::ssize(attempts)};
 }
 
 }  // namespace
@@ -108,9 +113,29 @@ windrow_status windrow_solver_create(windrow_device* device, windrow_method meth
   return create(__func__, created, [&] {
     return with_value_type(type, "the vectors", [&]<class T>(T) {
       Solver<T> solver(device_from(device), static_cast<Method>(method), operator_from<T>(A, "A"),
-                       preconditioner_from<T>(M), gmres_options_from(options_from(options)));
+                       M != nullptr ? preconditioner_from<T>(M, "M") : Preconditioner<T>(),
+                       gmres_options_from(options_from(options)));
       return windrow_solver{A->shared, M != nullptr ? M->lender : nullptr, std::move(solver)};
     });
+  });
+}
+
+windrow_status windrow_solver_create_auto(windrow_device* device, windrow_type type,
+                                          const windrow_matrix* A,
+                                          const windrow_preconditioner_options* options,
+                                          windrow_solver** created) {
+  return create(__func__, created, [&] {
+    return with_value_type(type, "the vectors", [&]<class T>(T) {
+      Solver<T> solver(device_from(device), operator_from<T>(A, "A"),
+                       {.preconditioner_options = preconditioner_options_from(options)});
+      return windrow_solver{A->shared, nullptr, std::move(solver)};
+    });
+  });
+}
+
+windrow_status windrow_solver_refresh(windrow_solver* solver) {
+  return guarded(__func__, [&] {
+    std::visit([](auto& typed) { typed.refresh(); }, required(solver, "solver").typed);
   });
 }
 
@@ -125,6 +150,6 @@ windrow_status windrow_solve(windrow_solver* solver, windrow_vector b, windrow_v
       return typed.solve(view_from<T>(b, "b"), view_from<T>(x, "x"), chosen);
     };
     solver->latest = std::visit(solve, required(solver, "solver").typed);
-    result.set(to_report(solver->latest));
+    result.set(to_report(solver->latest, solver->attempts));
   });
 }

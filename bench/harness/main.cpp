@@ -17,13 +17,13 @@ const std::map<std::string, void (*)(const Run&)>& suites() {
       {"sparse", run_sparse_suite}, {"real", run_real_suite},     {"views", run_views_suite},
       {"block", run_block_suite},   {"packed", run_packed_suite}, {"vector", run_vector_suite},
       {"setup", run_setup_suite},   {"solve", run_solve_suite},   {"amg", run_amg_suite},
-      {"busy", run_busy_suite}};
+      {"ilu", run_ilu_suite},       {"busy", run_busy_suite}};
   return all;
 }
 
 struct Options {
-  std::vector<std::string> suites{"sparse", "real",   "setup", "views", "block",
-                                  "packed", "vector", "solve", "amg",   "busy"};
+  std::vector<std::string> suites{"sparse", "real",  "setup", "views", "block", "packed",
+                                  "vector", "solve", "amg",   "ilu",   "busy"};
   std::vector<int> slice_heights{16, 32};
   std::vector<std::string> cases;
   std::vector<std::string> tunings{""};

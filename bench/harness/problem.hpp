@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "windrow/io.hpp"
+#include "windrow/matrix.hpp"
 
 namespace windrow::bench {
 
@@ -26,6 +27,13 @@ struct Problem {
   /// The matrix, x and y, each moved once.
   std::int64_t floor_bytes() const { return csr_bytes() + (0LL + rows + cols) * sizeof(T); }
 };
+
+template <class T>
+io::HostCsr<T> sorted(const io::HostCoo<T>& coo) {
+  const Device host = Device::cpu();
+  const auto csr = to_csr<std::int64_t>(host, Matrix<T>(host, coo.view()));
+  return {csr.rows, csr.cols, csr.offsets.to_host(), csr.columns.to_host(), csr.values.to_host()};
+}
 
 /// Numbers of either sign, of magnitude 0.5 to 1.5 in each part.
 template <class T>

@@ -329,6 +329,18 @@ void judge_multigrid(const std::vector<Result>& results) {
   }
 }
 
+void judge_factors(const std::vector<Result>& ilu) {
+  GeometricMean applying;
+  GeometricMean factoring;
+  for (const Result& result : ilu) {
+    if (speed_over_cusparse(result) == 0) continue;
+    applying.add(speed_over_cusparse(result));
+    factoring.add(result.extras.at("peer_setup_us") / result.extras.at("setup_us"));
+  }
+  mean_at_least("applying ILU(0), speed over a pair of SpSV", applying, 2);
+  mean_at_least("analysis and factoring, speed over csrilu02's", factoring, 1.5);
+}
+
 }  // namespace
 
 void print_summary(const std::vector<Result>& results) {
@@ -346,6 +358,7 @@ void print_summary(const std::vector<Result>& results) {
   judge_vectors(results);
   judge_solvers(untuned(results, "solve"));
   judge_multigrid(untuned(results, "amg"));
+  judge_factors(untuned(results, "ilu"));
   for (const Result& result : results) {
     if (result.suite != "busy") continue;
     at_most(result.name + " on a busy machine, time over one thread's",

@@ -63,13 +63,6 @@ Result blank_result(const Run& run, const char* suite, const std::string& name, 
   return result;
 }
 
-template <class T>
-io::HostCsr<T> sorted(const io::HostCoo<T>& coo) {
-  const Device host = Device::cpu();
-  const auto csr = to_csr<std::int64_t>(host, Matrix<T>(host, coo.view()));
-  return {csr.rows, csr.cols, csr.offsets.to_host(), csr.columns.to_host(), csr.values.to_host()};
-}
-
 template <class Given>
 void time_file(const Run& run, const std::string& name, const io::HostCsr<Given>& matrix) {
   with_types<Given>(run, [&]<class T>(T /*tag*/, const char* type) {

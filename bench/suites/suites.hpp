@@ -31,6 +31,9 @@ void run_solve_suite(const Run& run);
 /// Set-up and solve with multigrid, to a residual of 10⁻⁸.
 void run_amg_suite(const Run& run);
 
+/// Applying ILU(0), and computing it.
+void run_ilu_suite(const Run& run);
+
 /// Solves on the CPU beside twice as many busy processes as cores, against one thread.
 void run_busy_suite(const Run& run);
 

@@ -19,9 +19,10 @@ enum class Method {
   cg,        ///< For a definite matrix, Hermitian or real symmetric, and such a preconditioner.
   bicgstab,  ///< For any matrix, with two products an iteration.
   gmres,     ///< For any matrix, with a residual that never grows.
+  minres,    ///< For a Hermitian or real symmetric matrix, and a definite preconditioner.
 };
 
-/// The names of all methods, in the order of their values: "cg", "bicgstab", "gmres".
+/// The names of all methods, in the order of their values: "cg", "bicgstab", "gmres", "minres".
 WINDROW_API std::vector<std::string> method_names();
 WINDROW_API const char* method_name(Method method);
 /// Letters may be of either case.
@@ -75,12 +76,27 @@ enum class StopReason {
   callback_failed,  ///< The caller's operator or preconditioner returned false.
   not_symmetric,    ///< CG failed, and the matrix or the preconditioner is not symmetric or
                     ///< Hermitian.
+  too_slow,         ///< An automatic solve gave it up, since it would have taken far too long.
+  singular,         ///< An automatic solve found that A is singular, and that no x fits b.
 };
 
 /// For people, as in "the true residual stagnated".
 WINDROW_API const char* describe(StopReason reason);
 /// For programs, as in "iteration_limit".
 WINDROW_API const char* reason_name(StopReason reason);
+
+/// A method and a preconditioner, as an automatic solve has chosen them.
+struct Choice {
+  Method method = Method::gmres;
+  std::string preconditioner = {};  ///< One of `preconditioner_names()`.
+  std::string why = {};             ///< For people.
+};
+
+struct Attempt : Choice {
+  StopReason reason = StopReason::iteration_limit;
+  std::int64_t iterations = 0;
+  double relative_residual = 0;  ///< The true one, of the x that it found.
+};
 
 struct SolveReport {
   StopReason reason = StopReason::iteration_limit;
@@ -93,10 +109,30 @@ struct SolveReport {
   /// For people, if the solve has not converged: what the preconditioner has found amiss, if
   /// anything.
   std::string hint = {};
+  /// What an automatic solve has tried, in turn. The iterations and the history are those of all.
+  std::vector<Attempt> attempts = {};
 
   bool converged() const {
     return reason == StopReason::converged || reason == StopReason::zero_rhs;
   }
+};
+
+/// What is left empty is chosen to suit the matrix.
+struct AutoOptions {
+  std::optional<Method> method = {};
+  std::optional<std::string> preconditioner = {};
+  /// Whichever preconditioner is made gets these, so a near-null space helps if it is multigrid.
+  PreconditionerOptions preconditioner_options = {};
+  GmresOptions gmres = {};
+};
+
+/// What an automatic solve sees in a matrix.
+struct SolvePlan {
+  bool is_hermitian = false;  ///< Or real symmetric, up to rounding errors.
+  bool has_symmetric_pattern = false;
+  std::int64_t zero_diagonals = 0;
+  std::int64_t block_size = 1;  ///< As A was given, or as its pattern shows.
+  Choice first = {};
 };
 
 namespace detail {
@@ -112,12 +148,20 @@ class WINDROW_API Solver {
  public:
   Solver(const Device& device, Method method, const Operator<T>& A, const Preconditioner<T>& M = {},
          const GmresOptions& gmres_options = {});
+  /// An automatic one. It starts with what is likely to be cheapest, and moves on from the best x
+  /// if that does not work. It keeps what has worked for the next solve.
+  Solver(const Device& device, const Operator<T>& A, const AutoOptions& options = {});
   Solver(Solver&& other) noexcept;
   Solver& operator=(Solver&& other) noexcept;
   ~Solver();
 
   /// Returns when x is ready. Failing to converge is no error: the report says why it stopped.
   SolveReport solve(In<T> b, Out<T> x, const SolveOptions& options = {});
+
+  /// Gives the preconditioner the values that A has now.
+  void refresh();
+  /// For an automatic one, that of its last attempt.
+  Preconditioner<T> preconditioner() const;
 
  private:
   std::unique_ptr<detail::SolverState<T>> state_;
@@ -127,7 +171,28 @@ template <class Kind, class T = typename Kind::value_type>
 Solver(const Device&, Method, const Kind&, const std::type_identity_t<Preconditioner<T>>& = {},
        const GmresOptions& = {}) -> Solver<T>;
 
+template <class Kind, class T = typename Kind::value_type>
+Solver(const Device&, const Kind&, const AutoOptions& = {}) -> Solver<T>;
+
+namespace detail {
+template <Value T>
+WINDROW_API SolvePlan plan_solve(const Device& device, const Operator<T>& A);
+}
+
+/// Looks at A as `solve` would, and solves nothing.
+template <class Kind, class T = typename Kind::value_type>
+SolvePlan plan_solve(const Device& device, const Kind& A) {
+  return detail::plan_solve<T>(device, A);
+}
+
 // One solve each. A is whatever converts to an Operator for the elements of x.
+
+/// With an automatic Solver.
+template <class Output, class T = detail::Element<Output>>
+SolveReport solve(const Device& device, const std::type_identity_t<Operator<T>>& A, In<T> b,
+                  Output&& x, const SolveOptions& options = {}, const AutoOptions& choices = {}) {
+  return Solver<T>(device, A, choices).solve(b, x, options);
+}
 
 template <class Output, class T = detail::Element<Output>>
 SolveReport cg(const Device& device, const std::type_identity_t<Operator<T>>& A,
@@ -140,6 +205,19 @@ template <class Output, class T = detail::Element<Output>>
 SolveReport cg(const Device& device, const std::type_identity_t<Operator<T>>& A, In<T> b,
                Output&& x, const SolveOptions& options = {}) {
   return Solver<T>(device, Method::cg, A).solve(b, x, options);
+}
+
+template <class Output, class T = detail::Element<Output>>
+SolveReport minres(const Device& device, const std::type_identity_t<Operator<T>>& A,
+                   const std::type_identity_t<Preconditioner<T>>& M, In<T> b, Output&& x,
+                   const SolveOptions& options = {}) {
+  return Solver<T>(device, Method::minres, A, M).solve(b, x, options);
+}
+
+template <class Output, class T = detail::Element<Output>>
+SolveReport minres(const Device& device, const std::type_identity_t<Operator<T>>& A, In<T> b,
+                   Output&& x, const SolveOptions& options = {}) {
+  return Solver<T>(device, Method::minres, A).solve(b, x, options);
 }
 
 template <class Output, class T = detail::Element<Output>>

@@ -389,9 +389,17 @@ typedef struct windrow_preconditioner_options {
   /// For multigrid: vectors that A nearly maps to zero, one after the other. They are copied.
   windrow_vector near_null_space;
   int64_t full_precision;  ///< Multigrid's levels are not rounded to single precision.
+  /// For ILU. With 0, the factors have the pattern of A. Otherwise they keep all entries above this
+  /// share of their pivots.
+  double drop_tolerance;
+  int64_t complete;  ///< ILU keeps all entries, whatever the tolerance.
+  /// The tolerance is raised until the factors have at most so many times the entries of A. 0: 30,
+  /// or more for a small matrix.
+  double max_fill;
+  int64_t forbid_cholesky;
 } windrow_preconditioner_options;
 
-/// By its name: "none", "jacobi", "block-jacobi" or "amg". The error for any other lists them all.
+/// By its name: "none", "jacobi", "block-jacobi", "amg" or "ilu".
 WINDROW_API windrow_status windrow_preconditioner_named(
     windrow_device* device, const char* name, windrow_type type, const windrow_matrix* A,
     const windrow_preconditioner_options* options, windrow_preconditioner** created);
@@ -407,6 +415,19 @@ WINDROW_API windrow_status windrow_amg(windrow_device* device, windrow_type type
                                        const windrow_matrix* A,
                                        const windrow_preconditioner_options* options,
                                        windrow_preconditioner** created);
+/// Incomplete LU factors, or Cholesky's if A is Hermitian with a diagonal of one sign.
+WINDROW_API windrow_status windrow_ilu(windrow_device* device, windrow_type type,
+                                       const windrow_matrix* A,
+                                       const windrow_preconditioner_options* options,
+                                       windrow_preconditioner** created);
+/// The exact inverse of one triangle of A, so that applying it is a triangular solve.
+WINDROW_API windrow_status windrow_triangular(windrow_device* device, windrow_type type,
+                                              const windrow_matrix* A, windrow_triangle triangle,
+                                              int unit_diagonal, windrow_preconditioner** created);
+/// Each part works on its own range of rows, which follow each other. It shares the parts.
+WINDROW_API windrow_status windrow_block_diagonal(int64_t count,
+                                                  windrow_preconditioner* const* parts,
+                                                  windrow_preconditioner** created);
 /// `coordinates` holds x, y and perhaps z of each node in turn. `modes` must be 3 times as long in
 /// two dimensions, and 6 times in three. Each may be on the host or on `device`.
 WINDROW_API windrow_status windrow_rigid_body_modes(windrow_device* device,
@@ -435,7 +456,13 @@ typedef struct windrow_preconditioner_statistics {
   int64_t block_size;
   int64_t bytes;
   double operator_complexity;  ///< The entries of all levels, over those of A.
-  char summary[2048];          ///< For people: a table of the levels.
+  char summary[2048];          ///< For people: the levels or the factors.
+  // For ILU, and else zeros. It also has a block size and bytes.
+  int64_t is_cholesky;
+  int64_t factor_entries;
+  int64_t mended_pivots;
+  double shift;           ///< The share by which the diagonal was enlarged.
+  double drop_tolerance;  ///< The one that was used.
 } windrow_preconditioner_statistics;
 
 WINDROW_API windrow_status windrow_preconditioner_get_statistics(
@@ -444,7 +471,7 @@ WINDROW_API windrow_status windrow_preconditioner_get_statistics(
 typedef struct windrow_solver windrow_solver;
 
 typedef int windrow_method;
-enum { WINDROW_CG = 0, WINDROW_BICGSTAB = 1, WINDROW_GMRES = 2 };
+enum { WINDROW_CG = 0, WINDROW_BICGSTAB = 1, WINDROW_GMRES = 2, WINDROW_MINRES = 3 };
 
 /// The method with a name such as "cg". The error for an unknown one lists them all.
 WINDROW_API windrow_status windrow_method_named(const char* name, windrow_method* method);
@@ -483,8 +510,20 @@ enum {
   WINDROW_STOP_ZERO_DIAGONAL = 7,
   WINDROW_STOP_CANCELLED = 8,
   WINDROW_STOP_CALLBACK_FAILED = 9,
-  WINDROW_STOP_NOT_SYMMETRIC = 10
+  WINDROW_STOP_NOT_SYMMETRIC = 10,
+  WINDROW_STOP_TOO_SLOW = 11,
+  WINDROW_STOP_SINGULAR = 12
 };
+
+/// What an automatic solve has tried.
+typedef struct windrow_attempt {
+  windrow_method method;
+  windrow_stop_reason reason;
+  const char* preconditioner;
+  const char* why;  ///< For people.
+  int64_t iterations;
+  double relative_residual;
+} windrow_attempt;
 
 typedef struct windrow_solve_report {
   size_t size;
@@ -497,8 +536,9 @@ typedef struct windrow_solve_report {
   const char* description;  ///< The reason, for people.
   const double* history;    ///< The residual at the start and after each iteration.
   int64_t history_size;
-  const char*
-      hint;  ///< What the preconditioner has found amiss, if the solve failed. It may be "".
+  const char* hint;  ///< What was found amiss, if the solve failed. It may be "".
+  const windrow_attempt* attempts;
+  int64_t attempt_count;
 } windrow_solve_report;
 
 /// M may be null. A's values may be updated between solves.
@@ -507,6 +547,14 @@ WINDROW_API windrow_status windrow_solver_create(windrow_device* device, windrow
                                                  const windrow_preconditioner* M,
                                                  const windrow_gmres_options* options,
                                                  windrow_solver** created);
+/// One that chooses the method and the preconditioner, and keeps what has worked. Whichever
+/// preconditioner it makes gets the options, which may be null.
+WINDROW_API windrow_status windrow_solver_create_auto(windrow_device* device, windrow_type type,
+                                                      const windrow_matrix* A,
+                                                      const windrow_preconditioner_options* options,
+                                                      windrow_solver** created);
+/// Gives the solver's preconditioner the values that A has now.
+WINDROW_API windrow_status windrow_solver_refresh(windrow_solver* solver);
 WINDROW_API void windrow_solver_destroy(windrow_solver* solver);
 /// Failing to converge is no error: the report says why it stopped.
 WINDROW_API windrow_status windrow_solve(windrow_solver* solver, windrow_vector b, windrow_vector x,

@@ -6,13 +6,16 @@ from ._native import version as __version__
 from ._preconditioners import (
     Preconditioner,
     amg,
+    block_diagonal,
     block_jacobi,
+    ilu,
     jacobi,
     preconditioner,
     rigid_body_modes,
+    triangular,
 )
 from ._products import multiply, multiply_add
-from ._solvers import SolveProgress, Solver, SolveReport, bicgstab, cg, gmres
+from ._solvers import SolveProgress, Solver, SolveReport, bicgstab, cg, gmres, minres, solve
 from ._vectors import (
     copy,
     dot,
@@ -46,6 +49,7 @@ __all__ = [
     "__version__",
     "amg",
     "bicgstab",
+    "block_diagonal",
     "block_jacobi",
     "cg",
     "copy",
@@ -54,11 +58,13 @@ __all__ = [
     "fill",
     "fill_each",
     "gmres",
+    "ilu",
     "jacobi",
     "linear_combination",
     "linear_combination_each",
     "linear_sum",
     "linear_sum_each",
+    "minres",
     "multiply",
     "multiply_add",
     "multiply_elements",
@@ -69,6 +75,8 @@ __all__ = [
     "scale_add_multi",
     "scale_add_multi_each",
     "scale_each",
+    "solve",
+    "triangular",
     "validate",
     "weighted_squares",
     "wrms_norms",

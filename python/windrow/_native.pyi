@@ -121,7 +121,16 @@ def weigh_each(
     /,
 ) -> None: ...
 
+class Attempt:
+    method: str
+    preconditioner: str
+    why: str
+    reason: str
+    iterations: int
+    relative_residual: float
+
 class SolveReport:
+    attempts: list[Attempt]
     reason: str
     iterations: int
     residual: float
@@ -138,7 +147,18 @@ class Level:
     block_size: int
     bytes: int
 
+class Factors:
+    is_cholesky: bool
+    block_size: int
+    entries: int
+    bytes: int
+    depth: int
+    drop_tolerance: float | None
+    mended_pivots: int
+    shift: float
+
 class Preconditioner:
+    def factors(self) -> Factors | None: ...
     def levels(self) -> list[Level]: ...
     def summary(self) -> str: ...
     def apply(self, device: Device, r: object, z: object, /) -> None: ...
@@ -146,6 +166,7 @@ class Preconditioner:
     def singular_row(self) -> int | None: ...
 
 class Solver:
+    def refresh(self) -> None: ...
     def solve(
         self,
         b: object,
@@ -171,8 +192,17 @@ def named_preconditioner(
     block_size: int,
     near_null_space: object,
     full_precision: bool,
-    /,
+    drop_tolerance: float | None,
+    max_fill: float | None,
+    allow_cholesky: bool,
 ) -> Preconditioner: ...
+def triangular(
+    device: Device, A: Operator, is_lower: bool, has_unit_diagonal: bool, /
+) -> Preconditioner: ...
+def block_diagonal(parts: list[Preconditioner], /) -> Preconditioner: ...
+def make_automatic(
+    device: Device, A: Operator, block_size: int, near_null_space: object, restart: int
+) -> Solver: ...
 def rigid_body_modes(
     device: Device, coordinates: object, dimensions: int, modes: object, /
 ) -> None: ...

@@ -1,6 +1,7 @@
 """The library's own preconditioners."""
 
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -39,33 +40,42 @@ class Level(NamedTuple):
     bytes: int
 
 
+class Factors(NamedTuple):
+    """What `ilu` has computed. `depth` is the longest chain of rows that wait for each other.
+
+    `drop_tolerance` is the one that was used, or None for level 0. `shift` is the share by which
+    the diagonal had to be enlarged.
+    """
+
+    is_cholesky: bool
+    block_size: int
+    entries: int
+    bytes: int
+    depth: int
+    drop_tolerance: float | None
+    mended_pivots: int
+    shift: float
+
+
+_Maker: TypeAlias = Callable[[_native.Device, _native.Operator], _native.Preconditioner]
+
+
+def _device_of(A: Matrix | SellView | PackedView, device: Device | str | None) -> Device:
+    return A.device if isinstance(A, Matrix) else Call(A.values, [], device).device
+
+
 class Preconditioner(DeviceOperator):
     """An approximate inverse of a matrix, which keeps its values until it is refreshed.
 
     `M @ r` applies it. It is a LinearOperator, so the solvers of SciPy and CuPy take it as M too.
-    `preconditioner`, `jacobi`, `block_jacobi` and `amg` make one. `print` shows its levels.
+    `preconditioner`, `jacobi`, `amg`, `ilu` and the like make one. `print` shows what it holds.
     """
 
-    def __init__(
-        self,
-        name: str,
-        A: Any,
-        block_size: int,
-        near_null_space: Array | None,
-        full_precision: bool,
-        device: Device | str | None,
-    ) -> None:
+    def __init__(self, A: Matrix | SellView | PackedView, device: Device, make: _Maker) -> None:
         """Not public: call `preconditioner`."""
-        self._A = A = _with_entries(A, device)
         super().__init__(value_type(*types_of(A)), A.shape)
-        self._name, self._block_size, self._full_precision = name, block_size, full_precision
+        self._A, self.device, self._make = A, device, make
         self._by_type: dict[DType, _native.Preconditioner] = {}
-        self.device = A.device if isinstance(A, Matrix) else Call(A.values, [], device).device
-        self._modes = near_null_space
-        if near_null_space is not None:
-            self._modes = columns_in_turn(
-                "near_null_space", near_null_space, A.shape[0], self.device
-            )
         self._native_for(self.dtype)
 
     def __str__(self) -> str:
@@ -76,6 +86,12 @@ class Preconditioner(DeviceOperator):
         """Multigrid's, from the finest down. Other preconditioners have none."""
         found = self._native_for(self.dtype).levels()
         return [Level(one.rows, one.entries, one.block_size, one.bytes) for one in found]
+
+    @property
+    def factors(self) -> Factors | None:
+        """Those of `ilu`. Other preconditioners have none."""
+        found = self._native_for(self.dtype).factors()
+        return None if found is None else Factors(*(getattr(found, key) for key in Factors._fields))
 
     @property
     def singular_row(self) -> int | None:
@@ -99,12 +115,27 @@ class Preconditioner(DeviceOperator):
         if dtype not in self._by_type:
             wait_for_streams(self.device)
             A = _native_operator(self._A, dtype, self.device)
-            device = private_device(self.device, 0)
-            made = _native.named_preconditioner(
-                device, self._name, A, self._block_size, exported(self._modes), self._full_precision
-            )
+            made = self._make(private_device(self.device, 0), A)
             # Of two threads that get here, both must use the one that `refresh` will find.
             self._by_type.setdefault(dtype, made)
+        return self._by_type[dtype]
+
+
+class _BlockDiagonal(Preconditioner):
+    def __init__(self, parts: list[Preconditioner]) -> None:
+        size = sum(part.shape[0] for part in parts)
+        DeviceOperator.__init__(self, value_type(*types_of(*parts)), (size, size))
+        self._parts, self.device, self._by_type = parts, parts[0].device, {}
+        if any(part.device.name != self.device.name for part in parts):
+            raise ValueError(f"the parts are on {sorted({part.device.name for part in parts})}")
+
+    def refresh(self, A: Any) -> None:
+        raise ValueError("the parts of a block_diagonal have matrices of their own; refresh each")
+
+    def _native_for(self, dtype: DType) -> _native.Preconditioner:
+        if dtype not in self._by_type:
+            parts = [part._native_for(dtype) for part in self._parts]
+            self._by_type[dtype] = _native.block_diagonal(parts)
         return self._by_type[dtype]
 
 
@@ -115,10 +146,24 @@ def preconditioner(
     block_size: int = 0,
     near_null_space: Array | None = None,
     full_precision: bool = False,
+    drop_tolerance: float | None = None,
+    max_fill: float | None = None,
+    allow_cholesky: bool = True,
     device: Device | str | None = None,
 ) -> Preconditioner:
     """The one with a name such as "jacobi". The error for an unknown name lists them all."""
-    return Preconditioner(name, A, block_size, near_null_space, full_precision, device)
+    matrix = _with_entries(A, device)
+    place = _device_of(matrix, device)
+    modes = near_null_space
+    if modes is not None:
+        modes = columns_in_turn("near_null_space", modes, matrix.shape[0], place)
+
+    def make(own: _native.Device, A: _native.Operator) -> _native.Preconditioner:
+        return _native.named_preconditioner(
+            own, name, A, block_size, exported(modes), full_precision, drop_tolerance, max_fill, allow_cholesky
+        )
+
+    return Preconditioner(matrix, place, make)
 
 
 def jacobi(A: Any, *, device: Device | str | None = None) -> Preconditioner:
@@ -150,7 +195,58 @@ def amg(
     `rigid_body_modes`. `block_size` is the number of unknowns at a node, which by default is found
     from A. The levels are in single precision, unless `full_precision` is set.
     """
-    return Preconditioner("amg", A, block_size or 0, near_null_space, full_precision, device)
+    return preconditioner(
+        "amg", A, block_size=block_size or 0, near_null_space=near_null_space, full_precision=full_precision, device=device
+    )
+
+
+def ilu(
+    A: Any,
+    drop_tolerance: float | None = None,
+    *,
+    max_fill: float | None = None,
+    block_size: int | None = None,
+    allow_cholesky: bool = True,
+    device: Device | str | None = None,
+) -> Preconditioner:
+    """Incomplete LU factors, or Cholesky's if A is Hermitian with a diagonal of one sign.
+
+    By default they have the pattern of A, in blocks of `block_size`, and are computed where A is.
+    With a `drop_tolerance`, the host scales and reorders A, and keeps all entries above that share
+    of their pivots. With 0 they are complete. The tolerance is raised if the factors would have
+    over `max_fill` times the entries of A.
+    """
+    return preconditioner(
+        "ilu", A, block_size=block_size or 0, drop_tolerance=drop_tolerance, max_fill=max_fill, allow_cholesky=allow_cholesky, device=device
+    )
+
+
+def triangular(
+    A: Any, lower: bool = True, *, unit_diagonal: bool = False, device: Device | str | None = None
+) -> Preconditioner:
+    """The exact inverse of one triangle of A, so that `M @ b` is a triangular solve."""
+    matrix = _with_entries(A, device)
+    return Preconditioner(
+        matrix,
+        _device_of(matrix, device),
+        lambda own, A: _native.triangular(own, A, bool(lower), bool(unit_diagonal)),
+    )
+
+
+def block_diagonal(parts: Iterable[Preconditioner]) -> Preconditioner:
+    """Each part works on its own range of rows, which follow each other in this order.
+
+    It shares the parts, so refresh those.
+    """
+    listed = list(parts)
+    if not listed:
+        raise ValueError("block_diagonal needs at least one part")
+    for part in listed:
+        if not isinstance(part, Preconditioner):
+            raise TypeError(
+                f"a part is a {type(part).__name__}; pass preconditioners, such as windrow.amg(A)"
+            )
+    return _BlockDiagonal(listed)
 
 
 def rigid_body_modes(coordinates: Array) -> Array:

@@ -1,15 +1,16 @@
-"""CG, BiCGStab and GMRES."""
+"""The Krylov methods, and the automatic solve."""
 
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, NoReturn, TypeAlias
 
 import numpy as np
 
 from . import _native
-from ._arrays import Array
-from ._call import Call, columns_in_turn, exported, kind_of_number
+from ._arrays import Array, DType
+from ._call import Call, columns_in_turn, exported, kind_of_number, wait_for_streams
 from ._devices import Device, private_device
 from ._matrix import Matrix
 from ._operators import analysed, as_inverse, is_operator, is_view, operator_of, types_of
@@ -25,11 +26,23 @@ class SolveProgress(NamedTuple):
 Monitor: TypeAlias = Callable[[SolveProgress], bool | None]
 
 
+class Attempt(NamedTuple):
+    """What an automatic solve has tried, why, and how that ended."""
+
+    method: str
+    preconditioner: str
+    why: str
+    reason: str
+    iterations: int
+    relative_residual: float
+
+
 @dataclass(frozen=True)
 class SolveReport:
     """`residual` is the true one, of the x that is returned. `history` is the recurrence's.
 
     If the solve has not converged, `hint` says what the preconditioner has found amiss.
+    `attempts` lists what an automatic solve has tried.
     """
 
     converged: bool
@@ -39,6 +52,7 @@ class SolveReport:
     relative_residual: float
     history: Array = field(repr=False, compare=False)
     hint: str = ""
+    attempts: tuple[Attempt, ...] = ()
 
     def __bool__(self) -> NoReturn:
         # It stands where SciPy returns `info`, which is false for success.
@@ -59,10 +73,22 @@ def _refuse_options(names: Iterable[str]) -> None:
         raise TypeError(f"a solve has no option {name}; pass {advice}")
 
 
+class _Setting(NamedTuple):
+    """What a native solver was made for."""
+
+    module: Any
+    place: str
+    device: Device
+    stream: int
+    dtype: DType
+    size: int
+
+
 class Solver:
     """Solves A x = b as often as wanted, with one workspace.
 
-    `method` is a name, such as "cg".
+    `method` is a name, such as "cg". With "auto" it chooses the method and M as `solve` does, and
+    keeps what has worked. `near_null_space` and `block_size` then go to its preconditioners.
 
     A is a Matrix, a view, a sparse matrix, or whatever can be called or multiplied by a vector. So
     is M, an approximate inverse of A, unless it is a Preconditioner or the name of one, the factors
@@ -77,9 +103,17 @@ class Solver:
         *,
         restart: int = 30,
         flexible: bool = False,
+        near_null_space: Array | None = None,
+        block_size: int | None = None,
         device: Device | str | None = None,
     ) -> None:
-        self._method = _native.method_name(method)
+        is_automatic = isinstance(method, str) and method.lower() == "auto"
+        if is_automatic and M is not None:
+            raise TypeError("an automatic solve chooses M itself; pass yours to gmres or cg")
+        if not is_automatic and (near_null_space is not None or block_size is not None):
+            raise TypeError(f"{method} takes no near_null_space or block_size; pass them to amg")
+        self._method = None if is_automatic else _native.method_name(method)
+        self._modes, self._block_size = near_null_space, block_size or 0
         self._A = analysed(A, device)
         self._device = device or (self._A.device if isinstance(self._A, Matrix) else None)
         if isinstance(M, str):
@@ -96,7 +130,7 @@ class Solver:
             )
         self._basis = restart, flexible
         self._in_use = threading.Lock()
-        self._made: tuple[object, _native.Solver, list[object]] | None = None
+        self._made: tuple[_Setting, _native.Solver, list[object]] | None = None
 
     def solve(
         self,
@@ -136,9 +170,7 @@ class Solver:
             answer = None if monitor is None else monitor(SolveProgress(*progress))
             return answer is None or bool(answer)
 
-        if not self._in_use.acquire(blocking=False):
-            raise RuntimeError("this Solver is in the middle of another solve; make one for each")
-        try:
+        with self._occupied():
             report = self._native_for(call, shape[0]).solve(
                 call.library.export(own_b),
                 call.library.export(x),
@@ -150,8 +182,6 @@ class Solver:
                 monitor_interval,
                 exported(null_space),
             )
-        finally:
-            self._in_use.release()
         return call.library.hand_back(x), SolveReport(
             report.converged(),
             report.reason,
@@ -160,10 +190,38 @@ class Solver:
             report.relative_residual,
             np.array(report.history),
             report.hint,
+            tuple(
+                Attempt(*(getattr(one, key) for key in Attempt._fields)) for one in report.attempts
+            ),
         )
 
+    def refresh(self, A: Any = None) -> None:
+        """Takes new values on the same pattern, and gives them to the preconditioner too.
+
+        They are those of A, a sparse matrix, or else those that the solver's Matrix has now.
+        """
+        with self._occupied():
+            if A is not None and A is not self._A:
+                if not isinstance(self._A, Matrix):
+                    raise TypeError("only a Solver that was made from a matrix takes new values")
+                self._A.update_values(A.tocsr() if isinstance(A, Matrix) else A)
+            if isinstance(self._M, Preconditioner):
+                self._M.refresh(self._A)
+            elif self._method is None and self._made is not None:
+                wait_for_streams(self._made[0].device)
+                self._made[1].refresh()
+
+    @contextmanager
+    def _occupied(self) -> Iterator[None]:
+        if not self._in_use.acquire(blocking=False):
+            raise RuntimeError("this Solver is in the middle of another solve; make one for each")
+        try:
+            yield
+        finally:
+            self._in_use.release()
+
     def _native_for(self, call: Call, size: int) -> _native.Solver:
-        key = (call.library.module, call.place, call.device, call.stream, call.dtype, size)
+        key = _Setting(call.library.module, call.place, call.device, call.stream, call.dtype, size)
         # A view's arrays may have changed since they were copied and checked.
         is_stale = is_view(self._A) or is_view(self._M)
         if is_stale or self._made is None or self._made[0] != key:
@@ -176,8 +234,49 @@ class Solver:
             else:
                 M = None
             A = operator_of(self._A, call, device, size, kept)
-            self._made = key, _native.make_solver(device, self._method, A, M, *self._basis), kept
+            if self._method is not None:
+                made = _native.make_solver(device, self._method, A, M, *self._basis)
+            else:
+                modes = self._modes
+                if modes is not None:
+                    modes = columns_in_turn("near_null_space", modes, size, call.device)
+                made = _native.make_automatic(
+                    device, A, self._block_size, exported(modes), self._basis[0]
+                )
+            self._made = key, made, kept
         return self._made[1]
+
+
+def solve(
+    A: Any,
+    b: Array,
+    x0: Array | None = None,
+    *,
+    near_null_space: Array | None = None,
+    block_size: int | None = None,
+    device: Device | str | None = None,
+    **options: Any,
+) -> tuple[Array, SolveReport]:
+    """One solve with any square matrix. It chooses the method and the preconditioner.
+
+    The report's `attempts` say what it tried, and why. Elasticity is solved faster with its
+    `rigid_body_modes` as `near_null_space`. The other options are those of `Solver.solve`.
+    """
+    solver = Solver("auto", A, near_null_space=near_null_space, block_size=block_size, device=device)
+    return solver.solve(b, x0, **options)
+
+
+def minres(
+    A: Any,
+    b: Array,
+    x0: Array | None = None,
+    *,
+    M: Any = None,
+    device: Device | str | None = None,
+    **options: Any,
+) -> tuple[Array, SolveReport]:
+    """One solve with a Hermitian matrix and a definite M. The options are those of `Solver.solve`."""
+    return Solver("minres", A, M, device=device).solve(b, x0, **options)
 
 
 def cg(

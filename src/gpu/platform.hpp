@@ -164,6 +164,15 @@ WINDROW_ON_GPU Word load_published_word(const Word* address) {
   return *static_cast<const volatile Word*>(address);
 }
 
+/// Stores where such a load finds it, though not in any order with other stores.
+template <class Word>
+WINDROW_ON_GPU void publish_word(Word* address, Word word) {
+  *static_cast<volatile Word*>(address) = word;
+}
+
+/// For each turn of a loop that waits for another lane group.
+WINDROW_ON_GPU void pause() { asm volatile("" ::: "memory"); }
+
 /// The same value, of which the compiler knows nothing. It then neither takes it apart, nor works
 /// out what follows from it any earlier.
 template <class T>

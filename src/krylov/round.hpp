@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <vector>
 
 #include "core/append.hpp"
 #include "krylov/pacer.hpp"
@@ -75,8 +76,13 @@ class Round {
   bool is_cancelled() const { return is_cancelled_; }
   /// As the history shows it.
   double least_residual() const { return progress_.least_residual * unit_; }
-  /// Whether its second half found nothing better than its first.
-  bool has_lost_its_way() const { return 2 * progress_.best_iteration <= iterations(); }
+  /// Whether its second half found nothing better than its first, or after a fair trial hardly.
+  bool has_lost_its_way() const {
+    const std::vector<double>& history = solving_.report.history;
+    const double halfway = history[history.size() - 1 - (iterations() + 1) / 2];
+    return 2 * progress_.best_iteration <= iterations() ||
+           (iterations() >= 100 && 2 * least_residual() > halfway);
+  }
 
   /// Turns the recurrence's corrections into candidates for x. Without an `x`, that is zero.
   Iterates<T> finish(std::optional<In<T>> x) {

@@ -11,6 +11,7 @@
 
 #include "krylov/inspector.hpp"
 #include "krylov/round.hpp"
+#include "krylov/solver_state.hpp"
 
 namespace windrow::krylov {
 
@@ -29,11 +30,8 @@ class Rounds {
         report_(solving.report),
         b_(b),
         x_(x),
-        tolerance_{
-            std::max(options_.rtol.value_or(sizeof(RealOf<T>) == sizeof(float) ? 1e-5 : 1e-8) *
-                         solving.b_norm,
-                     options_.atol),
-            options_.atol},
+        tolerance_{std::max(detail::rtol_of<T>(options_) * solving.b_norm, options_.atol),
+                   options_.atol},
         inspector_(system_, recurrence_, workspace, b, solving.b_norm, tolerance_),
         x_is_unwritten_(options_.start_from_zero) {}
 
@@ -171,7 +169,10 @@ class Rounds {
         reason == StopReason::iteration_limit
             ? round.has_lost_its_way()
             : round.halt() != Halt::none && round.halt() != Halt::reached_target;
-    const bool is_to_blame = has_failed && recurrence_.needs_symmetry() &&
+    // A recurrence that rests on symmetry may also just promise what x does not keep.
+    const bool has_misled =
+        standing_.residual > std::max(much_worse * round.least_residual(), 1e-3 * solving_.b_norm);
+    const bool is_to_blame = (has_failed || has_misled) && recurrence_.needs_symmetry() &&
                              !tolerance_.admits(standing_) && is_asymmetric(system_, recurrence_);
     return is_to_blame ? StopReason::not_symmetric : reason;
   }

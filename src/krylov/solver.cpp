@@ -4,6 +4,7 @@
 #include "device/checks.hpp"
 #include "device/numerics.hpp"
 #include "krylov/rounds.hpp"
+#include "krylov/solver_state.hpp"
 #include "krylov/table.hpp"
 
 namespace windrow {
@@ -48,52 +49,47 @@ std::unique_ptr<krylov::Recurrence<T>> make_recurrence(krylov::System<T>& system
   });
 }
 
-}  // namespace
-
+/// With one method and one preconditioner.
 template <class T>
-class detail::SolverState {
+class FixedSolver final : public detail::SolverState<T> {
+  using detail::SolverState<T>::device;
+
  public:
-  SolverState(const Device& device, Method method, const Operator<T>& A, const Preconditioner<T>& M,
-              const GmresOptions& gmres)
-      : operation_(method_name(method)),
-        system_(device, A, M),
+  FixedSolver(const Device& on, Method method, const Operator<T>& matrix,
+              const Preconditioner<T>& preconditioner, const GmresOptions& gmres)
+      : detail::SolverState<T>(on, method_name(method), matrix),
+        system_(on, matrix, preconditioner),
         recurrence_(make_recurrence(system_, method, gmres)),
-        workspace_(device, system_.size, uninitialized),
-        pacer_(device, iterations()) {
-    check_sizes();
+        workspace_(on, system_.size, uninitialized),
+        pacer_(on, iterations()) {
+    this->M = preconditioner;
+    check_preconditioner();
   }
 
-  SolveReport solve(In<T> b, Out<T> x, const SolveOptions& options) {
-    const Device& device = system_.device;
-    check_options(operation_, options);
-    check_sizes();
-    check_vectors(argument(operation_, "b", b), argument(operation_, "x", x));
-    const Occupation occupation(operation_, is_solving_);
-
-    Call call(device, operation_);
-    state_of(device).require_not_capturing("solve");
+  SolveReport solve(In<T> b, Out<T> x, const SolveOptions& options) override {
+    check_preconditioner();
     if (checks_numerics(device)) {
-      require_finite(device, operation_, "b", as_numbers(b.data()), b.size());
+      require_finite(device, this->operation, "b", as_numbers(b.data()), b.size());
       if (!options.start_from_zero)
-        require_finite(device, operation_, "x", as_numbers(x.data()), x.size());
+        require_finite(device, this->operation, "x", as_numbers(x.data()), x.size());
     }
     // What a callback queues may have changed since the last solve, and so may the null space.
-    const auto* const M = system_.M;
-    if (system_.A.is_callback() || (M != nullptr && M->is_callback()) ||
+    const auto* const inverse = system_.M;
+    if (system_.A.is_callback() || (inverse != nullptr && inverse->is_callback()) ||
         !system_.null_space.is_empty() || options.null_space.size() != 0)
       pacer_.forget_graphs();
-    system_.null_space = {device, operation_, options.null_space, system_.size};
+    system_.null_space = {device, this->operation, options.null_space, system_.size};
 
     SolveReport report;
     try {
       report = solve_for(solvable_part_of(b), x, options);
-    } catch (const CallbackFailed&) {
+    } catch (const detail::CallbackFailed&) {
       const double unknown = std::numeric_limits<double>::quiet_NaN();
       report = {StopReason::callback_failed, 0, unknown, unknown, {unknown}};
       if (options.start_from_zero) fill(device, 0, x);
     }
     const bool has_failed = !report.converged() && report.reason != StopReason::not_finite;
-    if (M != nullptr && has_failed) report.hint = M->hindrance();
+    if (inverse != nullptr && has_failed) report.hint = inverse->hindrance();
     pacer_.end_solve(report.iterations);
     device.synchronize();
     return report;
@@ -115,7 +111,6 @@ class detail::SolverState {
 
   /// b without its part in the null space, if no x could match that.
   In<T> solvable_part_of(In<T> b) {
-    const Device& device = system_.device;
     krylov::NullSpace<T>& null_space = system_.null_space;
     if (null_space.is_empty()) return b;
     if (solvable_.size() == 0) solvable_ = {device, system_.size, uninitialized};
@@ -132,9 +127,9 @@ class detail::SolverState {
 
   krylov::Pacer::Iterations iterations() const {
     constexpr std::int64_t vectors_moved = 10;
-    const auto* const M = system_.M;
+    const auto* const inverse = system_.M;
     // A preconditioner of the caller's is likely to be the dearest part.
-    const std::optional<std::int64_t> of_M = M != nullptr ? M->cost() : 0;
+    const std::optional<std::int64_t> of_M = inverse != nullptr ? inverse->cost() : 0;
     const std::int64_t numbers =
         vectors_moved * system_.size +
         recurrence_->products_per_iteration() * (system_.A.cost().value_or(0) + of_M.value_or(0));
@@ -142,46 +137,50 @@ class detail::SolverState {
             recurrence_->restart(),
             of_M ? numbers * static_cast<std::int64_t>(sizeof(T))
                  : std::numeric_limits<std::int64_t>::max(),
-            M != nullptr ? M->launches() : 0,
-            system_.A.is_capturable() && (M == nullptr || M->is_capturable())};
+            inverse != nullptr ? inverse->launches() : 0,
+            system_.A.is_capturable() && (inverse == nullptr || inverse->is_capturable())};
   }
 
-  /// A Matrix may have been assigned to since it was borrowed.
-  void check_sizes() const {
-    if (system_.A.size() != system_.size) {
-      fail(ErrorCode::invalid_argument, operation_, ": A now has ", system_.A.size(),
-           " rows, but this Solver was made for ", system_.size);
-    }
+  void check_preconditioner() const {
     if (system_.M == nullptr) return;
     if (system_.M->size() != system_.size) {
-      fail(ErrorCode::invalid_argument, operation_, ": A has ", system_.size,
+      fail(ErrorCode::invalid_argument, this->operation, ": A has ", system_.size,
            " rows, but the preconditioner has ", system_.M->size());
     }
-    system_.M->require_usable_by(system_.device, operation_);
+    system_.M->require_usable_by(system_.device, this->operation);
   }
 
-  void check_vectors(const Argument& b, const Argument& x) const {
-    for (const Argument& vector : {b, x}) {
-      vector.require_size(system_.size, "the rows of A");
-      vector.require_on(system_.device);
-    }
-    x.require_apart_from(b);
-  }
-
-  const char* operation_;
   krylov::System<T> system_;
   std::unique_ptr<krylov::Recurrence<T>> recurrence_;
   Array<Number<T>> workspace_;
   Array<T> solvable_;
   krylov::Pacer pacer_;
-  bool is_solving_ = false;
 };
+
+template <class T>
+detail::SolverState<T>& checked(const std::unique_ptr<detail::SolverState<T>>& state) {
+  if (!state) fail(ErrorCode::invalid_argument, "the Solver has been moved from");
+  // A Matrix may have been assigned to since it was borrowed.
+  if (state->A.size() != state->size) {
+    fail(ErrorCode::invalid_argument, state->operation, ": A now has ", state->A.size(),
+         " rows, but this Solver was made for ", state->size);
+  }
+  return *state;
+}
+
+}  // namespace
 
 template <Value T>
 Solver<T>::Solver(const Device& device, Method method, const Operator<T>& A,
                   const Preconditioner<T>& M, const GmresOptions& gmres) {
   const detail::Current current(device);
-  state_ = std::make_unique<detail::SolverState<T>>(device, method, A, M, gmres);
+  state_ = std::make_unique<FixedSolver<T>>(device, method, A, M, gmres);
+}
+
+template <Value T>
+Solver<T>::Solver(const Device& device, const Operator<T>& A, const AutoOptions& options) {
+  const detail::Current current(device);
+  state_ = detail::make_automatic(device, A, options);
 }
 
 template <Value T>
@@ -193,8 +192,32 @@ Solver<T>::~Solver() = default;
 
 template <Value T>
 SolveReport Solver<T>::solve(In<T> b, Out<T> x, const SolveOptions& options) {
-  if (!state_) fail(ErrorCode::invalid_argument, "the Solver has been moved from");
-  return state_->solve(b, x, options);
+  detail::SolverState<T>& state = checked(state_);
+  check_options(state.operation, options);
+  const Argument given = argument(state.operation, "b", b);
+  const Argument found = argument(state.operation, "x", x);
+  for (const Argument& vector : {given, found}) {
+    vector.require_size(state.size, "the rows of A");
+    vector.require_on(state.device);
+  }
+  found.require_apart_from(given);
+
+  const Occupation occupation(state.operation, state.is_solving);
+  const Call call(state.device, state.operation);
+  state_of(state.device).require_not_capturing("solve");
+  return state.solve(b, x, options);
+}
+
+template <Value T>
+void Solver<T>::refresh() {
+  detail::SolverState<T>& state = checked(state_);
+  const Occupation occupation("refresh", state.is_solving);
+  state.refresh();
+}
+
+template <Value T>
+Preconditioner<T> Solver<T>::preconditioner() const {
+  return checked(state_).M;
 }
 
 WINDROW_COMPILE_CLASS(Solver)

@@ -32,6 +32,10 @@ Wording wording_of(StopReason reason) {
       return {"callback_failed", "a callback failed"};
     case StopReason::not_symmetric:
       return {"not_symmetric", "the matrix or the preconditioner is not symmetric"};
+    case StopReason::too_slow:
+      return {"too_slow", "it was converging too slowly"};
+    case StopReason::singular:
+      return {"singular", "the matrix is singular, and no x fits b"};
   }
   return {"unknown", "no known reason"};
 }

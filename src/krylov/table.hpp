@@ -17,6 +17,8 @@ template <class Executor, class T>
 std::unique_ptr<Recurrence<T>> make_bicgstab(System<T>& system, const GmresOptions& options);
 template <class Executor, class T>
 std::unique_ptr<Recurrence<T>> make_gmres(System<T>& system, const GmresOptions& options);
+template <class Executor, class T>
+std::unique_ptr<Recurrence<T>> make_minres(System<T>& system, const GmresOptions& options);
 
 template <class T>
 struct Named {
@@ -30,6 +32,7 @@ inline constexpr std::array table{
     Named<T>{"cg", make_cg<Executor, T>},
     Named<T>{"bicgstab", make_bicgstab<Executor, T>},
     Named<T>{"gmres", make_gmres<Executor, T>},
+    Named<T>{"minres", make_minres<Executor, T>},
 };
 
 }  // namespace windrow::krylov

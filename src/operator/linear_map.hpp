@@ -86,7 +86,9 @@ class LinearMap {
   virtual bool is_rough() const { return false; }
   /// What it has found that may keep a solve from converging, as a phrase for people.
   virtual std::string hindrance() const { return {}; }
+  virtual bool has_found_singular_matrix() const { return false; }
   virtual std::vector<LevelStatistics> levels() const { return {}; }
+  virtual std::optional<FactorStatistics> factor_statistics() const { return {}; }
 
  private:
   [[noreturn]] void refuse_to_read(const char* operation) const {

@@ -31,12 +31,36 @@ std::string table_of(const std::vector<LevelStatistics>& levels) {
               ratio(total.rows, levels[0].rows), "\n");
 }
 
+std::string text_of(const FactorStatistics& factors) {
+  const double drop = factors.drop_tolerance.value_or(0);
+  return join(factors.drop_tolerance == 0 ? "Complete " : "Incomplete ",
+              factors.is_cholesky ? "Cholesky" : "LU", " factors",
+              factors.drop_tolerance ? "" : " of level 0",
+              factors.block_size > 1 ? join(", in blocks of ", factors.block_size) : "",
+              drop > 0 ? join(", without entries below ", drop) : "", "\n", factors.entries,
+              " entries, ", factors.bytes, " bytes, depth ", factors.depth, "\n");
+}
+
 }  // namespace
 
 void precond::require_same_place(const char* operation, const Device& owner, const Device& user) {
   if (user.kind() == owner.kind() && user.index() == owner.index()) return;
   fail(ErrorCode::wrong_memory, operation, ": the preconditioner is on ", owner.name(),
        ", but the device is ", user.name());
+}
+
+int precond::checked_block_size(const char* operation, std::int64_t asked, std::int64_t given,
+                                std::int64_t rows) {
+  constexpr int most = 32;  // The work for a node grows with its cube.
+  if (asked == 0)
+    return given > 1 && given <= most && rows % given == 0 ? static_cast<int>(given) : 0;
+  if (asked < 0 || asked > most)
+    fail(ErrorCode::invalid_argument, operation, ": the block size is ", asked,
+         ", but must be from 1 to ", most);
+  if (rows % asked != 0)
+    fail(ErrorCode::invalid_argument, operation, ": the block size is ", asked,
+         ", which does not divide the ", rows, " rows of A");
+  return static_cast<int>(asked);
 }
 
 std::vector<std::string> preconditioner_names() { return names_in(precond::table<double>); }
@@ -71,6 +95,32 @@ Preconditioner<T> Preconditioner<T>::amg(const Device& device, const Operator<T>
 }
 
 template <Value T>
+Preconditioner<T> Preconditioner<T>::ilu(const Device& device, const Operator<T>& A,
+                                         const PreconditionerOptions& options) {
+  return named(device, "ilu", A, options);
+}
+
+template <Value T>
+Preconditioner<T> Preconditioner<T>::triangular(const Device& device, const Operator<T>& A,
+                                                Triangle triangle, Diagonal diagonal) {
+  const detail::Current current(device);
+  return Preconditioner(
+      detail::LinearMap<T>::as_operator(precond::make_triangular(device, A, triangle, diagonal)));
+}
+
+template <Value T>
+Preconditioner<T> Preconditioner<T>::block_diagonal(const std::vector<Preconditioner>& parts) {
+  std::vector<Operator<T>> maps;
+  for (const Preconditioner& part : parts) {
+    if (!part.inverse_)
+      fail(ErrorCode::invalid_argument, "block_diagonal: part ", maps.size(),
+           " is none, which has no size");
+    maps.push_back(*part.inverse_);
+  }
+  return Preconditioner(detail::LinearMap<T>::as_operator(precond::make_block_diagonal(maps)));
+}
+
+template <Value T>
 void Preconditioner<T>::apply(const Device& device, In<T> r, Out<T> z) const {
   if (inverse_) return inverse_->apply(device, r, z);
   copy(device, r, z);
@@ -97,12 +147,19 @@ std::vector<LevelStatistics> Preconditioner<T>::levels() const {
 }
 
 template <Value T>
+std::optional<FactorStatistics> Preconditioner<T>::factors() const {
+  return inverse_ ? detail::LinearMap<T>::of(*inverse_).factor_statistics() : std::nullopt;
+}
+
+template <Value T>
 std::string Preconditioner<T>::summary() const {
   if (!inverse_) return "No preconditioner\n";
   const std::vector<LevelStatistics> all = levels();
   const std::string hindrance = detail::LinearMap<T>::of(*inverse_).hindrance();
-  return (all.empty() ? join("A preconditioner for ", inverse_->rows(), " rows\n")
-                      : table_of(all)) +
+  const std::optional<FactorStatistics> found = factors();
+  return (found         ? text_of(*found)
+          : all.empty() ? join("A preconditioner for ", inverse_->rows(), " rows\n")
+                        : table_of(all)) +
          (hindrance.empty() ? "" : join("Note: ", hindrance, "\n"));
 }
 

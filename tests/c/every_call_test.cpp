@@ -152,6 +152,8 @@ const CCall calls[] = {
   CALL(block_jacobi, windrow_block_jacobi(o.on, WINDROW_DOUBLE, o.A, 3, o.made_preconditioner.fresh())),
   CALL(preconditioner_named, windrow_preconditioner_named(o.on, "jacobi", WINDROW_DOUBLE, o.A, nullptr, o.made_preconditioner.fresh())),
   CALL(amg, windrow_amg(o.on, WINDROW_DOUBLE, o.A, nullptr, o.made_preconditioner.fresh())),
+  CALL(ilu, windrow_ilu(o.on, WINDROW_DOUBLE, o.A, nullptr, o.made_preconditioner.fresh())),
+  CALL(triangular, windrow_triangular(o.on, WINDROW_DOUBLE, o.A, WINDROW_LOWER, 0, o.made_preconditioner.fresh())),
   CALL(preconditioner_apply, windrow_preconditioner_apply(o.on, o.M, o.x, o.z)),
   CALL(solver_create, o.make_solver(WINDROW_GMRES, o.made_solver)),
   CALL(solve, windrow_solve(o.solver, o.x, o.z, nullptr, &o.report)),

@@ -72,6 +72,40 @@ struct CSolvers : testing::Test, Tridiagonal<double> {
   Matrix<double> reference = in_cxx();
 };
 
+TEST_F(CSolvers, TakeFactorsAndBlocksOfPreconditioners) {
+  auto chosen = sized<windrow_preconditioner_options>();
+  chosen.drop_tolerance = 0.125;
+  chosen.forbid_cholesky = 1;
+  EXPECT_OK(windrow_ilu(device, WINDROW_DOUBLE, A, &chosen, M.fresh()));
+  const auto same = ilu(cpu, reference, {.drop_tolerance = 0.125, .allow_cholesky = false});
+  auto statistics = sized<windrow_preconditioner_statistics>();
+  EXPECT_OK(windrow_preconditioner_get_statistics(M, &statistics));
+  EXPECT_EQ(statistics.factor_entries, same.factors().value().entries);
+  EXPECT_EQ(statistics.drop_tolerance, 0.125);
+  EXPECT_EQ(statistics.is_cholesky, 0);
+
+  CPreconditioner part;
+  EXPECT_OK(windrow_jacobi(device, WINDROW_DOUBLE, A, part.fresh()));
+  windrow_preconditioner* const parts[] = {part, nullptr};
+  EXPECT_TRUE(failed(windrow_block_diagonal(2, parts, M.fresh()), "a part is null"));
+  EXPECT_OK(windrow_block_diagonal(1, parts, M.fresh()));
+  part.reset();
+  make_solver(WINDROW_MINRES);
+  expect_same_as(Solver(cpu, Method::minres, reference, block_diagonal(jacobi(cpu, reference))));
+}
+
+TEST_F(CSolvers, ChooseForThemselves) {
+  EXPECT_OK(windrow_solver_create_auto(device, WINDROW_DOUBLE, A, nullptr, solver.fresh()));
+  expect_same_as(Solver(cpu, reference));
+  ASSERT_EQ(report.attempt_count, 1);
+  EXPECT_EQ(report.attempts[0].method, WINDROW_CG);
+  EXPECT_STREQ(report.attempts[0].preconditioner, "jacobi");
+  EXPECT_EQ(report.attempts[0].iterations, report.iterations);
+  EXPECT_OK(windrow_solver_refresh(solver));
+  EXPECT_OK(solve());
+  EXPECT_STREQ(report.attempts[0].why, "it solved the last system");
+}
+
 TEST_F(CSolvers, TakeMultigridWithItsOptions) {
   std::vector<double> coordinates(n);
   for (int i = 0; i < n; ++i) coordinates[i] = i * i % 7;

@@ -5,6 +5,7 @@
 #include <mutex>
 #include <numeric>
 #include <random>
+#include <span>
 #include <vector>
 
 #include "core/fail.hpp"
@@ -19,7 +20,7 @@ namespace {
 constexpr int most_threads_per_block = 1024;
 
 /// Why a thread is not running.
-enum class Stop { ready, exchange, barrier, finished };
+enum class Stop { ready, paused, exchange, barrier, finished };
 
 struct Thread {
   Fiber* fiber = nullptr;
@@ -46,7 +47,7 @@ void wait(Stop stop) {
   const int index = position.thread;
   Thread& self = machine.threads[index];
   self.stop = stop;
-  self.fiber->switch_to(*self.next);
+  while (self.stop != Stop::ready) self.fiber->switch_to(*self.next);
   position.thread = index;
 }
 
@@ -82,12 +83,19 @@ void chain_lanes(int group, const std::vector<int>& order) {
 }
 
 /// Runs a lane group alone as far as it can go, which is the worst case for a missing barrier.
+/// While some of its lanes pause, the others stay where they are.
 Stop run_group(int group, int first_lane) {
-  const int lanes = machine.launch->lanes;
-  Thread* const threads = &machine.threads[group * lanes];
-  while (true) {
+  const std::span threads(&machine.threads[group * machine.launch->lanes], machine.launch->lanes);
+  const auto has_paused = [&] {
+    return std::ranges::count(threads, Stop::paused, &Thread::stop) > 0;
+  };
+  for (bool only_paused = has_paused();; only_paused = false) {
+    for (Thread& thread : threads) {
+      if (!only_paused || thread.stop == Stop::paused) thread.stop = Stop::ready;
+    }
     machine.host->switch_to(*threads[first_lane].fiber);
-    for (int lane = 0; lane < lanes; ++lane) {
+    if (has_paused()) return Stop::paused;
+    for (std::size_t lane = 0; lane < threads.size(); ++lane) {
       if (threads[lane].stop != threads[0].stop) {
         fail_launch("only some lanes of a group reached a shuffle, a ballot or a barrier");
       }
@@ -95,6 +103,23 @@ Stop run_group(int group, int first_lane) {
     }
     if (threads[0].stop != Stop::exchange) return threads[0].stop;
   }
+}
+
+/// Returns how many groups have finished, once each has done so or has reached a barrier.
+int run_to_barrier(int groups, int first_lane) {
+  // Blocks run one after the other, so only a thread of this one can end a wait.
+  constexpr int most_pauses = 8 * most_threads_per_block;
+  int finished = 0;
+  std::vector<int> running = shuffled(groups);
+  for (int pauses = 0; !running.empty(); ++pauses) {
+    if (pauses == most_pauses) fail_launch("a thread waits for what no running thread will store");
+    std::erase_if(running, [&](int group) {
+      const Stop stop = run_group(group, first_lane);
+      finished += stop == Stop::finished ? 1 : 0;
+      return stop != Stop::paused;
+    });
+  }
+  return finished;
 }
 
 void run_block() {
@@ -113,9 +138,7 @@ void run_block() {
   const std::vector<int> lane_order = shuffled(launch.lanes);
   for (int group = 0; group < groups; ++group) chain_lanes(group, lane_order);
   for (int finished = 0; finished < groups;) {
-    for (const int group : shuffled(groups)) {
-      if (run_group(group, lane_order.front()) == Stop::finished) ++finished;
-    }
+    finished = run_to_barrier(groups, lane_order.front());
     if (finished > 0 && finished < groups) fail_launch("only some threads reached a barrier");
   }
   if (machine.fault != nullptr) fail_launch(machine.fault);
@@ -141,6 +164,7 @@ void run(const Launch& launch) {
 }
 
 void block_barrier() { wait(Stop::barrier); }
+void pause() { wait(Stop::paused); }
 
 int shuffle_word(int word, int lane) {
   exchange(word);

@@ -33,6 +33,8 @@ struct Position {
 extern Position position;
 
 void block_barrier();
+/// Lets the other threads of the block run.
+void pause();
 int shuffle_word(int word, int lane);
 int shuffle_word_down(int word, int distance);
 std::uint64_t ballot(bool vote);

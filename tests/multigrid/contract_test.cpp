@@ -2,18 +2,10 @@
 
 #include <sstream>
 
-#include "multigrid/gallery.hpp"
-#include "support/counting_allocator.hpp"
+#include "factors/applied.hpp"
 
 namespace windrow::test {
 namespace {
-
-template <class T>
-std::vector<T> cycled(const Device& device, const Preconditioner<T>& M, const std::vector<T>& r) {
-  Array<T> z(device, std::vector<T>(r.size(), nan<T>));
-  M.apply(device, Array<T>(device, r), z);
-  return z.to_host();
-}
 
 /// It reuses no memory, so that each array ends where a sanitizer can see it.
 Device exact_device() { return test_device({.allocator = std::make_shared<CountingAllocator>()}); }
@@ -23,7 +15,7 @@ void expect_bits_of_one_thread(const TestMatrix<T>& host,
                                const PreconditionerOptions& options = {}) {
   const std::vector<T> r = Random(5).vector<T>(host.rows);
   const auto cycle_on = [&](const Device& device) {
-    return cycled(device, amg(device, host.on(device), options), r);
+    return applied(device, amg(device, host.on(device), options), r);
   };
   const std::vector<T> expected = cycle_on(Device::cpu(1, {.tuning = "isa=portable"}));
   EXPECT_TRUE(std::ranges::all_of(expected, [](T z) { return std::isfinite(std::abs(z)); }));
@@ -82,7 +74,7 @@ TEST(Multigrid, ReadsEveryKindOfMatrixAlike) {
   const TestMatrix<double> host = changed(narrow, [](int, int, float a) { return a; });
   const std::vector<double> r = Random(1).vector<double>(host.rows);
   const auto cycle_with = [&](const Operator<double>& A) {
-    return cycled(device, Preconditioner<double>::amg(device, A, {1}), r);
+    return applied(device, Preconditioner<double>::amg(device, A, {1}), r);
   };
   const Matrix<double> A = host.on(device);
   const std::vector<double> expected = cycle_with(A);
@@ -117,16 +109,16 @@ TEST(Multigrid, FollowsAnyPowerOfTwoExactly) {
     for (double& element : v) element = std::ldexp(element, exponent);
     return v;
   };
-  const std::vector<double> z = cycled(device, amg(device, A.on(device)), r);
+  const std::vector<double> z = applied(device, amg(device, A.on(device)), r);
   for (const auto [of_A, of_r] : {std::array{1, 0}, {0, -900}, {-701, 0}, {901, 900}}) {
     const auto scaled =
         changed(A, [exponent = of_A](int, int, double a) { return std::ldexp(a, exponent); });
-    EXPECT_TRUE(same_bits(cycled(device, amg(device, scaled.on(device)), times(r, of_r)),
+    EXPECT_TRUE(same_bits(applied(device, amg(device, scaled.on(device)), times(r, of_r)),
                           times(z, of_r - of_A)));
   }
   for (const int exponent : {-700, 700})
     EXPECT_TRUE(same_bits(
-        cycled(device, amg(device, A.on(device), {1, times(std::vector(100, 1.0), exponent)}), r),
+        applied(device, amg(device, A.on(device), {1, times(std::vector(100, 1.0), exponent)}), r),
         z));
 }
 
@@ -137,7 +129,7 @@ TEST(Multigrid, ARefreshKeepsTheCoarseningAndReachesItsSolvers) {
   Matrix<double> A = first.on(device);
   Preconditioner<double> M = amg(device, A);
   Solver solver(device, Method::gmres, A, M);
-  const std::vector<double> z = cycled(device, M, b);
+  const std::vector<double> z = applied(device, M, b);
   const std::int64_t coarse_rows = M.levels().at(1).rows;
   const auto solve_after = [&](const TestMatrix<double>& next) {
     update_values(device, A, next.values());
@@ -155,13 +147,13 @@ TEST(Multigrid, ARefreshKeepsTheCoarseningAndReachesItsSolvers) {
   EXPECT_EQ(M.singular_row(), 7);
   EXPECT_EQ(solve_after(convection(12, 10)), StopReason::converged);
   EXPECT_EQ(solve_after(first), StopReason::converged);
-  EXPECT_TRUE(same_bits(cycled(device, M, b), z));
+  EXPECT_TRUE(same_bits(applied(device, M, b), z));
 
   TestMatrix<double> other = first;
   other.entries[1].column = 2;
   A = other.on(device);
   expect_error([&] { M.refresh(A); }, invalid, {"another pattern"});
-  EXPECT_TRUE(same_bits(cycled(device, M, b), z));
+  EXPECT_TRUE(same_bits(applied(device, M, b), z));
 }
 
 TEST(Multigrid, PrintsItsLevels) {
@@ -197,7 +189,7 @@ TEST(Multigrid, SurvivesALackOfMemoryAnywhereInASetUpOrARefresh) {
   const Matrix<double> A = diffusion(7).on(device);
   const std::vector<double> r = Random(1).vector<double>(49);
   Preconditioner<double> M = amg(device, A);
-  const std::vector<double> z = cycled(device, M, r);
+  const std::vector<double> z = applied(device, M, r);
   const std::int64_t bytes = allocator->bytes_in_use();
   const auto runs_out = [&](int after, const std::function<void()>& call) {
     allocator->failing_allocation = allocator->allocations + after;
@@ -215,12 +207,12 @@ TEST(Multigrid, SurvivesALackOfMemoryAnywhereInASetUpOrARefresh) {
   int refusals = 0;
   for (int after = 0; runs_out(after, [&] { M.refresh(A); }); after += step) {
     try {
-      EXPECT_TRUE(same_bits(cycled(device, M, r), z));
+      EXPECT_TRUE(same_bits(applied(device, M, r), z));
     } catch (const Error& error) {
       refusals += error.code() == ErrorCode::not_prepared ? 1 : 0;
     }
     M.refresh(A);
-    EXPECT_TRUE(same_bits(cycled(device, M, r), z));
+    EXPECT_TRUE(same_bits(applied(device, M, r), z));
   }
   EXPECT_GT(refusals, 0);
 }
@@ -257,9 +249,9 @@ TEST(Multigrid, RefusesBadArguments) {
   expect_error([&] { rigid_body_modes(device, std::vector<double>(4), 3); }, invalid,
                {"4 coordinates"});
   expect_error([&] { rigid_body_modes(device, std::vector<double>(4), 4); }, invalid, {"2 or 3"});
-  EXPECT_TRUE(cycled(device, amg(device, TestMatrix<double>{}.on(device)), {}).empty());
+  EXPECT_TRUE(applied(device, amg(device, TestMatrix<double>{}.on(device)), {}).empty());
   EXPECT_EQ(
-      cycled(device, amg(device, TestMatrix<double>{40, 40, {}}.on(device)), std::vector(40, 0.0)),
+      applied(device, amg(device, TestMatrix<double>{40, 40, {}}.on(device)), std::vector(40, 0.0)),
       std::vector(40, 0.0));
 }
 

@@ -228,6 +228,11 @@ void add_matrix_operations(std::vector<Operation>& list) {
     return on_vectors(w, [&w, &M](auto r, auto z) { M.apply(w.device, r, z); });
   };
   list.push_back({"apply_amg", queued, cycle});
+  const auto substitute = [](Workbench& w) {
+    const auto& M = w.keep(ilu(w.device, definite(w).on(w.device)));
+    return on_vectors(w, [&w, &M](auto r, auto z) { M.apply(w.device, r, z); });
+  };
+  list.push_back({"apply_ilu", queued, substitute});
   list.push_back({"update_values", queued, update(true), all_encodings});
   list.push_back({"update_fitted_values", making, update(false), all_encodings});
   list.push_back({"zero_values", queued, zero});

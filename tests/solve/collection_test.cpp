@@ -1,5 +1,4 @@
-// Solves with real matrices, Jacobi and a b of ones. WINDROW_DATA names the folder that holds
-// matrices/.
+// Solves with real matrices. WINDROW_DATA names the folder that holds matrices/ and systems/.
 
 #include <cstdlib>
 #include <filesystem>
@@ -94,6 +93,38 @@ TEST_F(RealSystems, BicgstabGivesUpOnceItHasDiverged) {
   const SolveReport report = solve("sherman2", Method::bicgstab, 1e-8);
   EXPECT_EQ(report.reason, StopReason::breakdown);
   EXPECT_LT(report.history.back(), 1e20 * report.history.front());
+}
+
+TEST_F(RealSystems, AnAutomaticSolveSolvesEverySquareMatrixThatHasValues) {
+  int solved = 0;
+  for (const auto& file : std::filesystem::recursive_directory_iterator(folder.parent_path())) {
+    const std::string name = file.path().filename().string();
+    const std::string parent = file.path().parent_path().filename().string();
+    const auto is_named = [&](const char* start) { return name.starts_with(start); };
+    if (!name.ends_with(".mtx.xz") || (parent != "matrices" && parent != "systems") ||
+        std::ranges::any_of(std::array{"lp", "bcsstk33", "luxembourg", "wiki"}, is_named))
+      continue;
+    SCOPED_TRACE(name);
+    const auto check = [&]<class T>(const io::HostCoo<T>& coo) {
+      TestMatrix<T> host;
+      std::vector<T> b(coo.rows);
+      for (std::size_t e = 0; e < coo.values.size(); ++e) {
+        host.entries.push_back({coo.row_indices[e], coo.columns[e], coo.values[e]});
+        b[coo.row_indices[e]] += coo.values[e] * (1.0 + coo.columns[e] % 7);
+      }
+      const auto solve_on = [&](const Device& device) {
+        const Matrix<T> A(device, coo.view());
+        return solve_with(device, Solver(device, A), b);
+      };
+      const Solved<T> found = solve_on(test_device());
+      EXPECT_TRUE(found.report.converged());
+      EXPECT_LE(relative_residual(host, b, found.x), 1e-8);
+      expect_same(found, solve_on(Device::cpu(1, {.tuning = "isa=portable"})));
+    };
+    std::visit(check, io::read_matrix(file.path()));
+    ++solved;
+  }
+  EXPECT_GT(solved, 0);
 }
 
 TEST_F(RealSystems, EverySquareMatrixGetsATrueReport) {

@@ -117,7 +117,7 @@ TEST(Solvers, TakeAsManyIterationsAsTheMatrixHasEigenvalues) {
     SCOPED_TRACE(method_name(method));
     std::vector<ComplexDouble> diagonal(300);
     for (int i = 0; i < 300; ++i)
-      diagonal[i] = {1.0 + i % 4, method == Method::cg ? 0.0 : 2.0 - i % 4};
+      diagonal[i] = {1.0 + i % 4, needs_symmetry(method) ? 0.0 : 2.0 - i % 4};
     const SolveReport report = solve_plainly(method, diagonal_matrix(diagonal),
                                              Random(5).vector<ComplexDouble>(300), {.rtol = 1e-12})
                                    .report;

@@ -8,7 +8,7 @@ namespace {
 using Host = std::vector<double>;
 
 template <class Map>
-Host applied(const Device& device, const Map& map, const Host& x, int rows) {
+Host mapped(const Device& device, const Map& map, const Host& x, int rows) {
   Array<double> y(device, Host(rows, nan<double>));
   map.apply(device, Array<double>(device, x), y);
   return y.to_host();
@@ -25,37 +25,37 @@ TEST(LinearMap, MayBeRectangular) {
   });
   for (const Operator<double>& map : {A, called_back}) {
     EXPECT_EQ(std::pair(map.rows(), map.cols()), std::pair(std::int64_t{2}, std::int64_t{3}));
-    EXPECT_EQ(applied(device, map, {1, 10, 100}, 2), (Host{201, 30}));
-    expect_error([&] { applied(device, map, {1, 10}, 2); }, invalid, {"x has 2"});
+    EXPECT_EQ(mapped(device, map, {1, 10, 100}, 2), (Host{201, 30}));
+    expect_error([&] { mapped(device, map, {1, 10}, 2); }, invalid, {"x has 2"});
     expect_error([&] { Solver(device, Method::gmres, map); }, invalid, {"A is 2 x 3"});
   }
-  EXPECT_EQ(applied(device, Operator<double>(transposed(wide)), {1, 10}, 3), (Host{1, 30, 2}));
+  EXPECT_EQ(mapped(device, Operator<double>(transposed(wide)), {1, 10}, 3), (Host{1, 30, 2}));
 
   const Operator<double> failing(1, [](In<double>, Out<double>, void*) { return false; });
-  expect_error([&] { applied(device, failing, {1}, 1); }, ErrorCode::callback_failed, {"failed"});
+  expect_error([&] { mapped(device, failing, {1}, 1); }, ErrorCode::callback_failed, {"failed"});
 }
 
 TEST(LinearMap, APreconditionerIsOneAndFollowsItsRefreshes) {
   const Device device = test_device();
   Matrix<double> A = dense<double>({{2, 2, 1}, {0, 4, 1}, {1, 1, 8}}).on(device);
   const Host r{4, 4, 4};
-  EXPECT_EQ(applied(device, Preconditioner<double>(), r, 3), r);
-  EXPECT_EQ(applied(device, jacobi(device, A), r, 3), (Host{2, 1, 0.5}));
-  EXPECT_EQ(applied(device, Preconditioner<double>(A), r, 3), (Host{20, 20, 40}));
+  EXPECT_EQ(mapped(device, Preconditioner<double>(), r, 3), r);
+  EXPECT_EQ(mapped(device, jacobi(device, A), r, 3), (Host{2, 1, 0.5}));
+  EXPECT_EQ(mapped(device, Preconditioner<double>(A), r, 3), (Host{20, 20, 40}));
 
   Preconditioner<double> M = block_jacobi(device, A, 2);
   const Operator<double> inverse = *M.as_operator();
-  EXPECT_EQ(applied(device, inverse, r, 3), (Host{1, 1, 0.5}));
+  EXPECT_EQ(mapped(device, inverse, r, 3), (Host{1, 1, 0.5}));
   A = diagonal_matrix<double>({1, 2, 4}).on(device);
   M.refresh(A);
-  EXPECT_EQ(applied(device, inverse, r, 3), (Host{4, 2, 1}));
+  EXPECT_EQ(mapped(device, inverse, r, 3), (Host{4, 2, 1}));
   const Solved<double> solved = solve_with(device, Solver(device, Method::cg, inverse), r);
   EXPECT_TRUE(solved.report.converged());
   EXPECT_NEAR(solved.x[2], 16, 1e-12);
 
   A = diagonal_matrix<double>({1, 2, 0}).on(device);
   M.refresh(A);
-  expect_error([&] { applied(device, M, r, 3); }, ErrorCode::invalid_matrix, {"singular at row 2"});
+  expect_error([&] { mapped(device, M, r, 3); }, ErrorCode::invalid_matrix, {"singular at row 2"});
 }
 
 TEST(Names, EveryMethodSolvesWithEveryPreconditioner) {

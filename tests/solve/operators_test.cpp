@@ -178,7 +178,8 @@ TEST(Callbacks, GiveTheBitsOfTheMatricesThatTheyMultiplyBy) {
     const std::int64_t iterations = expected.report.iterations;
     const std::int64_t cycles = method == Method::gmres ? (iterations + 29) / 30 : 1;
     EXPECT_EQ(products, (method == Method::bicgstab ? 2 : 1) * iterations + cycles + 2);
-    EXPECT_EQ(preconditionings, products - (method == Method::gmres ? 2 : 3));
+    EXPECT_EQ(preconditionings,
+              products - (method == Method::gmres || method == Method::minres ? 2 : 3));
   }
 }
 

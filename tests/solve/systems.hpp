@@ -19,7 +19,12 @@ inline void PrintTo(StopReason reason, std::ostream* out) {  // NOLINT: GoogleTe
 
 namespace windrow::test {
 
-inline constexpr std::array all_methods{Method::cg, Method::bicgstab, Method::gmres};
+inline constexpr std::array all_methods{Method::cg, Method::bicgstab, Method::gmres,
+                                        Method::minres};
+
+inline bool needs_symmetry(Method method) {
+  return method == Method::cg || method == Method::minres;
+}
 
 struct Band {
   int rows = 300;
@@ -53,7 +58,7 @@ TestMatrix<T> banded(const Band& band, int seed = 1) {
 
 template <class T>
 TestMatrix<T> banded_for(Method method, int rows = 300) {
-  return banded<T>({.rows = rows, .is_hermitian = method == Method::cg});
+  return banded<T>({.rows = rows, .is_hermitian = needs_symmetry(method)});
 }
 
 template <class T>

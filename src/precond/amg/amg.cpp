@@ -1,5 +1,6 @@
 // Algebraic multigrid as a preconditioner. It checks the arguments, and owns the hierarchy.
 
+#include "csr/traits.hpp"
 #include "device/call.hpp"
 #include "device/numerics.hpp"
 #include "operator/copy_vectors.hpp"
@@ -8,9 +9,6 @@
 
 namespace windrow::precond {
 namespace {
-
-/// The work for a node grows with the cube of these.
-constexpr int most_unknowns_and_modes = 32;
 
 template <class F>
 std::int64_t bytes_in(const std::optional<Matrix<F>>& A) {
@@ -37,14 +35,15 @@ class Multigrid final : public LinearMap<T> {
     const Call call(device_, "amg");
     state_of(device_).require_not_capturing("set up multigrid");
     const detail::Recycling recycling(device_);
-    block_size_ = checked_block_size(options.block_size, LinearMap<T>::of(A).block_height());
-    hierarchy_.given_modes = copy_vectors<W>(
-        device_, "amg", "near_null_space", options.near_null_space, rows_, most_unknowns_and_modes);
+    block_size_ =
+        checked_block_size("amg", options.block_size, LinearMap<T>::of(A).block_height(), rows_);
+    hierarchy_.given_modes = copy_vectors<W>(device_, "amg", "near_null_space",
+                                             options.near_null_space, rows_, most_modes);
     normalise_modes();
     sparse::SortedCsr<W> entries = LinearMap<T>::of(A).copy_entries(device_, "amg");
     dispatch(device_, [&](const auto& exec) {
-      hierarchy_.fingerprint = multigrid::fingerprint(exec, entries.pattern);
-      if (block_size_ == 0) block_size_ = multigrid::find_block_size(exec, entries.pattern);
+      hierarchy_.fingerprint = sparse::fingerprint(exec, entries.pattern);
+      if (block_size_ == 0) block_size_ = sparse::find_block_size(exec, entries.pattern);
       build(exec, std::move(entries));
     });
   }
@@ -55,6 +54,7 @@ class Multigrid final : public LinearMap<T> {
   std::optional<std::int64_t> singular_row() const override { return hierarchy_.singular_row; }
   bool is_rough() const override { return true; }
   std::string hindrance() const override { return hierarchy_.hindrance; }
+  bool has_found_singular_matrix() const override { return hierarchy_.looks_singular; }
 
   std::optional<std::int64_t> cost() const override {
     // Four products with A, and about one more with P and R.
@@ -85,7 +85,7 @@ class Multigrid final : public LinearMap<T> {
     const detail::Recycling recycling(device_);
     sparse::SortedCsr<W> entries = LinearMap<T>::of(A).copy_entries(device_, "refresh");
     dispatch(device_, [&](const auto& exec) {
-      if (multigrid::fingerprint(exec, entries.pattern) != hierarchy_.fingerprint) {
+      if (sparse::fingerprint(exec, entries.pattern) != hierarchy_.fingerprint) {
         fail(ErrorCode::invalid_argument,
              "refresh: A has another pattern than the matrix that multigrid was set up for; set it "
              "up anew");
@@ -111,21 +111,6 @@ class Multigrid final : public LinearMap<T> {
   }
 
  private:
-  /// 0 if the pattern is to show it.
-  int checked_block_size(std::int64_t asked, std::int64_t given) const {
-    if (asked == 0)
-      return given > 1 && given <= most_unknowns_and_modes && rows_ % given == 0
-                 ? static_cast<int>(given)
-                 : 0;
-    if (asked < 0 || asked > most_unknowns_and_modes)
-      fail(ErrorCode::invalid_argument, "amg: the block size is ", asked,
-           ", but must be from 1 to ", most_unknowns_and_modes);
-    if (rows_ % asked != 0)
-      fail(ErrorCode::invalid_argument, "amg: the block size is ", asked,
-           ", which does not divide the ", rows_, " rows of A");
-    return static_cast<int>(asked);
-  }
-
   /// By powers of two, so that their elements are about 1.
   void normalise_modes() {
     Array<W>& modes = hierarchy_.given_modes;

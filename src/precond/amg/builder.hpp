@@ -42,6 +42,7 @@ class Builder {
       pattern = build_level(h_.levels[depth_], *pattern);
     }
     if (h_.hindrance.empty()) h_.hindrance = finding();
+    h_.looks_singular = pivots_ == Pivots::some_dropped;
     h_.exponents = {exec_.device(), h_.levels[0].rows, uninitialized};
     find_exponents(exec_, h_.gate(), h_.exponents.data());
   }

@@ -55,6 +55,7 @@ struct Hierarchy {
   std::deque<Level<F>> levels;
   std::optional<std::int64_t> singular_row;
   std::string hindrance;
+  bool looks_singular = false;
 
   // The finest level's scaling.
   Array<W> scaling;

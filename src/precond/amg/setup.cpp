@@ -12,8 +12,6 @@
 
 namespace windrow::multigrid {
 
-WINDROW_COMPILE(find_block_size<Here>)
-WINDROW_COMPILE(fingerprint<Here>)
 WINDROW_COMPILE(aggregate<Here>)
 WINDROW_COMPILE(prolongator_pattern<Here>)
 WINDROW_COMPILE(rigid_motions<Here, float>)

@@ -51,14 +51,6 @@ struct Survey {
 template <class Executor, class W>
 Survey<W> survey(const Executor& exec, const CsrRows<W>& A);
 
-/// The size of square blocks that are nearly full, or 1.
-template <class Executor>
-int find_block_size(const Executor& exec, const Pattern& A);
-
-/// Almost surely another number for another pattern.
-template <class Executor>
-std::int64_t fingerprint(const Executor& exec, const Pattern& A);
-
 template <class Executor, class W>
 bool is_hermitian(const Executor& exec, const CsrRows<W>& A);
 

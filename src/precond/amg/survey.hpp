@@ -3,11 +3,8 @@
 // What the caller's matrix shows before any level is built.
 
 #include <algorithm>
-#include <span>
-#include <vector>
 
 #include "csr/loops.hpp"
-#include "csr/sort_pattern.hpp"
 #include "exec/find_first.hpp"
 #include "precond/amg/blocks.hpp"
 #include "precond/amg/setup.hpp"
@@ -102,83 +99,6 @@ Survey<W> survey(const Executor& exec, const CsrRows<W>& A) {
   if (alone == 0) found.is_alone = {};
   set_rows_right(exec, A, found);
   return found;
-}
-
-/// Of a row of blocks, without the one on the diagonal, which says nothing.
-struct BlockFill {
-  int entries;
-  int places;
-};
-
-/// It merges the rows, which ascend.
-WINDROW_INLINE BlockFill fill_of(const PatternRows& A, std::int64_t first_row, int size) {
-  BlockFill fill{};
-  for (std::int64_t done = 0, passed = 0;;) {
-    std::int64_t next = A.rows;
-    std::int64_t entries = 0;
-    for (std::int64_t row = first_row; row < first_row + size; ++row) {
-      const std::int32_t* const columns = A.columns + A.begin(row);
-      const int at = partition_point(A.length(row), [&](int i) { return columns[i] < done; });
-      if (at < A.length(row)) next = smaller<std::int64_t>(next, columns[at]);
-      entries += at;
-    }
-    if (done > 0 && done != first_row + size)
-      fill = {fill.entries + static_cast<int>(entries - passed), fill.places + size * size};
-    if (next == A.rows) return fill;
-    passed = entries;
-    done = (next / size + 1) * size;
-  }
-}
-
-template <class Executor>
-int find_block_size(const Executor& exec, const Pattern& pattern) {
-  constexpr int largest_size = 8;
-  constexpr int samples = 128;
-  constexpr int longest_sample = 1024;
-  // Assemblers drop the entries that happen to be zero. Scalar stencils fill up to a half.
-  constexpr std::int64_t least_percent = 70;
-  const PatternRows A = pattern.view();
-  Array<BlockFill> fills(exec.device(), largest_size * samples);
-  exec.for_each(
-      fills.size(),
-      [=, out = fills.data()] WINDROW_LAMBDA(std::int64_t i) {
-        const int size = static_cast<int>(i / samples) + 1;
-        if (size == 1 || A.rows % size != 0 || A.rows < size) return;
-        const std::int64_t first = sparse::sample_of(A.rows / size, i % samples, samples) * size;
-        if (A.begin(first + size) - A.begin(first) <= longest_sample * size)
-          out[i] = fill_of(A, first, size);
-      },
-      32);
-
-  const std::vector<BlockFill> found = fills.to_host();
-  int best_size = 1;
-  std::int64_t best_percent = least_percent;
-  for (int size = 2; size <= largest_size; ++size) {
-    std::int64_t entries = 0;
-    std::int64_t places = 0;
-    for (const BlockFill& fill : std::span(found).subspan((size - 1) * samples, samples)) {
-      entries += fill.entries;
-      places += fill.places;
-    }
-    if (places == 0 || 100 * entries / places < best_percent) continue;
-    best_size = size;
-    best_percent = 100 * entries / places;
-  }
-  return best_size;
-}
-
-template <class Executor>
-std::int64_t fingerprint(const Executor& exec, const Pattern& pattern) {
-  const PatternRows A = pattern.view();
-  return exec.sum(
-      A.rows,
-      [=] WINDROW_LAMBDA(std::int64_t row) {
-        std::uint32_t hash = scramble(row);
-        for (std::int64_t entry = A.begin(row); entry < A.end(row); ++entry)
-          hash = hash * 0x01000193U + A.columns[entry] + 1;
-        return scramble(hash + (hash >> 31));
-      },
-      A.mean_length());
 }
 
 /// Adds up the entries with random weights that cancel for mirror images. What is left is about the

@@ -24,6 +24,7 @@ inline constexpr std::int64_t most_threads_per_launch = 1 << 13;
 
 using emulator::ballot;
 using emulator::block_barrier;
+using emulator::pause;
 using emulator::shuffle_word;
 using emulator::shuffle_word_down;
 
@@ -56,6 +57,11 @@ inline bool arrive(unsigned* counter, unsigned expected) {
 template <class Word>
 Word load_published_word(const Word* address) {
   return *address;
+}
+
+template <class Word>
+void publish_word(Word* address, Word word) {
+  *address = word;
 }
 
 template <class T>

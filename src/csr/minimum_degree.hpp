@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "csr/sorted_csr.hpp"
+
+namespace windrow::sparse {
+
+struct EliminationOrder {
+  std::vector<std::int32_t> nodes;
+  // About what complete factors then take, if every pivot is on the diagonal.
+  double entries = 0;  ///< Of L and U together.
+  double multiplications = 0;
+};
+
+/// An order that keeps the fill small, for the square matrix on the host whose row i is row
+/// `rows[i]` of A. It takes each entry as a link in both directions.
+///
+/// It is Windrow's own since the order decides the bits of a solve, which must not depend on which
+/// libraries a build has found.
+EliminationOrder minimum_degree_order(const PatternRows& A, std::span<const std::int32_t> rows);
+
+}  // namespace windrow::sparse
