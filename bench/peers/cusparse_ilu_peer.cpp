@@ -6,7 +6,7 @@
 namespace windrow::bench {
 namespace {
 
-/// Its buffers are allocated once, outside the timings.
+/// Its buffers are allocated in the first run, and kept for the timed ones.
 class Csrilu02 {
  public:
   explicit Csrilu02(Resident<double>& on)
@@ -17,18 +17,17 @@ class Csrilu02 {
         between_(on.device, rows_),
         vectors_{dense(on.x), dense(between_), dense(on.y)} {
     check(cusparseSetStream(handle_.get(), static_cast<cudaStream_t>(on.device.stream())));
-    int bytes = 0;
-    check(cusparseDcsrilu02_bufferSize(
-        handle_.get(), rows_, entries_, general_.get(), factors_.data(), on.offsets.data(),
-        on.columns.data(), make(cusparseCreateCsrilu02Info, cusparseDestroyCsrilu02Info).get(),
-        &bytes));
-    buffer_ = {on.device, bytes, uninitialized};
   }
 
   /// It works in place, so it starts with a copy of A's values.
   void analyse_and_factor() {
     factors_.copy_from(on_.values);
     const auto info = make(cusparseCreateCsrilu02Info, cusparseDestroyCsrilu02Info);
+    int bytes = 0;
+    check(cusparseDcsrilu02_bufferSize(handle_.get(), rows_, entries_, general_.get(),
+                                       factors_.data(), on_.offsets.data(), on_.columns.data(),
+                                       info.get(), &bytes));
+    if (buffer_.size() == 0) buffer_ = {on_.device, bytes, uninitialized};
     const auto run = [&](auto step) {
       check(step(handle_.get(), rows_, entries_, general_.get(), factors_.data(),
                  on_.offsets.data(), on_.columns.data(), info.get(),
@@ -36,6 +35,7 @@ class Csrilu02 {
     };
     run(cusparseDcsrilu02_analysis);
     run(cusparseDcsrilu02);
+    on_.device.synchronize();  // Its kernels may still use `info`.
   }
 
   void analyse_solves() {

@@ -35,7 +35,8 @@ constexpr std::array ilu_cases{
     IluCase{"sherman2", nullptr, nullptr},
 };
 
-/// With a diagonal that dominates, no pivot is bad, and so all contenders compute the same factors.
+/// Tiles have random values. With a diagonal that dominates, no pivot is bad, and so all contenders
+/// compute the same factors.
 void make_dominant(Problem<double>& A) {
   for (std::int32_t row = 0; row < A.rows; ++row) {
     double sum = 1;
@@ -61,14 +62,12 @@ std::optional<Problem<double>> problem_for(const Run& run, const IluCase& recipe
       make_amg_system(run.quick ? recipe.quick_problem : recipe.problem);
   if (!system) return {};
   const auto rows = static_cast<std::int32_t>(system->rows());
-  Problem<double> problem{rows,
-                          rows,
-                          std::move(system->offsets),
-                          std::move(system->columns),
-                          std::move(system->values),
-                          std::move(system->b)};
-  make_dominant(problem);
-  return problem;
+  return Problem<double>{rows,
+                         rows,
+                         std::move(system->offsets),
+                         std::move(system->columns),
+                         std::move(system->values),
+                         std::move(system->b)};
 }
 
 /// The textbook's ILU(0), and the solve with it.
@@ -137,11 +136,12 @@ void time_ilu_case(const Run& run, const char* name, const Problem<double>& prob
 #endif
 
   const std::vector<double> expected = reference_solution(problem);
+  const double most_error = 1e-9 * std::ranges::max(expected);
   const auto check = [&](const Contender& contender) {
     fill(run.device, 1e30, on.y);
     contender.call();
-    const auto is_near = [](double found, double right) {
-      return std::abs(found - right) <= 1e-10;
+    const auto is_near = [&](double found, double right) {
+      return std::abs(found - right) <= most_error;
     };
     if (!std::ranges::equal(on.y.to_host(), expected, is_near))
       throw std::runtime_error(contender.name + " is wrong: its factors give another solution");

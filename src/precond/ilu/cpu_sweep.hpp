@@ -78,7 +78,8 @@ bool sweep_alone(const OnCpu& exec, const Schedule& schedule, std::int64_t cost,
   return true;
 }
 
-/// Calls `body(crew)` for each position. `cost` is as for `for_each`.
+/// Calls `body(crew)` for each position. `cost` is as for `for_each`. The body says whether it
+/// `waits_in_turn` for the rows that it needs, or for all at once.
 template <class Body>
 void sweep(const OnCpu& exec, const Schedule& schedule, std::int64_t cost, void* /*ticket*/,
            const Body& body) {

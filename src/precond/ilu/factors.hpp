@@ -104,6 +104,8 @@ class Triangles : public detail::LinearMap<T> {
     const detail::Recycling recycling(device_);
     sparse::SortedCsr<W> entries = detail::LinearMap<T>::of(A).copy_entries(device_, operation);
     if (rows_ > 0) dispatch(device_, [&](const auto& exec) { job(exec, entries); });
+    state_of(device_).template work_vectors<N>(2 *
+                                               work_stride(rows_));  // So that `apply` need not.
     // Another Device's stream may use it next.
     device_.synchronize();
     is_whole_ = true;

@@ -10,7 +10,6 @@
 // for each other, which lanes that run in step could not do.
 
 #include <cstdint>
-#include <cstdlib>
 
 #include "core/scalars.hpp"
 #include "exec/gpu_executor.hpp"
@@ -56,6 +55,25 @@ struct GpuCrew {
     return value;
   }
 
+  /// For a null place it finds zero.
+  template <class N, int count>
+  WINDROW_ON_GPU static void await_all(const N* const (&places)[count], N (&found)[count]) {
+    WINDROW_UNROLL
+    for (int i = 0; i < count; ++i)
+      found[i] = places[i] != nullptr ? gpu::load_published(places[i]) : N{};
+    while (true) {
+      bool lacks_any = false;
+      WINDROW_UNROLL
+      for (int i = 0; i < count; ++i) lacks_any |= is_unwritten(found[i]);
+      if (!lacks_any) return;
+      gpu::pause();
+      WINDROW_UNROLL
+      for (int i = 0; i < count; ++i) {
+        if (is_unwritten(found[i])) found[i] = gpu::load_published(places[i]);
+      }
+    }
+  }
+
   /// A lane loads its entries before it waits, so only x is on the path from level to level.
   template <class N>
   WINDROW_ON_GPU N dot(const N* values, const std::int32_t* columns, int length, const N* x) const {
@@ -71,17 +89,7 @@ struct GpuCrew {
         places[k] = i < length ? x + gpu::load_cached(columns + i) : nullptr;
         factors[k] = i < length ? gpu::load_cached(values + i) : N{};
       }
-      WINDROW_UNROLL
-      for (int k = 0; k < together; ++k)
-        found[k] = places[k] != nullptr ? gpu::load_published(places[k]) : N{};
-      while (is_unwritten(found[0]) || is_unwritten(found[1]) || is_unwritten(found[2]) ||
-             is_unwritten(found[3])) {
-        gpu::pause();
-        WINDROW_UNROLL
-        for (int k = 0; k < together; ++k) {
-          if (is_unwritten(found[k])) found[k] = gpu::load_published(places[k]);
-        }
-      }
+      await_all(places, found);
       WINDROW_UNROLL
       for (int k = 0; k < together; ++k) sum = sum + factors[k] * found[k];
     }
@@ -111,10 +119,6 @@ struct ByTicket : gpu::KernelDefaults {
   }
 };
 
-inline int knob(const char* name, int usual) {
-  return std::getenv(name) ? std::atoi(std::getenv(name)) : usual;
-}
-
 template <class Visit>
 void run_by_ticket(const Device& device, std::int64_t count, std::int64_t blocks, void* ticket,
                    const Visit& visit) {
@@ -124,22 +128,28 @@ void run_by_ticket(const Device& device, std::int64_t count, std::int64_t blocks
       ByTicket<Visit>{{}, static_cast<unsigned*>(ticket), static_cast<unsigned>(count), visit});
 }
 
+/// Gives each batch to 2 to the power `more_bits` lane groups, and so its rows as many more lanes.
 template <class Body>
 struct VisitBatches {
-  const std::int32_t* firsts;
+  const std::int32_t* firsts;  ///< If it is null, each row is a batch, and has a whole group.
   const std::uint8_t* lane_bits;
   std::int64_t batches;
   int group_bits;
+  int more_bits;
   Body body;
 
   WINDROW_ON_GPU void operator()(std::int64_t ticket) const {
-    const std::int64_t batch =
-        (ticket * gpu::KernelDefaults::most_threads + gpu::thread_index()) >> group_bits;
+    const std::int64_t thread = ticket * gpu::KernelDefaults::most_threads + gpu::thread_index();
+    const std::int64_t batch = thread >> (group_bits + more_bits);
     if (batch >= batches) return;
-    const int bits = lane_bits[batch];
-    const std::int64_t position =
-        std::int64_t{firsts[batch]} + ((gpu::thread_index() & ((1 << group_bits) - 1)) >> bits);
-    body(GpuCrew{position, position < firsts[batch + 1], bits});
+    GpuCrew crew{batch, true, group_bits};
+    if (firsts != nullptr) {
+      crew.lane_bits = smaller(lane_bits[batch] + more_bits, group_bits);
+      crew.position =
+          firsts[batch] + ((thread - (batch << (group_bits + more_bits))) >> crew.lane_bits);
+      crew.is_real = crew.position < firsts[batch + 1];
+    }
+    body(crew);
   }
 };
 
@@ -164,47 +174,81 @@ bool sweep_alone(const OnGpu& /*exec*/, const Schedule& /*schedule*/, std::int64
 template <class Body>
 void sweep(const OnGpu& exec, const Schedule& schedule, std::int64_t /*cost*/, void* ticket,
            const Body& body) {
+  const int lanes = rows_in_batch(exec);
+  VisitBatches<Body> visit{
+      schedule.firsts.data(),      schedule.lane_bits.data(),
+      schedule.lane_bits.size(),   std::countr_zero(static_cast<unsigned>(lanes)),
+      Body::waits_in_turn ? 1 : 0, body};
+  // Rows that wait in turn hold up the others of their group. That triples the time of narrow
+  // levels.
+  const std::int64_t groups = gpu::properties_of(exec.device()).resident_threads / lanes;
+  if (Body::waits_in_turn && schedule.order.size() / schedule.levels < groups / 2)
+    visit = {nullptr, nullptr, schedule.order.size(), visit.group_bits, 0, body};
+
   // Rows must start some levels early to have their entries in time. More would only crowd the
   // cache with their waiting.
-  const int levels_in_flight = knob("AHEAD", 12);
-  const int lanes = rows_in_batch(exec);
-  const std::int64_t batches = schedule.lane_bits.size();
-  const std::int64_t tickets = gpu::blocks_for(batches * lanes);
+  constexpr int levels_in_flight = Body::waits_in_turn ? 32 : 8;
+  constexpr int fewest_blocks = 8;
+  const std::int64_t tickets = gpu::blocks_for(visit.batches * lanes << visit.more_bits);
   run_by_ticket(exec.device(), tickets,
-                knob("LEAST", 8) + levels_in_flight * tickets / schedule.levels, ticket,
-                VisitBatches<Body>{schedule.firsts.data(), schedule.lane_bits.data(), batches,
-                                   std::countr_zero(static_cast<unsigned>(lanes)), body});
+                fewest_blocks + levels_in_flight * tickets / schedule.levels, ticket, visit);
 }
 
-/// Nodes come in their own order, so a lane may need its neighbour. It therefore never waits alone:
-/// the whole group tries again.
+/// Nodes come in their own order, so a lane may need its neighbours. It therefore never waits
+/// alone: the whole group tries again, and hands its own levels from lane to lane.
 struct AssignLevels {
+  static constexpr int together = 4;
+
   Half half;
+  int lanes;
   std::int32_t* levels;
 
   WINDROW_ON_GPU void operator()(std::int64_t ticket) const {
-    constexpr int together = 4;
     const std::int64_t i = ticket * gpu::KernelDefaults::most_threads + gpu::thread_index();
+    const int lane = gpu::thread_index() & (lanes - 1);
+    const bool is_real = i < half.blocks.rows;
     const std::int64_t node = half.is_upper ? half.blocks.rows - 1 - i : i;
-    bool is_done = i >= half.blocks.rows;
-    const int length = is_done ? 0 : half.length(node);
-    const std::int32_t* const columns = half.blocks.columns + (is_done ? 0 : half.entry(node, 0));
-    std::int32_t level = 0;
-    for (int known = 0; gpu::ballot(!is_done) != 0; gpu::pause()) {
-      for (std::int32_t lowest = 0; known < length && lowest >= 0;) {
-        WINDROW_UNROLL
-        for (int k = 0; k < together; ++k) {
-          const int at = smaller(known + k, length - 1);
-          const std::int32_t other = gpu::load_published_word(
-              levels + gpu::load_cached(columns + (half.is_upper ? -at : at)));
-          lowest = smaller(lowest, other);
-          level = larger(level, other + 1);
-        }
-        known += lowest >= 0 ? together : 0;
-      }
-      if (!is_done && known >= length) gpu::publish_word(levels + node, level);
-      is_done = known >= length;
+    const int step = half.is_upper ? -1 : 1;
+    const std::int32_t* const columns = half.blocks.columns + (is_real ? half.entry(node, 0) : 0);
+    int outside = is_real ? half.length(node) : 0;
+    std::uint64_t needed_lanes = 0;
+    for (; outside > 0; --outside) {
+      const std::int64_t other = lane - step * (node - columns[step * (outside - 1)]);
+      if (other < 0) break;
+      needed_lanes |= std::uint64_t{1} << other;
     }
+
+    std::int32_t level = 0;
+    int known = 0;
+    for (std::uint64_t waiting = gpu::ballot(is_real); waiting != 0; gpu::pause()) {
+      while (known < outside && look_at_next(columns, step, known, outside, level))
+        known += together;
+      const auto find_ready = [&] {
+        return gpu::ballot(known >= outside && (needed_lanes & waiting) == 0) & waiting;
+      };
+      for (std::uint64_t ready = find_ready(); ready != 0; ready = find_ready()) {
+        if ((ready >> lane & 1) != 0) gpu::publish_word(levels + node, level);
+        for (waiting &= ~ready; ready != 0 && waiting != 0; ready &= ready - 1) {
+          const int other = gpu::lowest_bit(ready);
+          const std::int32_t its_level = gpu::shuffle(level, other);
+          if ((needed_lanes >> other & 1) != 0) level = larger(level, its_level + 1);
+        }
+      }
+    }
+  }
+
+  /// Returns whether so many nodes from the `first` on have their levels.
+  WINDROW_ON_GPU bool look_at_next(const std::int32_t* columns, int step, int first, int end,
+                                   std::int32_t& level) const {
+    std::int32_t lowest = 0;
+    WINDROW_UNROLL
+    for (int k = 0; k < together; ++k) {
+      const std::int32_t other = gpu::load_published_word(
+          levels + gpu::load_cached(columns + step * smaller(first + k, end - 1)));
+      lowest = smaller(lowest, other);
+      level = larger(level, other + 1);
+    }
+    return lowest >= 0;
   }
 };
 
@@ -213,8 +257,12 @@ inline void assign_levels(const OnGpu& exec, const Half& half, std::int32_t* lev
   auto* const ticket = scope.take<std::int64_t>(2);
   mark_unwritten(exec, ticket, 16);
   exec.for_each(half.blocks.rows, [=] WINDROW_LAMBDA(std::int64_t node) { levels[node] = -1; });
-  const std::int64_t tickets = gpu::blocks_for(half.blocks.rows);
-  run_by_ticket(exec.device(), tickets, knob("WINDOW", 9999), ticket, AssignLevels{half, levels});
+  // With a full GPU, the rows that wait leave too little of the cache's time to those that could go
+  // on.
+  const std::int64_t blocks =
+      gpu::blocks_for(gpu::properties_of(exec.device()).resident_threads / 2);
+  run_by_ticket(exec.device(), gpu::blocks_for(half.blocks.rows), blocks, ticket,
+                AssignLevels{half, rows_in_batch(exec), levels});
 }
 
 }  // namespace windrow::factor

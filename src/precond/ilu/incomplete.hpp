@@ -58,7 +58,7 @@ class Incomplete : public Triangles<T> {
     int sign = allows_cholesky_ ? traits.definite_sign() : 0;
     double shift = 0;
     // With a shift as large as the order, the diagonal dominates.
-    while (!(factor(sign, shift) && is_stable(exec, traits)) && traits.is_finite &&
+    while (!(factor(sign, shift) && (sign != 0 || is_stable(exec, traits))) && traits.is_finite &&
            (sign != 0 || shift < static_cast<double>(this->rows_))) {
       shift = shift > 0 ? 4 * shift : sign != 0 ? first_shift() : usual_shift;
       if (sign != 0 && (shift == 0 || shift > most_for_cholesky)) shift = sign = 0;
@@ -71,8 +71,8 @@ class Incomplete : public Triangles<T> {
   FactorStatistics found_;
 
  private:
-  /// Good pivots do not rule out that errors grow from row to row, until M r overflows. For an r as
-  /// large as A's rows, M r should be no larger than A's condition number.
+  /// Good pivots of LU do not rule out that errors grow from row to row, until M r overflows. For
+  /// an r as large as A's rows, M r should be no larger than A's condition number.
   template <class Executor>
   bool is_stable(const Executor& exec, const sparse::Traits& traits) const {
     constexpr double most_growth = 1e24;

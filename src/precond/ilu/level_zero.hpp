@@ -9,42 +9,16 @@
 #include <cstdint>
 
 #include "csr/loops.hpp"
+#include "precond/ilu/row_finders.hpp"
 #include "precond/ilu/sweep.hpp"
 #include "precond/square_block.hpp"
 
 namespace windrow::factor {
 
-/// Finds the columns of one row. A GPU searches.
-struct SearchedRow {
-  WINDROW_HERE void prepare(const std::int32_t* /*columns*/, int /*length*/) const {}
-
-  /// The place of a column, or -1.
-  WINDROW_INLINE static int find(const std::int32_t* columns, int length, std::int32_t column) {
-    const int at = sparse::last_not_above(columns, length, column);
-    return columns[at] == column ? at : -1;
-  }
-};
-
-/// A CPU looks in a table by the column's low bits, and searches only where two share those.
-class HashedRow {
- public:
-  void prepare(const std::int32_t* columns, int length) {
-    for (int i = 0; i < length; ++i) places_[columns[i] & mask] = i;
-  }
-
-  int find(const std::int32_t* columns, int length, std::int32_t column) const {
-    const int at = places_[column & mask];  // It may be left from another row.
-    if (at >= length || ((columns[at] ^ column) & mask) != 0) return -1;
-    return columns[at] == column ? at : SearchedRow::find(columns, length, column);
-  }
-
- private:
-  static constexpr int mask = (1 << 11) - 1;
-  int places_[mask + 1]{};
-};
-
 template <class W, class Size, class Finder>
 struct FactorRow {
+  static constexpr bool waits_in_turn = true;
+
   Half lower;
   const std::int32_t* order;  ///< Null for the nodes' own.
   PivotRule rule;
@@ -66,6 +40,7 @@ struct FactorRow {
     const int before = crew.is_real ? lower.length(node) : 0;
     const bool leads = crew.is_real && crew.lane() == 0;
     const double given = leads ? rough_modulus(*block(A, first + before)) : 0;
+    const double largest = leads ? rule.largest[node * size] : 0;
     finder.prepare(blocks.columns + first, length);
     crew.sync();
     for (int k = 0; crew.any(k < before); ++k) {
@@ -74,7 +49,10 @@ struct FactorRow {
     }
 
     W* const inverse = block(factors, first + before);
-    if (leads) is_mended[node] = !invert_pivot(node, given, block(A, first + before), inverse);
+    W* const pivot = block(A, first + before);
+    if (leads)
+      is_mended[node] = Size::known == 1 ? !invert_number(given, largest, *pivot, *inverse)
+                                         : !invert_block(node, pivot, inverse);
     crew.sync();
     // From the diagonal on, since other rows wait for U.
     for (int i = crew.lane(); i < (length - 1) * size; i += crew.lanes()) {
@@ -120,34 +98,35 @@ struct FactorRow {
     }
   }
 
-  /// Returns false if it had to mend the pivot. The largest entry of A's row then takes the place
-  /// of a scalar, or is added to a block's diagonal. A small stand-in would make the factors
-  /// explode.
-  WINDROW_HERE bool invert_pivot(std::int64_t node, double given, W* pivot, W* inverse) const {
+  /// What mends a pivot is as large as its row of A. A small one would make the factors explode.
+  WINDROW_HERE W stand_in(double largest) const {
+    return from_real<W>((rule.sign < 0 ? -1 : 1) * (largest > 0 ? largest : 1));
+  }
+
+  // These two return false if they had to mend the pivot.
+
+  WINDROW_HERE bool invert_number(double given, double largest, W pivot, W& inverse) const {
+    const W found = rule.sign != 0 ? from_real<W>(real_part(pivot)) : pivot;
+    const double noise = larger(16 * rule.precision * given, 0x1p-50 * largest);
+    const bool is_good =
+        (rule.sign != 0 ? rule.sign * real_part(found) : rough_modulus(found)) > noise;
+    inverse = over(from_real<W>(1), is_good || !is_finite(found) ? found : stand_in(largest));
+    return is_good || (rule.sign != 0 && largest == 0);
+  }
+
+  WINDROW_HERE bool invert_block(std::int64_t node, W* pivot, W* inverse) const {
     const double* const largest = rule.largest + node * size;
-    const double sign = rule.sign < 0 ? -1 : 1;
-    const auto stand_in = [&](int r) {
-      return from_real<W>(largest[r] > 0 ? sign * largest[r] : sign);
-    };
-    if constexpr (Size::known == 1) {
-      const W found = rule.sign != 0 ? from_real<W>(real_part(*pivot)) : *pivot;
-      const double noise = larger(16 * rule.precision * given, 0x1p-50 * largest[0]);
-      const bool is_good =
-          (rule.sign != 0 ? sign * real_part(found) : rough_modulus(found)) > noise;
-      *inverse = over(from_real<W>(1), is_good || !is_finite(found) ? found : stand_in(0));
-      return is_good || (rule.sign != 0 && largest[0] == 0);
-    } else {
-      const precond::SquareBlock<W> square{pivot,    inverse, size, size, swaps + node * size,
-                                           rule.sign};
-      for (int r = 0; r < size; ++r) {
-        if (largest[r] == 0) pivot[r * size + r] = stand_in(r);
-      }
-      int tries = 0;
-      for (; !square.invert() && tries <= size; ++tries) {
-        for (int r = 0; r < size; ++r) pivot[r * size + r] = pivot[r * size + r] + stand_in(r);
-      }
-      return tries == 0;
+    const precond::SquareBlock<W> square{pivot,    inverse, size, size, swaps + node * size,
+                                         rule.sign};
+    for (int r = 0; r < size; ++r) {
+      if (largest[r] == 0) pivot[r * size + r] = stand_in(0);
     }
+    int tries = 0;
+    for (; !square.invert() && tries <= size; ++tries) {
+      for (int r = 0; r < size; ++r)
+        pivot[r * size + r] = pivot[r * size + r] + stand_in(largest[r]);
+    }
+    return tries == 0;
   }
 };
 

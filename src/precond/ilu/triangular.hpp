@@ -142,6 +142,8 @@ void store_values(const Executor& exec, const Half& half, const InDouble<N>* fac
 
 template <class N>
 struct SubstituteRow {
+  static constexpr bool waits_in_turn = false;
+
   PatternRows pattern;
   const N* values;
   const std::int32_t* sources;

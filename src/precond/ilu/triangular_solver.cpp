@@ -20,8 +20,6 @@ class OneTriangle final : public Triangles<T> {
       this->lay_out_first(exec, half, find_levels(exec, half), nullptr, diagonal_);
       this->first_.targets = label_positions(exec, this->first_.schedule, nullptr);
       store(exec, entries);
-      state_of(device).template work_vectors<T>(
-          work_stride(this->rows_));  // So that `apply` can be captured.
     });
   }
 
