@@ -35,8 +35,8 @@ constexpr std::array ilu_cases{
     IluCase{"sherman2", nullptr, nullptr},
 };
 
-/// Tiles have random values. With a diagonal that dominates, no pivot is bad, and so all contenders
-/// compute the same factors.
+/// Tiles and stencils have random values. With a diagonal that dominates, no pivot is bad, and so
+/// all contenders compute the same factors.
 void make_dominant(Problem<double>& A) {
   for (std::int32_t row = 0; row < A.rows; ++row) {
     double sum = 1;
@@ -62,12 +62,14 @@ std::optional<Problem<double>> problem_for(const Run& run, const IluCase& recipe
       make_amg_system(run.quick ? recipe.quick_problem : recipe.problem);
   if (!system) return {};
   const auto rows = static_cast<std::int32_t>(system->rows());
-  return Problem<double>{rows,
-                         rows,
-                         std::move(system->offsets),
-                         std::move(system->columns),
-                         std::move(system->values),
-                         std::move(system->b)};
+  Problem<double> problem{rows,
+                          rows,
+                          std::move(system->offsets),
+                          std::move(system->columns),
+                          std::move(system->values),
+                          std::move(system->b)};
+  if (std::string_view(recipe.problem).starts_with("stencil")) make_dominant(problem);
+  return problem;
 }
 
 /// The textbook's ILU(0), and the solve with it.
