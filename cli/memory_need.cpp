@@ -46,19 +46,31 @@ int copies_for(const Request& request) {
   return request.block || request.form != Form::plain ? 4 : 1;
 }
 
+bool may_make_strong_factors(const AutoOptions& choices) {
+  return !choices.preconditioner || choices.preconditioner_options.drop_tolerance;
+}
+
 /// Those of the method, with b and x.
 double vectors_of(const AutoOptions& choices) {
   const Method method = choices.method.value_or(Method::bicgstab);
-  const int bases = choices.preconditioner == "amg" ? 2 : 1;
+  const int bases = choices.preconditioner.value_or("amg") == "amg" ? 2 : 1;
   if (method == Method::gmres) return bases * static_cast<double>(choices.gmres.restart) + 7;
   return method == Method::cg ? 8 : 12;
+}
+
+/// At its peak, if multigrid coarsens as usual, and factors are no larger than A.
+double set_up_bytes(const io::MatrixSize& A, const AutoOptions& choices, double vector) {
+  const double entries = A.entries * csr_entry_bytes(A);
+  if (may_make_strong_factors(choices)) return 5 * entries + 8 * vector + 130 * A.rows;
+  if (choices.preconditioner == "ilu") return 4 * entries + 8 * vector + 60 * A.rows;
+  return choices.preconditioner == "amg" ? 4 * entries + 8 * vector : 0;
 }
 
 }  // namespace
 
 io::MemoryNeed memory_to_describe(const Device& device) {
   // The file's entries are kept for the plot, and planning a solve looks at a copy of A.
-  return [=](const io::MatrixSize& A) { return peak(device, A, {2, input_bytes(A), A.rows * 10}); };
+  return [=](const io::MatrixSize& A) { return peak(device, A, {3, input_bytes(A), A.rows * 10}); };
 }
 
 io::MemoryNeed memory_to_multiply(const Device& device, const Request& request,
@@ -83,10 +95,8 @@ io::MemoryNeed memory_to_solve(const Device& device, const Request& request,
     // Every solve first looks at a copy of A.
     const int copies = std::max(copies_for(request), 2);
     const double solving = (vectors_of(choices) + preconditioner + 1) * vector;
-    // Multigrid and factors of level 0 peak in their set-up, and keep about half of that.
-    const double set_up = choices.preconditioner == "amg" || choices.preconditioner == "ilu"
-                              ? 3 * A.entries * csr_entry_bytes(A) + 8 * vector
-                              : 0;
+    // A set-up keeps about half of its peak.
+    const double set_up = set_up_bytes(A, choices, vector);
     return std::max({peak(device, A, {copies, given, 3 * vector}),
                      peak(device, A, {1, given, set_up + 2 * vector}),
                      peak(device, A, {1, given + vector, solving + set_up / 2})});
@@ -96,24 +106,20 @@ io::MemoryNeed memory_to_solve(const Device& device, const Request& request,
 void fit_choices_to_memory(const Device& device, const io::MatrixSize& A, bool has_complex_vector,
                            Request& request) {
   AutoOptions& choices = request.solver.choices;
-  const auto room_with = [&](std::optional<Method> method, const std::optional<std::string>& name) {
+  const auto room_with = [&](std::optional<Method> method) {
     Request other = request;
     other.solver.choices.method = method;
-    other.solver.choices.preconditioner = name;
     return io::usable_memory() - memory_to_solve(device, other, has_complex_vector)(A);
   };
-  if (!choices.preconditioner && room_with(choices.method, "amg") < 0)
-    choices.preconditioner = "jacobi";
-  const std::string largest = choices.preconditioner.value_or("amg");
-  while (!choices.method && choices.gmres.restart > 1 && room_with(Method::gmres, largest) < 0)
+  if (!choices.preconditioner && room_with(choices.method) < 0) choices.preconditioner = "jacobi";
+  while (!choices.method && choices.gmres.restart > 1 && room_with(Method::gmres) < 0)
     choices.gmres.restart /= 2;
 
   // Factors with a drop tolerance grow on the host, and are then copied.
-  const double fitting = room_with(choices.method, largest) / (3 * csr_entry_bytes(A));
-  const bool has_strong_factors =
-      !choices.preconditioner || choices.preconditioner_options.drop_tolerance;
-  if (has_strong_factors && fitting < PreconditionerOptions::usual_most_entries(A.entries))
-    choices.preconditioner_options.max_fill = std::max(fitting / std::max(A.entries, 1.0), 1.0);
+  const double fitting = room_with(choices.method) / (3 * csr_entry_bytes(A));
+  if (may_make_strong_factors(choices) &&
+      fitting < PreconditionerOptions::usual_most_entries(A.entries))
+    choices.preconditioner_options.max_fill = 1 + std::max(fitting, 0.0) / std::max(A.entries, 1.0);
 }
 
 io::MemoryNeed memory_to_bench(const Device& device, const Request& request) {

@@ -123,11 +123,11 @@ class Preconditioner(DeviceOperator):
 
 class _BlockDiagonal(Preconditioner):
     def __init__(self, parts: list[Preconditioner]) -> None:
-        size = sum(part.shape[0] for part in parts)
-        DeviceOperator.__init__(self, value_type(*types_of(*parts)), (size, size))
-        self._parts, self.device, self._by_type = parts, parts[0].device, {}
-        if any(part.device.name != self.device.name for part in parts):
+        if any(part.device.name != parts[0].device.name for part in parts):
             raise ValueError(f"the parts are on {sorted({part.device.name for part in parts})}")
+        size = sum(part.shape[0] for part in parts)
+        super(Preconditioner, self).__init__(value_type(*types_of(*parts)), (size, size))
+        self._parts, self.device, self._by_type = parts, parts[0].device, {}
 
     def refresh(self, A: Any) -> None:
         raise ValueError("the parts of a block_diagonal have matrices of their own; refresh each")
@@ -160,7 +160,15 @@ def preconditioner(
 
     def make(own: _native.Device, A: _native.Operator) -> _native.Preconditioner:
         return _native.named_preconditioner(
-            own, name, A, block_size, exported(modes), full_precision, drop_tolerance, max_fill, allow_cholesky
+            own,
+            name,
+            A,
+            block_size,
+            exported(modes),
+            full_precision,
+            drop_tolerance,
+            max_fill,
+            allow_cholesky,
         )
 
     return Preconditioner(matrix, place, make)
@@ -196,7 +204,12 @@ def amg(
     from A. The levels are in single precision, unless `full_precision` is set.
     """
     return preconditioner(
-        "amg", A, block_size=block_size or 0, near_null_space=near_null_space, full_precision=full_precision, device=device
+        "amg",
+        A,
+        block_size=block_size or 0,
+        near_null_space=near_null_space,
+        full_precision=full_precision,
+        device=device,
     )
 
 
@@ -217,7 +230,13 @@ def ilu(
     over `max_fill` times the entries of A.
     """
     return preconditioner(
-        "ilu", A, block_size=block_size or 0, drop_tolerance=drop_tolerance, max_fill=max_fill, allow_cholesky=allow_cholesky, device=device
+        "ilu",
+        A,
+        block_size=block_size or 0,
+        drop_tolerance=drop_tolerance,
+        max_fill=max_fill,
+        allow_cholesky=allow_cholesky,
+        device=device,
     )
 
 

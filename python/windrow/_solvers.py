@@ -262,7 +262,9 @@ def solve(
     The report's `attempts` say what it tried, and why. Elasticity is solved faster with its
     `rigid_body_modes` as `near_null_space`. The other options are those of `Solver.solve`.
     """
-    solver = Solver("auto", A, near_null_space=near_null_space, block_size=block_size, device=device)
+    solver = Solver(
+        "auto", A, near_null_space=near_null_space, block_size=block_size, device=device
+    )
     return solver.solve(b, x0, **options)
 
 
@@ -275,7 +277,7 @@ def minres(
     device: Device | str | None = None,
     **options: Any,
 ) -> tuple[Array, SolveReport]:
-    """One solve with a Hermitian matrix and a definite M. The options are those of `Solver.solve`."""
+    """One solve with a Hermitian A and a definite M. The options are those of `Solver.solve`."""
     return Solver("minres", A, M, device=device).solve(b, x0, **options)
 
 

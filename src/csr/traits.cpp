@@ -108,6 +108,22 @@ Traits traits_of(const Executor& exec, const CsrRows<W>& A, double precision) {
           std::move(largest)};
 }
 
+template <class Executor, class W>
+std::int64_t count_uniform_layers(const Executor& exec, const CsrRows<W>& A) {
+  constexpr std::int64_t fewest_layers = 8;  // A scattered numbering seems to have two or three.
+  const auto is_unlike_first = [=] WINDROW_LAMBDA(std::int64_t row) {
+    return !is_zero(A.values[A.find(row, row)] - A.values[A.find(0, 0)]);
+  };
+  if (exec.sum(A.rows, is_unlike_first) > 0) return 0;
+  // Rows in the middle have no links that wrap around a periodic grid.
+  const auto reach = [=] WINDROW_LAMBDA(std::int64_t i) {
+    const std::int64_t row = A.rows / 2 - i;
+    return A.columns[A.end(row) - 1] - row;
+  };
+  const std::int64_t layers = A.rows / larger<std::int64_t>(exec.maximum(A.rows / 4, reach), 1);
+  return layers >= fewest_layers ? layers : 0;
+}
+
 /// Of a row of blocks, without the one on the diagonal, which says nothing.
 struct BlockFill {
   int entries;
@@ -186,6 +202,7 @@ std::int64_t fingerprint(const Executor& exec, const Pattern& pattern) {
 }
 
 WINDROW_COMPILE_FOR_DOUBLES(traits_of)
+WINDROW_COMPILE_FOR_DOUBLES(count_uniform_layers)
 WINDROW_COMPILE(find_block_size<Here>)
 WINDROW_COMPILE(fingerprint<Here>)
 

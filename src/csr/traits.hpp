@@ -32,6 +32,11 @@ struct Traits {
 template <class Executor, class W>
 Traits traits_of(const Executor& exec, const CsrRows<W>& A, double precision);
 
+/// If A looks like a stencil with one diagonal value on a grid that is numbered layer by layer: how
+/// many layers there are. Otherwise 0. Every row must have its diagonal entry.
+template <class Executor, class W>
+std::int64_t count_uniform_layers(const Executor& exec, const CsrRows<W>& A);
+
 /// The size of square blocks that are nearly full, or 1.
 template <class Executor>
 int find_block_size(const Executor& exec, const Pattern& A);

@@ -122,7 +122,8 @@ TEST_F(Command, FailsWithAStatusAndACause) {
 
 TEST_F(Command, ReadsEveryWholeNumberAsDecimal) {
   const auto iterations = [](const std::string& options) {
-    const Outcome outcome = run("windrow solve poisson2d:16 --json " + options);
+    const Outcome outcome =
+        run("windrow solve poisson2d:16 --json --preconditioner jacobi " + options);
     return nlohmann::json::parse(outcome.out).at("iterations");
   };
   EXPECT_EQ(iterations("--max-iterations 010"), 10);
@@ -217,6 +218,21 @@ TEST_F(Command, InfoDescribesTheMatrix) {
   EXPECT_TRUE(contains(output_of("windrow info C"), "Field                 complex\n"));
 }
 
+TEST_F(Command, InfoSaysWhatASolveWouldChoose) {
+  const auto info = [](const std::string& matrix) {
+    return nlohmann::json::parse(output_of("windrow info --json " + matrix));
+  };
+  const auto elastic = info("tet-elastic:16");
+  EXPECT_EQ(elastic.at("symmetry"), "symmetric");
+  EXPECT_EQ(elastic.at("block_size"), 3);
+  EXPECT_EQ(elastic.at("method"), "cg");
+  EXPECT_EQ(elastic.at("preconditioner"), "amg");
+  save("A", "%%MatrixMarket matrix array real general\n2 2\n0\n-1\n1\n0\n");
+  EXPECT_EQ(info("A").at("zero_diagonals"), 2);
+  EXPECT_EQ(info("A").at("method"), "bicgstab");
+  EXPECT_FALSE(info("R").contains("method"));  // It is not square.
+}
+
 /// A diagonal of 100 different values, and one stray entry in the corner below it.
 const char* save_odd_diagonal() {
   std::string text = diagonal_matrix(100) + "100 1 7\n";
@@ -231,8 +247,8 @@ TEST_F(Command, InfoGivesEachEncodingsShare) {
             nlohmann::json::parse(R"([{"name": "diagonals", "rows": 99, "entries": 99},
                                       {"name": "32-bit columns", "rows": 1, "entries": 2}])"));
   EXPECT_TRUE(contains(output_of(command),
-                       "Share of entries      98.0% diagonals\n"
-                       "                      2.0% 32-bit columns\n"));
+                       "Share of entries       98.0% diagonals\n"
+                       "                       2.0% 32-bit columns\n"));
   EXPECT_TRUE(contains(output_of("windrow info poisson3d:20"), "100.0% diagonals, constant\n"));
 }
 

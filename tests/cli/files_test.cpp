@@ -84,7 +84,7 @@ TEST_F(CommandFiles, ANullSpaceMayBeNpy) {
   save("b", "1\n-1\n");
   save("halves", "1\n0.5\n");
   output_of("windrow multiply A.svg halves -o ones.npy");
-  output_of("windrow solve singular b --null-space ones.npy -o x");
+  output_of("windrow solve singular b --null-space ones.npy --preconditioner none -o x");
   EXPECT_EQ(contents("x"), column("real", {"0.5", "-0.5"}));
 }
 
@@ -103,14 +103,15 @@ TEST_F(CommandFiles, ASolveThatGainedNothingKeepsAnEarlierX) {
   };
   for (const char* arguments :
        {"A.svg --max-iterations 0", "A.svg --max-iterations 0 --guess b.svg", "A.svg nan",
-        "A.svg --guess nan", "hollow --preconditioner jacobi", "hollow --method bicgstab"}) {
+        "A.svg --guess nan", "hollow --preconditioner jacobi",
+        "hollow --method bicgstab --preconditioner none"}) {
     SCOPED_TRACE(arguments);
     save("x", "earlier");
     EXPECT_FALSE(writes_x(arguments));
     EXPECT_EQ(contents("x"), "earlier");
   }
   EXPECT_TRUE(contains(run("windrow solve A.svg nan -o x").out, "the old file stays"));
-  EXPECT_TRUE(writes_x("poisson2d:10 --max-iterations 10"));
+  EXPECT_TRUE(writes_x("poisson2d:10 --preconditioner jacobi --max-iterations 10"));
   EXPECT_NE(contents("x"), "earlier");
   fs::remove("x");
   EXPECT_TRUE(writes_x("A.svg --max-iterations 0"));

@@ -47,9 +47,11 @@ const std::vector<std::string> commands = {
     "multiply",
     "multiply --transpose",
     "multiply --block 1x1",
-    "solve --json --max-iterations 2 --method cg",
-    "solve --json --max-iterations 2 --method bicgstab",
-    "solve --json --max-iterations 6 --method gmres --restart 5"};
+    "solve --json --max-iterations 2 --preconditioner jacobi --method cg",
+    "solve --json --max-iterations 2 --preconditioner none --method bicgstab",
+    "solve --json --max-iterations 6 --preconditioner none --method gmres --restart 5",
+    "solve --json --max-iterations 2 --preconditioner ilu",
+    "solve --json --max-iterations 2 --preconditioner ilu --drop-tolerance 1"};
 
 void expect_needs_near_peaks(std::int64_t rows, std::int64_t entries) {
   for (const std::string field : {"real", "complex"}) {
@@ -83,20 +85,26 @@ TEST_F(CommandMemory, ForBlockJacobi) {
 }
 
 TEST_F(CommandMemory, ForGeneratedProblems) {
+  const std::string solve = "solve --json --max-iterations 2 --preconditioner ";
   for (const std::string family : {"poisson3d", "stencil7"}) {
-    for (const char* command : {"multiply", "solve --json --max-iterations 2"}) {
+    for (const std::string& command : {std::string("multiply"), solve + "jacobi"}) {
       expect_need_near_peak(command, family + ":60", family + ":600");
     }
   }
+  expect_need_near_peak(solve + "amg", "poisson3d:60", "poisson3d:600");
 }
 
-TEST_F(CommandMemory, GmresIsNoLastResortIfItDoesNotFit) {
+TEST_F(CommandMemory, AnAutomaticSolveTakesWhatFits) {
+  const std::string mesh = "windrow solve poisson2d:800 --threads 1 --max-iterations 1 -o x";
+  EXPECT_TRUE(contains(run(mesh).out, "Preconditioner  amg"));
+  EXPECT_TRUE(contains(run("ulimit -d 170000; " + mesh).out, "Preconditioner  jacobi"));
+
   // BiCGStab breaks down at once, since b . A b is zero.
   save("A", "%%MatrixMarket matrix coordinate real skew-symmetric\n100000 100000 1\n2 1 1\n");
-  const std::string solve = "ulimit -d 400000; windrow solve A --threads 1 -o x --restart ";
-  EXPECT_TRUE(contains(run(solve + "5").out, "Method          gmres"));
-  EXPECT_TRUE(contains(run(solve + "1000").out, "Method          bicgstab"));
-  EXPECT_TRUE(contains(run(solve + "1000 --method gmres").err, "needs 0.8 GB"));
+  const std::string solve =
+      "ulimit -d 400000; windrow solve A --threads 1 -o x --preconditioner none --restart 1000";
+  EXPECT_TRUE(contains(run(solve).out, "Method          gmres"));
+  EXPECT_TRUE(contains(run(solve + " --method gmres").err, "needs 0.8 GB"));
 }
 
 }  // namespace

@@ -72,34 +72,69 @@ TEST_F(SolveCommand, ChoosesAMethodThatSuitsTheMatrix) {
       {"definite b --guess z", "cg", {1, 0, 2, 0}}};
   for (const auto& [arguments, method, x] : solves) {
     SCOPED_TRACE(arguments);
-    const Json report = solve(arguments);
+    const Json report = solve(arguments + " --preconditioner jacobi");
     EXPECT_EQ(report.at("method"), method);
     EXPECT_EQ(report.at("tried_first"), Json::array());
     EXPECT_EQ(report.at("preconditioner"), "jacobi");
     EXPECT_EQ(report.at("reason"), "converged");
     expect_x(x);
+    solve(arguments);
+    expect_x(x);
   }
 }
 
+TEST_F(SolveCommand, ChoosesAPreconditionerAndSaysWhy) {
+  const Json large = solve("tet-poisson:25");
+  EXPECT_EQ(large.at("method"), "cg");
+  EXPECT_EQ(large.at("preconditioner"), "amg");
+  EXPECT_TRUE(contains(large.at("why").get<std::string>(), "near-null vectors"));
+  EXPECT_EQ(large.at("attempts").size(), 1);
+
+  const Json hollow = solve("hollow");
+  EXPECT_EQ(hollow.at("preconditioner"), "ilu");
+  EXPECT_EQ(hollow.at("mended_pivots"), 0);
+  expect_x({0.5, 0.5});
+
+  save_matrix("singular", "real", 2, "1,2,2,4");
+  EXPECT_EQ(solve("singular", 1).at("reason"), "singular");
+}
+
+TEST_F(SolveCommand, FactorsFollowTheirDropTolerance) {
+  const std::string ilu = "poisson2d:30 --preconditioner ilu";
+  const Json level_zero = solve(ilu);
+  const Json strong = solve(ilu + " --drop-tolerance 1e-3");
+  EXPECT_EQ(level_zero.at("factor_entries"), level_zero.at("entries"));
+  EXPECT_GT(strong.at("factor_entries"), level_zero.at("factor_entries"));
+  EXPECT_LT(strong.at("iterations"), level_zero.at("iterations"));
+  EXPECT_EQ(solve(ilu + " --drop-tolerance 0").at("iterations"), 1);
+}
+
+TEST_F(SolveCommand, BlockJacobiFindsTheBlocks) {
+  const std::string elastic = "tet-elastic:5 --preconditioner ";
+  const Json found = solve(elastic + "block-jacobi");
+  EXPECT_EQ(found.at("residual"), solve(elastic + "block-jacobi --block 3x3").at("residual"));
+  EXPECT_NE(found.at("residual"), solve(elastic + "jacobi").at("residual"));
+}
+
 TEST_F(SolveCommand, GoesOnWithAnotherMethodUnlessOneIsNamed) {
-  const Json report = solve("indefinite");
+  const std::string indefinite = "indefinite --preconditioner jacobi";
+  const Json report = solve(indefinite);
   EXPECT_EQ(report.at("tried_first"), Json::array({"cg"}));
-  EXPECT_EQ(report.at("method"), "bicgstab");
+  EXPECT_EQ(report.at("method"), "minres");
   expect_x({-5. / 7, -4. / 7});
-  EXPECT_TRUE(contains(output_of("windrow solve indefinite -o x"), "Tried first     cg, "));
-  EXPECT_EQ(solve("indefinite --method cg", 1).at("reason"), "indefinite");
+  EXPECT_TRUE(contains(output_of("windrow solve -o x " + indefinite), "Tried first     cg with "));
+  EXPECT_EQ(solve(indefinite + " --method cg", 1).at("reason"), "indefinite");
 
   // BiCGStab's first step divides by b . A b, which is zero here.
   save_matrix("skew", "real", 2, "0,-1,1,0");
-  EXPECT_EQ(solve("skew").at("tried_first"), Json::array({"bicgstab"}));
+  EXPECT_EQ(solve("skew --preconditioner none").at("tried_first"), Json::array({"bicgstab"}));
   expect_x({-1, 1});
-  EXPECT_EQ(solve("skew --method bicgstab", 1).at("reason"), "breakdown");
+  EXPECT_EQ(solve("skew --preconditioner none --method bicgstab", 1).at("reason"), "breakdown");
 }
 
 TEST_F(SolveCommand, SaysWhereTheDiagonalIsZero) {
-  EXPECT_TRUE(contains(output_of("windrow solve hollow -o x"),
-                       "none, since row 2 has a zero on the diagonal"));
-  expect_x({0.5, 0.5});
+  EXPECT_TRUE(contains(run("windrow solve hollow --preconditioner jacobi -o x").out,
+                       "jacobi, but row 2 has a zero on the diagonal"));
   const Json report = solve("hollow --preconditioner jacobi", 1);
   EXPECT_EQ(report.at("reason"), "zero_diagonal");
   EXPECT_EQ(report.at("singular_row"), 2);
@@ -110,7 +145,7 @@ TEST_F(SolveCommand, SaysWhereTheDiagonalIsZero) {
 }
 
 TEST_F(SolveCommand, ReportsTheTrueResidualOfTheXThatItWrites) {
-  const Json report = solve("poisson2d:10 --max-iterations 3", 1);
+  const Json report = solve("poisson2d:10 --preconditioner jacobi --max-iterations 3", 1);
   EXPECT_EQ(report.at("converged"), false);
   EXPECT_EQ(report.at("reason"), "iteration_limit");
   EXPECT_EQ(report.at("iterations"), 3);
@@ -124,7 +159,7 @@ TEST_F(SolveCommand, ReportsTheTrueResidualOfTheXThatItWrites) {
 
 TEST_F(SolveCommand, FollowsItsTolerancesGuessAndRestart) {
   const auto iterations = [](const std::string& options) {
-    return solve("poisson2d:16 " + options).at("iterations").get<int>();
+    return solve("poisson2d:16 --preconditioner jacobi " + options).at("iterations").get<int>();
   };
   EXPECT_LT(iterations("--rtol 0.0625"), iterations(""));
   EXPECT_EQ(iterations("--rtol 0.0625"), iterations("--rtol 0 --atol 1"));
@@ -159,11 +194,11 @@ TEST_F(SolveCommand, ShowsProgressOnlyOnATerminal) {
   // It is still far from done when it is stopped.
   const std::string slow =
       "timeout 3 windrow solve poisson2d:200 --method gmres --restart 1 "
-      "--max-iterations 10000000 --rtol 0 --threads 1 -o x";
+      "--preconditioner jacobi --max-iterations 10000000 --rtol 0 --threads 1 -o x";
   const Terminal terminal;
   if (!terminal.open()) GTEST_SKIP() << "this system has no pseudo-terminals";
   run(slow + " 2>quiet & " + slow + " 2>" + terminal.path() + "; wait");
-  EXPECT_TRUE(contains(terminal.shown(), "\r\x1b[KSolving with gmres: iteration "));
+  EXPECT_TRUE(contains(terminal.shown(), "\r\x1b[KSolving: iteration "));
   EXPECT_EQ(contents("quiet"), "");
 }
 
@@ -182,7 +217,7 @@ TEST_F(SolveCommand, PlotsAnySolveInASmallFile) {
   save("huge", "inf\n1\n");
   for (const std::string arguments :
        {"definite zero", "definite huge", "indefinite --rtol 0",
-        "poisson2d:40 --method gmres --restart 1 --max-iterations 5000"}) {
+        "poisson2d:40 --preconditioner jacobi --method gmres --restart 1 --max-iterations 5000"}) {
     SCOPED_TRACE(arguments);
     std::filesystem::remove("p.svg");
     run("windrow solve " + arguments + " --plot p.svg");
@@ -209,9 +244,10 @@ TEST_F(SolveCommand, RefusesBadInputBeforeWritingAnything) {
       {"solve none --atol inf", 2, "--atol is 'inf'"},
       {"solve none --max-iterations -1", 2, "--max-iterations is '-1'"},
       {"solve none --restart 0", 2, "from 1 to 1000"},
-      {"solve none --method lu", 2, "must be one of cg, bicgstab, gmres"},
-      {"solve none --preconditioner ilu", 2, "must be one of none, jacobi, block-jacobi"},
-      {"solve none --preconditioner block-jacobi", 2, "as in --block 3x3"},
+      {"solve none --method lu", 2, "must be one of auto, cg, bicgstab, gmres, minres"},
+      {"solve none --preconditioner sor", 2, "must be one of auto, none, jacobi, block-jacobi"},
+      {"solve none --drop-tolerance 0", 2, "needs --preconditioner ilu"},
+      {"solve none --preconditioner ilu --drop-tolerance -1", 2, "--drop-tolerance is '-1'"},
       {"solve definite --preconditioner block-jacobi --block 200x1", 2, "from 1 to 128"},
       {"solve definite - --guess -", 2, "b and the guess cannot both come from standard input"},
       {"solve none --plot x", 2, "ends in .svg"},
@@ -231,7 +267,7 @@ TEST_F(SolveCommand, MultigridTakesTheModesOfAGeneratedProblemOrOfAFile) {
 
   for (const auto& [arguments, phrase] :
        {std::pair{"--preconditioner amg --near-null-space one", "one has 1944 rows"},
-        {"--near-null-space one", "needs --preconditioner amg"},
+        {"--preconditioner ilu --near-null-space one", "needs --preconditioner amg"},
         {"--null-space one -o one", "the null space"}}) {
     const Outcome refused = run(std::string("windrow solve poisson2d:9 ") + arguments);
     EXPECT_EQ(refused.status, 2);

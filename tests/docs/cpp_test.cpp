@@ -140,9 +140,28 @@ void expect_solution(const Doubles& found, const Doubles& exact) {
   for (std::size_t i = 0; i < exact.size(); ++i) EXPECT_NEAR(found[i], exact[i], 1e-7);
 }
 
-TEST_F(Manual, Solvers) {
+TEST_F(Manual, AutomaticSolve) {
   const Doubles b{0, 5};
-#include "solvers/solvers.inc"
+#include "solvers/the-automatic-solve.inc"
+  expect_solution(x, {1, 2});
+}
+
+TEST_F(Manual, Factors) {
+  const Doubles b{0, 5};
+#include "factors/incomplete-factors.inc"
+  EXPECT_EQ(report.iterations, 1);
+  expect_solution(x, {1, 2});
+}
+
+TEST_F(Manual, TriangularSolve) {
+  const Doubles b{2, 5};
+#include "factors/triangular-solves.inc"
+  expect_solution(x, {1, 2});
+}
+
+TEST_F(Manual, Methods) {
+  const Doubles b{0, 5};
+#include "solvers/methods.inc"
   EXPECT_TRUE(report.converged());
   expect_solution(x, {1, 2});
 }

@@ -143,8 +143,8 @@ def test_a_long_solve_lets_other_threads_run_and_ctrl_c_stops_it(lib):
 
 def test_bad_input_is_named(random):
     S = random.definite(4)
-    with pytest.raises(ValueError, match="'minres'"):
-        windrow.Solver("minres", S)
+    with pytest.raises(ValueError, match="'qmr'"):
+        windrow.Solver("qmr", S)
     with pytest.raises(ValueError, match="b has 5"):
         windrow.cg(S, np.ones(5))
     with pytest.raises(ValueError, match="must be a vector"):

@@ -168,9 +168,11 @@ TEST(Automatic, TakesACallbackAZeroAndANaN) {
 // Large systems, which would take minutes on the emulator.
 
 TEST(LargeAutomatic, StartsWithWhatSuitsAMesh) {
-  for (const auto& [A, only] : {std::pair{diffusion(101), "cg amg"},
+  for (const auto& [A, only] : {std::pair{diffusion(101), "cg none"},
+                                {diffusion(129), "cg amg"},
+                                {diffusion(101, [](int i, int) { return 1 + i % 3; }), "cg amg"},
                                 {shifted(diffusion(101), 4), "cg jacobi"},
-                                {convection(101, 1), "bicgstab amg"},
+                                {convection(129, 1), "bicgstab amg"},
                                 {stokes(60), "minres amg"},
                                 {laplacian<double>(11'000, 1, 1e-6), "cg ilu"}}) {
     const SolveReport report = report_for(A);

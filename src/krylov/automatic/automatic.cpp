@@ -162,6 +162,7 @@ class Automatic final : public detail::SolverState<T> {
       return (done * work >= of_next / 8 || done > left) &&
              (to_go * work > of_next || to_go > left);
     };
+    if (done < (*ladder_)[step_.rung].patience) return false;
     if (!is_last_resort_) {
       if (const std::optional<bool> loses = ladder_->ask_about_next(step_.rung, loses_to))
         return *loses;

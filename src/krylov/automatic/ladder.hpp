@@ -101,6 +101,8 @@ class Ladder {
     dispatch(device_, [&](const auto& exec) {
       found.traits =
           sparse::traits_of(exec, entries.values.view(), std::numeric_limits<RealOf<T>>::epsilon());
+      if (found.is_large() && found.traits->dominant == found.rows)
+        found.uniform_layers = sparse::count_uniform_layers(exec, entries.values.view());
       if (found.block_size == 0)
         found.block_size = given != 0 || map.block_height() > 1
                                ? 1

@@ -47,10 +47,18 @@ void add_cheap_rungs(const Findings& A, const AutoOptions& options, std::vector<
   const bool starts_with_multigrid = suits_multigrid && (is_derivative || has_modes);
 
   if (starts_with_multigrid) {
+    // Such a stencil takes about three iterations for each layer, and multigrid as long as 400.
+    if (const auto layers = static_cast<double>(A.uniform_layers); layers > 0 && layers <= 128) {
+      rungs.push_back({.kind = Kind::named,
+                       .preconditioner = "none",
+                       .why = "a uniform grid of this width takes few and cheap iterations",
+                       .methods = {methods_for(A).front()},
+                       .patience = 4 * layers});
+    }
     rungs.push_back(
         {Kind::named, "amg",
          has_modes ? "it has near-null vectors" : "its rows add up to about zero, as on a mesh",
-         methods_for(A)});
+         methods_for(A), 200 * pass});
     if (traits.is_hermitian) return;  // Factors of level 0 would hardly do better.
   } else if (A.is_large() && traits.is_hermitian && !A.may_be_definite() &&
              2 * (traits.positive + traits.negative) > A.rows) {

@@ -21,6 +21,7 @@ struct Findings {
   std::int64_t entries = 0;
   std::optional<sparse::Traits> traits = {};  ///< A callback has none.
   int block_size = 1;
+  std::int64_t uniform_layers = 0;  ///< If A is a large stencil whose diagonal dominates.
 
   /// Complete factors of a smaller matrix take no more than seconds.
   bool is_large() const { return rows > 10'000; }
@@ -39,6 +40,8 @@ struct Rung {
   /// For its set-up and its iterations, if it suits A. For complete factors, that of their order.
   double work = 0;
   double drop_tolerance = 0;
+  /// So many iterations are not judged, since the residual is known to start on a plateau.
+  double patience = 0;
 
   bool is_complete() const { return kind == Kind::threshold && drop_tolerance == 0; }
 };
