@@ -206,6 +206,37 @@ def amg() -> Table:
     }
 
 
+def ilu() -> Table:
+    results = load("h200-ilu")
+
+    def milliseconds(key: str) -> Column:
+        return {case: time(r[key] / 1000) for case, r in results.items()}
+
+    set_up = {case: r["peer_setup_us"] / r["setup_us"] for case, r in results.items()}
+    set_up[MEAN] = statistics.geometric_mean(set_up.values())
+    return {
+        "Depth": {case: f"{r['depth']:,.0f}" for case, r in results.items()} | {MEAN: ""},
+        "Apply: µs": times(results),
+        "Apply: speed-up": speedups_and_mean(results),
+        "Set-up: ms": milliseconds("setup_us"),
+        "Set-up: speed-up": {case: ratio(value) for case, value in set_up.items()},
+        "Refresh: ms": milliseconds("refresh_us"),
+    }
+
+
+def automatic() -> Table:
+    real, large = load("cpu-automatic-real"), load("cpu-automatic-large")
+    mean = statistics.geometric_mean(speedup(r) for r in real.values() if r["peer"])
+    rows = real | {MEAN: {}} | large
+    return {
+        "Rows": {case: f"{r['rows']:,}" if r else "" for case, r in rows.items()},
+        "Ends with": {case: r["choice"] for case, r in rows.items() if r},
+        "ms": {case: time(r["ours_us"] / 1000) for case, r in rows.items() if r},
+        "Best peer": {case: r["peer"] for case, r in rows.items() if r},
+        "Speed-up": speedups(real | large) | {MEAN: ratio(mean)},
+    }
+
+
 def busy() -> Table:
     results = load("cpu-busy")
     return {"µs": times(results), "Speed-up over one thread": speedups(results)}
@@ -213,7 +244,7 @@ def busy() -> Table:
 
 TABLES: dict[str, Callable[[], Table]] = {
     table.__name__: table
-    for table in (sparse, real, setup, views, block, packed, vector, solve, amg, busy)
+    for table in (sparse, real, setup, views, block, packed, vector, solve, amg, ilu, automatic, busy)
 }
 
 
