@@ -227,7 +227,7 @@ def ilu() -> Table:
 def automatic() -> Table:
     real, large = load("cpu-automatic-real"), load("cpu-automatic-large")
     mean = statistics.geometric_mean(speedup(r) for r in real.values() if r["peer"])
-    rows = real | {MEAN: {}} | large
+    rows: dict[str, Result] = real | {MEAN: {}} | large
     return {
         "Rows": {case: f"{r['rows']:,}" if r else "" for case, r in rows.items()},
         "Ends with": {case: r["choice"] for case, r in rows.items() if r},
@@ -242,10 +242,8 @@ def busy() -> Table:
     return {"µs": times(results), "Speed-up over one thread": speedups(results)}
 
 
-TABLES: dict[str, Callable[[], Table]] = {
-    table.__name__: table
-    for table in (sparse, real, setup, views, block, packed, vector, solve, amg, ilu, automatic, busy)
-}
+SUITES = (sparse, real, setup, views, block, packed, vector, solve, amg, ilu, automatic, busy)
+TABLES: dict[str, Callable[[], Table]] = {table.__name__: table for table in SUITES}
 
 
 def markdown(table: Table) -> str:
