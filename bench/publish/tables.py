@@ -207,7 +207,7 @@ def amg() -> Table:
 
 
 def ilu() -> Table:
-    results = load("h200-ilu")
+    results = load("h100-ilu")
 
     def milliseconds(key: str) -> Column:
         return {case: time(r[key] / 1000) for case, r in results.items()}
