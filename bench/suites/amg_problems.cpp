@@ -62,7 +62,7 @@ std::optional<AmgSystem> without_b(const std::string& name) {
   if (data == nullptr || !std::filesystem::exists(std::filesystem::path(data) / "meshes"))
     return {};
   const ScratchFile file;
-  if (!output_of({"python3", WINDROW_BENCH_SOURCES "/suites/bracket.py",
+  if (!output_of({"python3", std::filesystem::path(WINDROW_BENCH_SOURCES) / "suites/bracket.py",
                   std::filesystem::path(data) / "meshes", name, file.path}))
     throw std::runtime_error("cannot assemble " + name + ", which needs python3 with SciPy");
   return AmgSystem::load(file.path);

@@ -32,7 +32,7 @@ constexpr std::array amg_cases{
     AmgCase{"jumps:160", "jumps:16", nullptr, false},
 };
 
-constexpr double tolerance = 1e-8;
+constexpr double solve_tolerance = 1e-8;
 
 double relative_residual(const AmgSystem& system, const std::vector<double>& x) {
   long double of_r = 0;
@@ -106,12 +106,12 @@ class TimedSolves {
  private:
   double solve_with(Solver<double>& solver) {
     return static_cast<double>(
-        solver.solve(b_, x_, {.rtol = tolerance, .start_from_zero = true}).iterations);
+        solver.solve(b_, x_, {.rtol = solve_tolerance, .start_from_zero = true}).iterations);
   }
 
   void check_x() const {
     const double residual = relative_residual(system_, x_.to_host());
-    if (!(residual <= tolerance))
+    if (!(residual <= solve_tolerance))
       throw std::runtime_error(fmt::format("Windrow is wrong: its residual is {:.3g}", residual));
   }
 
@@ -135,7 +135,7 @@ void time_cpu_peers([[maybe_unused]] const Run& run, const AmgSystem& system, Re
     for (std::string line; std::getline(lines, line);) {
       const auto found = nlohmann::json::parse(line);
       // Peers stop by their recurrence, whose residual drifts a little from the true one.
-      if (found["residual"] > 2 * tolerance) continue;
+      if (found["residual"] > 2 * solve_tolerance) continue;
       result.peers_us[found["peer"]] =
           found["setup_us"].get<double>() + found["solve_us"].get<double>();
       result.remark +=

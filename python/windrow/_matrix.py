@@ -221,4 +221,8 @@ class Matrix(DeviceOperator):
 
     def _operand_for(self, dtype: DType, device: Device) -> _native.Operand | None:
         """What can be multiplied by without Python, if anything."""
-        return self._operand if self._factor == 1 and self._transposes >= self._conjugates else None
+        return self._operand if self._is_native() else None
+
+    def _is_native(self) -> bool:
+        """The library has no operand for a multiple, or for a conjugate that is no transpose."""
+        return self._factor == 1 and self._transposes >= self._conjugates

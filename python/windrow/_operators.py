@@ -4,6 +4,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+import scipy.sparse
 
 from . import _native
 from ._arrays import Array, DType, Library, is_instance, library_of
@@ -16,6 +17,16 @@ from ._views import PackedView, SellView
 
 def analysed(A: Any, device: Device | str | None) -> Any:
     return Matrix(A, device) if is_sparse(A) else A
+
+
+def with_entries(A: Any, device: Device) -> Any:
+    """A copy as a Matrix, for what has entries but would be applied as a callback."""
+    if isinstance(A, Matrix):
+        return A if A._is_native() else Matrix(A.tocsr(), device)
+    if callable(A) or is_view(A) or not hasattr(A, "__dlpack__"):
+        return A
+    library = library_of(A)
+    return Matrix(scipy.sparse.csr_array(library.to_host(library.adopt(A))), device)
 
 
 def as_inverse(M: Any) -> Any:

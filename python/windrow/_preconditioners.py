@@ -1,7 +1,7 @@
 """The library's own preconditioners."""
 
 from collections.abc import Callable, Iterable
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, NoReturn, TypeAlias
 
 import numpy as np
 
@@ -100,6 +100,7 @@ class Preconditioner(DeviceOperator):
 
     def refresh(self, A: Any) -> None:
         """Takes the values that A has now. Every solver that has this preconditioner sees them."""
+        self._require_refreshable()
         A = _with_entries(A, self.device)
         if (given := value_type(*types_of(A))) != self.dtype:
             raise TypeError(f"A is {given}, but the preconditioner is {self.dtype}")
@@ -107,6 +108,14 @@ class Preconditioner(DeviceOperator):
         for dtype, preconditioner in list(self._by_type.items()):
             preconditioner.refresh(_native_operator(A, dtype, self.device))
         self._A = A
+
+    def _require_refreshable(self) -> None:
+        pass
+
+    def _rmatvec(self, x: Array) -> NoReturn:
+        raise NotImplementedError(
+            "a preconditioner has no transpose; make one of A.T, or use a method that needs none"
+        )
 
     def _apply_to_vector(self, call: Call, x: Array, y: Array) -> None:
         call.run(self._native_for(call.dtype).apply, call.library.export(x), call.library.export(y))
@@ -129,7 +138,7 @@ class _BlockDiagonal(Preconditioner):
         super(Preconditioner, self).__init__(value_type(*types_of(*parts)), (size, size))
         self._parts, self.device, self._by_type = parts, parts[0].device, {}
 
-    def refresh(self, A: Any) -> None:
+    def _require_refreshable(self) -> None:
         raise ValueError("the parts of a block_diagonal have matrices of their own; refresh each")
 
     def _native_for(self, dtype: DType) -> _native.Preconditioner:

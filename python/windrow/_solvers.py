@@ -13,7 +13,15 @@ from ._arrays import Array, DType
 from ._call import Call, columns_in_turn, exported, kind_of_number, wait_for_streams
 from ._devices import Device, private_device
 from ._matrix import Matrix
-from ._operators import analysed, as_inverse, is_operator, is_view, operator_of, types_of
+from ._operators import (
+    analysed,
+    as_inverse,
+    is_operator,
+    is_view,
+    operator_of,
+    types_of,
+    with_entries,
+)
 from ._preconditioners import Preconditioner, preconditioner
 
 
@@ -201,6 +209,8 @@ class Solver:
         They are those of A, a sparse matrix, or else those that the solver's Matrix has now.
         """
         with self._occupied():
+            if isinstance(self._M, Preconditioner):
+                self._M._require_refreshable()  # Before A is changed.
             if A is not None and A is not self._A:
                 if not isinstance(self._A, Matrix):
                     raise TypeError("only a Solver that was made from a matrix takes new values")
@@ -222,10 +232,11 @@ class Solver:
 
     def _native_for(self, call: Call, size: int) -> _native.Solver:
         key = _Setting(call.library.module, call.place, call.device, call.stream, call.dtype, size)
-        # A view's arrays may have changed since they were copied and checked.
-        is_stale = is_view(self._A) or is_view(self._M)
+        matrix = self._A if self._method is not None else with_entries(self._A, call.device)
+        # A view's arrays, and what was copied just now, may have changed since the last solve.
+        is_stale = is_view(self._A) or is_view(self._M) or matrix is not self._A
         if is_stale or self._made is None or self._made[0] != key:
-            kept: list[object] = []
+            kept: list[object] = [matrix]
             device = private_device(call.device, call.stream)
             if isinstance(self._M, Preconditioner):
                 M = self._M._native_for(call.dtype)
@@ -233,7 +244,7 @@ class Solver:
                 M = _native.general_preconditioner(operator_of(self._M, call, device, size, kept))
             else:
                 M = None
-            A = operator_of(self._A, call, device, size, kept)
+            A = operator_of(matrix, call, device, size, kept)
             if self._method is not None:
                 made = _native.make_solver(device, self._method, A, M, *self._basis)
             else:

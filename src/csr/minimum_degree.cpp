@@ -17,9 +17,13 @@ class EliminationGraph {
   using Index = std::int32_t;
 
  public:
-  EliminationGraph(const PatternRows& A, std::span<const Index> rows)
-      : nodes_(A.rows), with_degree_(A.rows + 1, none), left_(static_cast<Index>(A.rows)) {
-    link(A, rows);
+  EliminationGraph(const PatternRows& A, std::span<const Index> rows, Pivots pivots)
+      : with_degree_(A.rows + 1, none), left_(static_cast<Index>(A.rows)) {
+    // Each column is then a clique of its rows, as in COLAMD (Davis and others, 2004).
+    const Index first_column = pivots == Pivots::anywhere ? left_ : 0;
+    nodes_.resize(first_column + A.rows);
+    order_.nodes.resize(A.rows);
+    link(A, rows, first_column);
     // These would be looked at in every step. They come last, as they would anyway.
     const double dense = std::max(16.0, 10 * std::sqrt(static_cast<double>(A.rows)));
     for (Index i = 0; i < A.rows; ++i) {
@@ -29,8 +33,9 @@ class EliminationGraph {
       dense_.push_back(i);
       --left_;
     }
+    if (first_column > 0) make_cliques_of_columns(first_column, dense);
     for (auto i = static_cast<Index>(A.rows - 1); i >= 0; --i) {
-      if (nodes_[i].weight > 0) enlist(i, nodes_[i].length);
+      if (nodes_[i].weight > 0) enlist(i, first_degree(nodes_[i]));
     }
   }
 
@@ -68,24 +73,24 @@ class EliminationGraph {
     return {lists_.data() + node.first, static_cast<std::size_t>(node.length)};
   }
 
-  void link(const PatternRows& A, std::span<const Index> rows) {
+  void link(const PatternRows& A, std::span<const Index> rows, Index first_column) {
     const auto for_each_link = [&](const auto& visit) {
       for (Index i = 0; i < A.rows; ++i) {
         for (std::int64_t entry = A.begin(rows[i]), end = A.end(rows[i]); entry < end; ++entry) {
-          if (A.columns[entry] != i) visit(i, A.columns[entry]);
+          if (first_column + A.columns[entry] != i) visit(i, first_column + A.columns[entry]);
         }
       }
     };
-    std::vector<std::int64_t> ends(A.rows);
+    std::vector<std::int64_t> ends(nodes_.size());
     for_each_link([&](Index i, Index j) { ++ends[i], ++ends[j]; });
     std::int64_t total = 0;
     for (std::int64_t& end : ends) total += std::exchange(end, total);
     lists_.resize(total);
     for_each_link([&](Index i, Index j) { lists_[ends[i]++] = j, lists_[ends[j]++] = i; });
 
-    std::vector<Index> seen_by(A.rows, none);
+    std::vector<Index> seen_by(nodes_.size(), none);
     std::int64_t kept = 0;
-    for (std::int64_t i = 0, at = 0; i < A.rows; ++i) {
+    for (std::int64_t i = 0, at = 0; i < std::ssize(nodes_); ++i) {
       nodes_[i].first = kept;
       for (; at < ends[i]; ++at) {
         lists_[kept] = lists_[at];
@@ -94,6 +99,23 @@ class EliminationGraph {
       nodes_[i].length = static_cast<Index>(kept - nodes_[i].first);
     }
     lists_.resize(kept);
+  }
+
+  /// A dense column would link all rows, so it counts as absorbed.
+  void make_cliques_of_columns(Index first_column, double dense) {
+    for (Node& row : std::span(nodes_).first(first_column)) row.cliques = row.length;
+    for (Node& column : std::span(nodes_).subspan(first_column)) {
+      if (column.length > dense) column.parent = first_column;
+      for (const Index row : list_of(column)) column.degree += nodes_[row].weight;
+    }
+  }
+
+  Index first_degree(const Node& node) {
+    if (node.cliques == 0) return node.length;
+    std::int64_t degree = 0;
+    for (const Index c : list_of(node))
+      degree += nodes_[c].parent == none ? nodes_[c].degree - 1 : 0;
+    return static_cast<Index>(std::min<std::int64_t>(degree, left_ - 1));
   }
 
   void enlist(Index i, Index degree) {
@@ -124,9 +146,9 @@ class EliminationGraph {
     merge_twins();
 
     const auto members = list_of(pivot);
-    const auto merged =
-        std::ranges::remove_if(members, [&](Index i) { return nodes_[i].weight == 0; });
-    pivot.length -= static_cast<Index>(merged.size());
+    const auto is_merged = [&](Index i) { return nodes_[i].weight == 0; };
+    pivot.length = static_cast<Index>(std::remove_if(members.begin(), members.end(), is_merged) -
+                                      members.begin());
     pivot.degree = 0;
     for (const Index i : list_of(pivot)) pivot.degree += nodes_[i].weight;
     const Index weight = std::exchange(pivot.weight, 0);
@@ -238,12 +260,11 @@ class EliminationGraph {
       sizes[p] += weight;
       if (nodes_[p].parent != none) sizes[nodes_[p].parent] += sizes[p];
     }
-    order_.nodes.resize(nodes_.size());
-    auto end_of_roots = static_cast<Index>(nodes_.size() - dense_.size());
+    auto end_of_roots = static_cast<Index>(order_.nodes.size() - dense_.size());
     std::ranges::copy(dense_, order_.nodes.begin() + end_of_roots);
     std::vector<Index> ends(nodes_.size());
-    for (auto next = pivots_.rbegin(); next != pivots_.rend(); ++next) {
-      const auto [p, weight] = *next;
+    for (; !pivots_.empty(); pivots_.pop_back()) {
+      const auto [p, weight] = pivots_.back();
       Index& end = nodes_[p].parent != none ? ends[nodes_[p].parent] : end_of_roots;
       ends[p] = end - weight;
       end -= sizes[p];
@@ -266,8 +287,9 @@ class EliminationGraph {
 
 }  // namespace
 
-EliminationOrder minimum_degree_order(const PatternRows& A, std::span<const std::int32_t> rows) {
-  return EliminationGraph(A, rows).eliminate_all();
+EliminationOrder minimum_degree_order(const PatternRows& A, std::span<const std::int32_t> rows,
+                                      Pivots pivots) {
+  return EliminationGraph(A, rows, pivots).eliminate_all();
 }
 
 }  // namespace windrow::sparse

@@ -39,10 +39,10 @@ std::int64_t count_uniform_layers(const Executor& exec, const CsrRows<W>& A);
 
 /// The size of square blocks that are nearly full, or 1.
 template <class Executor>
-int find_block_size(const Executor& exec, const Pattern& A);
+int find_block_size(const Executor& exec, const Pattern& pattern);
 
 /// Almost surely another number for another pattern.
 template <class Executor>
-std::int64_t fingerprint(const Executor& exec, const Pattern& A);
+std::int64_t fingerprint(const Executor& exec, const Pattern& pattern);
 
 }  // namespace windrow::sparse

@@ -54,10 +54,17 @@ struct SquareBlock {
 
   WINDROW_INLINE N& at(int i, int j) const { return values[i * stride + j]; }
 
-  WINDROW_INLINE static void swap(N& a, N& b) {
-    const N old = a;
-    a = b;
-    b = old;
+  /// Part by part, since Clang copies a whole complex number through an AMD GPU's scratch memory.
+  template <class Number>
+  WINDROW_INLINE static void swap(Number& a, Number& b) {
+    if constexpr (is_complex<Number>) {
+      swap(a.re, b.re);
+      swap(a.im, b.im);
+    } else {
+      const Number old = a;
+      a = b;
+      b = old;
+    }
   }
 
   WINDROW_INLINE int largest_from(int k) const {

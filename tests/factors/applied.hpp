@@ -35,8 +35,7 @@ Factored<T> applied_everywhere(const TestMatrix<T>& host, const std::vector<T>& 
   };
   const Factored<T> expected = apply_on(Device::cpu(1, {.tuning = "isa=portable"}));
   // It reuses no memory, so that each array ends where a sanitizer can see it.
-  const Factored<T> found =
-      apply_on(test_device({.allocator = std::make_shared<CountingAllocator>()}));
+  Factored<T> found = apply_on(test_device({.allocator = std::make_shared<CountingAllocator>()}));
   EXPECT_TRUE(all_finite(found.z));
   EXPECT_TRUE(same_bits(found.z, expected.z));
   EXPECT_EQ(found.factors.mended_pivots, expected.factors.mended_pivots);

@@ -57,8 +57,8 @@ TEST(Threshold, SwapsColumnsWhereAPivotCancels) {
 TEST(Threshold, UsesCholeskyOnlyForADefiniteMatrix) {
   for_each_type([]<class T>() {
     for (const auto& [factor, shift] : {std::pair{1.0, 0.0}, {-1, 0}, {1, -1.1}}) {
-      const auto change = [factor = factor, shift = shift](int i, int j, double a) {
-        return factor * a + (i == j ? shift : 0);
+      const auto change = [times = factor, plus = shift](int i, int j, double a) {
+        return times * a + (i == j ? plus : 0);
       };
       const TestMatrix<T> A = in_type<T>(changed(diffusion(on_gpu() ? 8 : 14), change));
       const std::vector<T> b = image_of_random(A);
@@ -104,6 +104,29 @@ TEST(CpuThreshold, TradesEntriesForIterationsWithinTheLimitOfFill) {
     EXPECT_GT(limited.entries, A.entries());
     EXPECT_GT(limited.drop_tolerance, 0);
   }
+}
+
+TEST(Threshold, CompleteFactorsKeepTheGrowthOfTheInverse) {
+  TestMatrix<double> A = diagonal_matrix(std::vector<double>(100, 1));
+  for (int i = 1; i < A.rows; ++i) A.entries.push_back({i - 1, i, -2});
+  std::vector<double> b(A.rows, -1);
+  b.back() = 1;
+  EXPECT_EQ(factored(A, b, {.drop_tolerance = 0}).z, std::vector<double>(A.rows, 1));
+}
+
+TEST(Threshold, KeepsAPivotThatOnlyDoublePrecisionResolves) {
+  const TestMatrix<float> A = dense<float>({{1, 2}, {1, 2 + 0x1p-21F}});
+  EXPECT_EQ(factored<float>(A, {1, 1}, {.drop_tolerance = 0}).factors.mended_pivots, 0);
+}
+
+TEST(CpuThreshold, FindsAnotherOrderIfSwapsSpoilTheFirst) {
+  const TestMatrix<double> plain = diffusion(70);
+  const TestMatrix<double> waves =
+      changed(plain, [](int i, int j, double a) { return i == j ? 1e-3 : a; });
+  const std::vector<double> b = image_of_random(waves);
+  const Factored<double> found = factored(waves, b, {.drop_tolerance = 0});
+  EXPECT_LT(relative_residual(waves, b, found.z), 1e-9);
+  EXPECT_LT(found.factors.entries, 4 * factored(plain, b, {.drop_tolerance = 0}).factors.entries);
 }
 
 TEST(CpuThreshold, PutsADenseRowLast) {

@@ -47,10 +47,11 @@ TEST(Multigrid, HasTheBitsOfOneThreadOnRandomMatrices) {
     SCOPED_TRACE(seed);
     Random random(seed);
     const int block_size = random.among({1, 1, 2, 5});
-    std::vector<int> lengths(block_size * random.between(1, 150 / block_size));
+    const int rows = block_size * random.between(1, 150 / block_size);
+    std::vector<int> lengths(rows);
     for (int& length : lengths)
-      length = random.between(0, std::min<int>(random.one_in(30) ? 150 : 5, std::ssize(lengths)));
-    TestMatrix<double> A = random.matrix<double>(lengths, std::ssize(lengths));
+      length = random.between(0, std::min(random.one_in(30) ? 150 : 5, rows));
+    TestMatrix<double> A = random.matrix<double>(lengths, rows);
     if (random.one_in(2))
       std::ranges::copy(A.transposed(false).entries, std::back_inserter(A.entries));
     for (int row = 0; row < A.rows; ++row) A.entries.push_back({row, row, 20.0 + lengths[row]});

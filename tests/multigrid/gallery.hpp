@@ -70,7 +70,8 @@ inline TestMatrix<double> convection(int side, double peclet) {
   TestMatrix<double> A = diffusion(side);
   for (int i = 0; i < A.rows; ++i) {
     const double x = 2.0 * (i % side + 1) / (side + 1) - 1;
-    const double y = 2.0 * (i / side + 1) / (side + 1) - 1;
+    const int line = i / side;
+    const double y = 2.0 * (line + 1) / (side + 1) - 1;
     const auto blow = [&](double speed, int along, int step) {
       const int back = speed > 0 ? -1 : 1;
       A.entries.push_back({i, i, peclet * std::abs(speed)});
@@ -78,7 +79,7 @@ inline TestMatrix<double> convection(int side, double peclet) {
         A.entries.push_back({i, i + back * step, -peclet * std::abs(speed)});
     };
     blow(y * (1 - x * x), i % side, 1);
-    blow(-x * (1 - y * y), i / side, side);
+    blow(-x * (1 - y * y), line, side);
   }
   return A.merged();
 }

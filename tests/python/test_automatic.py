@@ -35,7 +35,7 @@ def test_a_solver_keeps_its_choice_for_new_values(random):
 
 def test_a_singular_system_is_named(random):
     S = random.matrix(60, 60).tolil()
-    S[7] = S[3] + S[4]
+    S[[7], :] = S[[3], :] + S[[4], :]
     x, report = windrow.solve(S, random.array(60))
     assert report.reason == "singular" and report.hint and np.isfinite(x).all()
 
@@ -47,6 +47,25 @@ def test_a_function_needs_no_entries(random):
     assert_allclose(S @ x, b, atol=1e-6)
     with pytest.raises(TypeError, match="chooses M itself"):
         windrow.Solver("auto", S, "jacobi")
+
+
+def test_dense_arrays_and_multiples_have_entries(lib, random):
+    S, b = random.matrix(60, 60)[::-1].sorted_indices(), random.array(60)
+    for A in lib.array(-S.toarray()), -windrow.Matrix(lib.sparse(S)):
+        x, report = windrow.solve(A, lib.array(b))
+        assert report.attempts[-1].preconditioner == "ilu"
+        assert_allclose(S @ lib.host(x), -b, atol=1e-6)
+
+
+def test_a_refused_refresh_changes_nothing(random):
+    S, b = random.definite(30), random.array(30)
+    M = windrow.block_diagonal([windrow.jacobi(S)])
+    solver = windrow.Solver("cg", S, M)
+    with pytest.raises(ValueError, match="refresh each"):
+        solver.refresh(2 * S)
+    assert_allclose(S @ solver.solve(b)[0], b, atol=1e-6)
+    with pytest.raises(NotImplementedError, match="no transpose"):
+        M.T @ b
 
 
 def test_minres_solves_what_cg_cannot(lib, random):

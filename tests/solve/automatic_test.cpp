@@ -199,6 +199,27 @@ TEST(LargeAutomatic, MovesOnEarlyAndShowsTheMonitorOneSolve) {
             StopReason::cancelled);
 }
 
+TEST(LargeAutomatic, IsNotMisledByTheRowsOfAPenalty) {
+  for (const TestMatrix<double>& plain : {shifted(diffusion(101), -0.5), stokes(60)}) {
+    const TestMatrix<double> A =
+        changed(plain, [](int i, int j, double a) { return i == j && i < 50 ? 1e20 : a; });
+    EXPECT_TRUE(report_for(A).converged());
+  }
+}
+
+TEST(LargeAutomatic, DoesNotCallASlowSystemSingular) {
+  // The square of a Laplacian, on which multigrid is weak.
+  const TestMatrix<double> L = laplacian<double>(120, 120).merged();
+  std::vector<std::vector<std::pair<int, double>>> rows(L.rows);
+  for (const auto& [row, column, value] : L.entries) rows[row].emplace_back(column, value);
+  TestMatrix<double> A{L.rows, L.cols, {}};
+  for (const auto& [row, middle, value] : L.entries) {
+    for (const auto& [column, other] : rows[middle])
+      A.entries.push_back({row, column, value * other});
+  }
+  EXPECT_TRUE(report_for(A.merged(), {.rtol = 1e-10}).converged());
+}
+
 TEST(LargeAutomatic, EndsSoonIfThereIsNoSolution) {
   const TestMatrix<double> floating = laplacian<double>(110, 100);
   const std::vector<double> b = Random(1).vector<double>(floating.rows);

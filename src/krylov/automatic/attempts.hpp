@@ -44,7 +44,9 @@ struct Attempts {
     const Array<T> before = own.start_from_zero ? Array<T>() : Array<T>(device, x);
 
     constexpr double epsilon = std::numeric_limits<RealOf<T>>::epsilon();
-    Watch watch(is_first ? b_norm : report.residual, std::max(target(), epsilon * b_norm));
+    const double goal = std::max(target(), epsilon * b_norm);
+    // One that has met the goal and still failed says nothing of the light rows.
+    Watch watch(report.residual > goal ? report.residual : b_norm, goal);
     bool is_given_up = false;
     const std::int64_t of_caller =
         options.monitor ? std::gcd(options.monitor_interval, report.iterations) : 0;
@@ -65,8 +67,8 @@ struct Attempts {
     add(std::move(choice), found);
 
     // An attempt that fails may leave x worse than it found it. Only a sole one has the last word.
-    if (found.converged() || !(found.residual > found.history.front()) || (is_first && are_over()))
-      return;
+    const bool is_worse = found.residual > std::max(found.history.front(), goal);
+    if (found.converged() || !is_worse || (is_first && are_over())) return;
     own.start_from_zero ? fill(device, 0, x) : copy(device, before, x);
     device.synchronize();
     report.relative_residual *= found.history.front() / found.residual;

@@ -83,10 +83,15 @@ class Automatic final : public detail::SolverState<T> {
       for (std::size_t rung = 0; (rung = ladder.next_from(rung)) < ladder.size(); ++rung) {
         if (try_rung(attempts, rung, std::exchange(opening, {}) + ladder[rung].why)) return;
       }
-      if (fallback_.work_to_go == HUGE_VAL) return;
-      is_last_resort_ = true;
-      set_up(fallback_.step.rung);
-      start(attempts, fallback_.step, "nothing stronger did better");
+      if (fallback_.work_to_go < HUGE_VAL) {
+        is_last_resort_ = true;
+        set_up(fallback_.step.rung);
+        start(attempts, fallback_.step, "nothing stronger did better");
+      }
+      if (ladder.size() > 1 && !options_.method && !attempts.are_over())
+        attempts.report.hint =
+            "every preconditioner has stalled, so either A is singular and no x fits b, or it "
+            "needs complete factors, which max_fill does not allow";
     } catch (const Error& error) {
       // The best x so far is not to be lost.
       if (error.code() != ErrorCode::out_of_memory || attempts.report.attempts.empty()) throw;
@@ -104,7 +109,7 @@ class Automatic final : public detail::SolverState<T> {
   bool try_rung(Attempts<T>& attempts, std::size_t rung, std::string why) {
     set_up(rung);
     const std::optional<FactorStatistics> factors = M.factors();
-    const bool is_complete = factors && factors->drop_tolerance == 0 && factors->shift == 0;
+    const bool is_complete = factors && factors->drop_tolerance == 0;
     for (const Method method : ladder_->methods_for(rung, !factors || factors->is_cholesky)) {
       start(attempts, {rung, method}, why);
       if (attempts.are_over()) return true;
@@ -120,12 +125,17 @@ class Automatic final : public detail::SolverState<T> {
     return is_complete;
   }
 
+  bool looks_singular() const {
+    return M.as_operator() && (*ladder_)[step_.rung].kind != Rung::Kind::saddle_point &&
+           detail::LinearMap<T>::of(*M.as_operator()).has_found_singular_matrix();
+  }
+
   bool has_verdict(Attempts<T>& attempts, bool had_complete_factors) const {
-    const bool looks_singular =
-        M.as_operator() && (*ladder_)[step_.rung].kind != Rung::Kind::saddle_point &&
-        detail::LinearMap<T>::of(*M.as_operator()).has_found_singular_matrix();
-    return is_hopeless(floors_of(A, attempts, ladder_->findings().traits->empty > 0),
-                       looks_singular, had_complete_factors, attempts);
+    // Only for a Hermitian A does a singular coarse level prove much.
+    const bool is_believed = had_complete_factors || ladder_->findings().traits->is_hermitian ||
+                             attempts.report.relative_residual >= 1e-4;
+    return is_hopeless(floors_of(A, attempts), is_believed && looks_singular(),
+                       had_complete_factors, attempts);
   }
 
   bool blames_method(StopReason reason) const {
@@ -163,6 +173,8 @@ class Automatic final : public detail::SolverState<T> {
              (to_go * work > of_next || to_go > left);
     };
     if (done < (*ladder_)[step_.rung].patience) return false;
+    // To give up would be to say that no x fits b, so being slow is not enough.
+    if (to_go <= left && looks_singular()) return false;
     if (!is_last_resort_) {
       if (const std::optional<bool> loses = ladder_->ask_about_next(step_.rung, loses_to))
         return *loses;

@@ -16,7 +16,12 @@ class Watch {
 
   Watch(double start, double target) : least_{logarithm(start)}, target_(logarithm(target)) {}
 
-  void look(double residual) { least_.push_back(smaller(least_.back(), logarithm(residual))); }
+  void look(double residual) {
+    const double now = logarithm(residual);
+    // The solver has found that heavy rows hide the others, and shows a weighted residual.
+    if (least_.back() <= target_ && now > target_) least_.resize(1);
+    least_.push_back(smaller(least_.back(), now));
+  }
 
   /// If the smallest residual goes on falling as it did in the second half so far.
   double iterations_to_go() const {

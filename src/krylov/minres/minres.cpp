@@ -21,7 +21,6 @@ class Minres final : public Recurrence<T> {
         s_{{},
            scalars_.data(),
            {vectors_[0], vectors_.stride()},
-           {vectors_[2], vectors_.stride()},
            vectors_[4],
            vectors_[5],
            vectors_[system.is_preconditioned() ? 7 : 4],
@@ -46,7 +45,7 @@ class Minres final : public Recurrence<T> {
   Iterates<T> finish(const Progress<RealOf<T>>& progress) override {
     const Scalar<T> step(reinterpret_cast<const T*>(&s_.scalars->step), system_.device.memory());
     N* const last = s_.x[progress.x_written];
-    N* const w = s_.w[static_cast<int>((progress.iterations - 1) % 2)];
+    N* const w = s_.w(progress.iterations - 1);
     linear_sum(system_.device, step, system_.view(w), 1, system_.view(s_.x[progress.x_read]),
                system_.view(last));
     return {last, progress.has_earlier_best() ? s_.x[1 - progress.x_written] : nullptr};

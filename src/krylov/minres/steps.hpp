@@ -74,12 +74,16 @@ struct State : StepBase<N> {
 
   Scalars<N>* scalars;
   TwoIterates<N> x;
-  TwoIterates<N> w;  ///< Iteration k writes w[k mod 2].
   N* v;
   N* v_before;
   N* y;  ///< M v, and so v itself without a preconditioner.
   N* q;
   N* r;  ///< Null without a preconditioner, when the residual's norm is φ̄.
+
+  /// The direction that an iteration writes. The two lie behind x, which spares a GPU registers.
+  WINDROW_INLINE N* w(std::int64_t iteration) const {
+    return x[2 + static_cast<int>(iteration & 1)];
+  }
 
   /// For an x that has all its steps.
   WINDROW_INLINE void halt(Halt why) const {
@@ -208,9 +212,9 @@ struct Advance : State<N>, Adds<Sums<RealOf<N>>> {
   template <class Tile>
   WINDROW_INLINE void move_x(const Tile& tile, Real step, Real unit, Real near, Real far) const {
     const std::int64_t done = this->progress->iterations;
-    N* const new_w = this->w[static_cast<int>(done % 2)];
+    N* const new_w = this->w(done);
     N* const new_x = this->x[this->progress->x_written];
-    const auto old_w = tile.load_if(done > 0, this->w[static_cast<int>(1 - done % 2)]);
+    const auto old_w = tile.load_if(done > 0, this->w(done - 1));
     const auto older_w = tile.load_if(done > 1, new_w);
     const auto old_x = tile.load_if(done > 0, this->x[this->progress->x_read]);
     const auto Mv = tile.load(this->y);

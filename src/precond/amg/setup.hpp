@@ -141,7 +141,7 @@ struct Aggregates {
 };
 
 template <class Executor>
-Aggregates aggregate(const Executor& exec, const PatternRows& A, const Links& links,
+Aggregates aggregate(const Executor& exec, const PatternRows& pattern, const Links& links,
                      bool wants_parents);
 
 /// Whether a node that was left to the smoother now needs a coarse level.

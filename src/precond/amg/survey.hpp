@@ -126,8 +126,9 @@ bool is_hermitian(const Executor& exec, const CsrRows<W>& A) {
             if constexpr (is_complex<W>) sum += static_cast<std::int16_t>(bits >> 15) * line[c].im;
           }
         }
-        return static_cast<std::int64_t>(
-            0.5 + unit * (offset + smaller(offset, larger(-offset, sum / (1 << 15)))));
+        const double units = unit * (offset + smaller(offset, larger(-offset, sum / (1 << 15))));
+        // NOLINTNEXTLINE(bugprone-incorrect-roundings): it is not negative.
+        return static_cast<std::int64_t>(0.5 + units);
       },
       A.mean_length() * A.width);
   const std::int64_t rows = A.rows * A.height;

@@ -43,9 +43,10 @@ std::vector<int> as_exponents(const std::vector<std::int64_t>& prices) {
 }  // namespace
 
 template <class W>
-Arrangement arrange(const sparse::CsrRows<const W>& A, bool keeps_symmetry) {
+Arrangement arrange(const sparse::CsrRows<const W>& A, bool keeps_symmetry, sparse::Pivots pivots) {
   Arrangement found;
   found.keeps_symmetry = keeps_symmetry;
+  found.pivots = pivots;
   std::vector<std::int32_t> row_of_column(A.rows);
   if (keeps_symmetry) {
     std::iota(row_of_column.begin(), row_of_column.end(), 0);
@@ -62,7 +63,7 @@ Arrangement arrange(const sparse::CsrRows<const W>& A, bool keeps_symmetry) {
     found.column_exponents = as_exponents(matching.column_prices);
   }
 
-  sparse::EliminationOrder order = sparse::minimum_degree_order(A, row_of_column);
+  sparse::EliminationOrder order = sparse::minimum_degree_order(A, row_of_column, pivots);
   found.columns = std::move(order.nodes);
   for (const std::int32_t column : found.columns) found.rows.push_back(row_of_column[column]);
   found.entries = order.entries;

@@ -135,16 +135,26 @@ class ByThreshold final : public Incomplete<T> {
       if (arrangement.rows.empty() || arrangement.keeps_symmetry != (sign != 0))
         arrangement = arrange(A, sign != 0);
       if (tolerance == 0 && arrangement.entries > 2 * most) tolerance = least_tolerance;
-      for (;; tolerance = std::max(10 * tolerance, least_tolerance)) {
+      while (true) {
+        // Only swaps of columns take factors beyond what their order has promised.
+        const double spoilt = arrangement.pivots == sparse::Pivots::on_diagonal && sign == 0
+                                  ? 2 * arrangement.entries
+                                  : HUGE_VAL;
+        const auto limit = static_cast<std::int64_t>(std::min(most, spoilt));
         const HostFactors<W> found = factor_by_threshold(
-            isa, A, arrangement,
-            {sign, shift, this->precision, tolerance, static_cast<std::int64_t>(most)});
+            isa, A, arrangement, {sign, shift, this->precision, tolerance, limit});
         if (found.outcome == Outcome::not_definite) return false;
-        if (found.outcome == Outcome::too_full) continue;
-        this->found_.drop_tolerance = tolerance;
-        this->found_.mended_pivots = found.mended_pivots;
-        lay_out(exec, found, arrangement.rows);
-        return true;
+        if (found.outcome == Outcome::done) {
+          this->found_.drop_tolerance = tolerance;
+          this->found_.mended_pivots = found.mended_pivots;
+          lay_out(exec, found, arrangement.rows);
+          return true;
+        }
+        if (spoilt < most) {
+          arrangement = arrange(A, false, sparse::Pivots::anywhere);
+        } else {
+          tolerance = std::max(10 * tolerance, least_tolerance);
+        }
       }
     });
   }

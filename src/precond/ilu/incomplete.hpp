@@ -72,10 +72,11 @@ class Incomplete : public Triangles<T> {
 
  private:
   /// Good pivots of LU do not rule out that errors grow from row to row, until M r overflows. For
-  /// an r as large as A's rows, M r should be no larger than A's condition number.
+  /// an r as large as A's rows, M r should be no larger than A's condition number. Complete factors
+  /// only show the growth that A's inverse has, so they need just to stay finite.
   template <class Executor>
   bool is_stable(const Executor& exec, const sparse::Traits& traits) const {
-    constexpr double most_growth = 1e24;
+    const double most_growth = found_.drop_tolerance == 0 ? HUGE_VAL : 1e24;
     const Device& device = this->device_;
     Arena::Scope scope = exec.temporaries();
     Number<T>* const r = scope.take<Number<T>>(this->rows_);

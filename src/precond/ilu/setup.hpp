@@ -96,7 +96,7 @@ struct WholeDiagonal {
 };
 
 template <class Executor>
-WholeDiagonal complete_diagonal(const Executor& exec, const Pattern& A);
+WholeDiagonal complete_diagonal(const Executor& exec, const Pattern& pattern);
 
 /// The position of each row.
 template <class Executor>

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <limits>
 #include <tuple>
 #include <utility>
 
@@ -215,8 +216,8 @@ class Elimination {
     pivots_.push_back(pivot);
   }
 
-  bool is_noise(double pivot, double largest) const {
-    return pivot <= 16 * rule_.precision * largest;
+  static bool is_noise(double pivot, double largest) {
+    return pivot <= 16 * std::numeric_limits<double>::epsilon() * largest;
   }
 
   /// As at level zero, a pivot that is only rounding errors becomes as large as its row was.

@@ -7,6 +7,7 @@
 
 #include "core/arithmetic.hpp"
 #include "cpu/isa.hpp"
+#include "csr/minimum_degree.hpp"
 #include "csr/sorted_csr.hpp"
 
 namespace windrow::factor {
@@ -19,6 +20,7 @@ struct Arrangement {
   std::vector<int> row_exponents;
   std::vector<int> column_exponents;
   bool keeps_symmetry = false;
+  sparse::Pivots pivots = sparse::Pivots::on_diagonal;
   // About what complete factors take.
   double entries = 0;
   double multiplications = 0;
@@ -27,12 +29,13 @@ struct Arrangement {
 /// If it `keeps_symmetry`, rows and columns are treated alike. Otherwise large entries are first
 /// brought to the diagonal.
 template <class W>
-Arrangement arrange(const sparse::CsrRows<const W>& A, bool keeps_symmetry);
+Arrangement arrange(const sparse::CsrRows<const W>& A, bool keeps_symmetry,
+                    sparse::Pivots pivots = sparse::Pivots::on_diagonal);
 
 struct ThresholdRule {
-  int sign;      ///< As in PivotRule.
-  double shift;  ///< Likewise.
-  double precision;
+  int sign;          ///< As in PivotRule.
+  double shift;      ///< Likewise.
+  double precision;  ///< Of A's values.
   double drop_tolerance;
   std::int64_t most_entries;
 };
