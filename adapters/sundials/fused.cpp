@@ -8,6 +8,7 @@
 #include "core/append.hpp"
 #include "core/fail.hpp"
 #include "operations.hpp"
+#include "short_vectors.hpp"
 #include "windrow/vector.hpp"
 
 namespace windrow::nvector {
@@ -98,7 +99,23 @@ void add_scaled_arrays(Operands& of, int count, Real a, N_Vector* X, Real b, N_V
   for (int j = 0; j < count; ++j) add_scaled(of, a, X[j], b, Y[j], Z[j]);
 }
 
+template <class Job>
+int in_turn(int count, const Job& job) {
+  for (int j = 0; j < count; ++j) job(j);
+  return 0;
+}
+
 int combine(int terms, Real* c, N_Vector* X, N_Vector z) {
+  const auto length = c != nullptr ? short_length({{X, terms}}, {&z, 1}) : 0;
+  if (length > 0 && terms == 2) {
+    add_scaled_short(length, c[0], X[0], c[1], X[1], z);
+    return 0;
+  }
+  const auto is_output = [=](N_Vector x) { return NV_DATA_S(x) == NV_DATA_S(z); };
+  if (length > 0 && std::none_of(X + 1, X + terms, is_output)) {
+    combine_short(length, c, {X, terms}, z);
+    return 0;
+  }
   return run("N_VLinearCombination", z, [&](Operands& of) {
     const VectorView<const Real> coefficients = numbers(c, terms);
     const List x(of, X, terms);
@@ -120,6 +137,8 @@ int combine_arrays(int count, int terms, Real* c, N_Vector** X, N_Vector* Z) {
 }
 
 int scale_add(int count, Real* c, N_Vector x, N_Vector* Y, N_Vector* Z) {
+  if (const auto length = c != nullptr ? short_length({{&x, 1}, {Y, count}}, {Z, count}) : 0)
+    return in_turn(count, [&](int j) { scale_add_short(length, c[j], x, Y[j], Z[j]); });
   return run("N_VScaleAddMulti", x, [&](Operands& of) {
     scale_add_multi(of.device(), numbers(c, count), of(x), List(of, Y, count).in(),
                     List(of, Z, count).out());
@@ -140,17 +159,25 @@ int dot_products(int count, N_Vector x, N_Vector* Y, Real* dots) {
 }
 
 int sum_arrays(int count, Real a, N_Vector* X, Real b, N_Vector* Y, N_Vector* Z) {
+  if (const auto length = short_length({{X, count}, {Y, count}}, {Z, count})) {
+    const auto add = shares_factor(a, b) ? add_scaled_short : linear_sum_short;
+    return in_turn(count, [&](int j) { add(length, a, X[j], b, Y[j], Z[j]); });
+  }
   return run("N_VLinearSumVectorArray", first_of(Z, count),
              [&](Operands& of) { add_scaled_arrays(of, count, a, X, b, Y, Z); });
 }
 
 int scale_each(int count, Real* c, N_Vector* X, N_Vector* Z) {
+  if (const auto length = c != nullptr ? short_length({{X, count}}, {Z, count}) : 0)
+    return in_turn(count, [&](int j) { scale_short(length, c[j], X[j], Z[j]); });
   return run("N_VScaleVectorArray", first_of(Z, count), [&](Operands& of) {
     scale_each(of.device(), numbers(c, count), List(of, X, count).in(), List(of, Z, count).out());
   });
 }
 
 int fill_each(int count, Real c, N_Vector* Z) {
+  if (const auto length = short_length({}, {Z, count}))
+    return in_turn(count, [&](int j) { fill_short(length, c, Z[j]); });
   return run("N_VConstVectorArray", first_of(Z, count),
              [&](Operands& of) { fill_each(of.device(), c, List(of, Z, count).out()); });
 }

@@ -1,7 +1,10 @@
 // The standard operations that write a vector.
 
+#include <cstring>
+
 #include "launch.hpp"
 #include "operations.hpp"
+#include "short_vectors.hpp"
 #include "windrow/vector.hpp"
 
 namespace windrow::nvector {
@@ -10,7 +13,7 @@ namespace {
 template <class Rule>
 void apply(Operands& of, const char* name, Rule rule, N_Vector x, N_Vector y, N_Vector z) {
   const VectorView<Real> first = of(x);
-  const VectorView<Real> second = Rule::inputs == 2 ? of(y) : first;
+  const VectorView<Real> second = of(y);
   const VectorView<Real> output = of(z);
   const Launch launch =
       Rule::inputs == 2 ? Launch(of.device(), name, {{"x", first}, {"y", second}}, {"z", output})
@@ -19,8 +22,16 @@ void apply(Operands& of, const char* name, Rule rule, N_Vector x, N_Vector y, N_
 }
 
 template <class Rule>
+void apply_short(std::int64_t length, Rule rule, N_Vector x, N_Vector y, N_Vector z) {
+  map_short(length, [=] {
+    return Elementwise<Rule>{rule, NV_DATA_S(x), NV_DATA_S(y), NV_DATA_S(z)};
+  });
+}
+
+template <class Rule>
 void run_rule(const char* function, Rule rule, N_Vector x, N_Vector y, N_Vector z) {
-  run(function, x, [&](Operands& of) { apply(of, function, rule, x, y, z); });
+  if (const auto length = short_length(z, x, y)) return apply_short(length, rule, x, y, z);
+  run(function, x, [=](Operands& of) { apply(of, function, rule, x, y, z); });
 }
 
 }  // namespace
@@ -34,30 +45,49 @@ void add_scaled(Operands& of, Real a, N_Vector x, Real b, N_Vector y, N_Vector z
   apply(of, "linear_sum", UnfusedSum{a, b}, x, y, z);
 }
 
+void add_scaled_short(std::int64_t length, Real a, N_Vector x, Real b, N_Vector y, N_Vector z) {
+  if (shares_factor(a, b))
+    return apply_short(length, ScaledSum{a, a == b ? Real{1} : Real{-1}}, x, y, z);
+  if (a == 0 || b == 0) return linear_sum_short(length, a, x, b, y, z);
+  apply_short(length, UnfusedSum{a, b}, x, y, z);
+}
+
 void set_maps(N_Vector_Ops ops) {
   ops->nvlinearsum = [](Real a, N_Vector x, Real b, N_Vector y, N_Vector z) {
-    run("N_VLinearSum", x, [&](Operands& of) { add_scaled(of, a, x, b, y, z); });
+    if (const auto length = short_length(z, x, y)) return add_scaled_short(length, a, x, b, y, z);
+    run("N_VLinearSum", x, [=](Operands& of) { add_scaled(of, a, x, b, y, z); });
   };
   ops->nvconst = [](Real c, N_Vector z) {
-    run("N_VConst", z, [&](Operands& of) { fill(of.device(), c, of(z)); });
+    if (const auto length = short_length(z)) return fill_short(length, c, z);
+    run("N_VConst", z, [=](Operands& of) { fill(of.device(), c, of(z)); });
   };
   ops->nvprod = [](N_Vector x, N_Vector y, N_Vector z) {
-    run("N_VProd", x, [&](Operands& of) { multiply_elements(of.device(), of(x), of(y), of(z)); });
+    if (const auto length = short_length(z, x, y)) {
+      return map_short(length, [=] {
+        return vector::ElementProduct<Real>{NV_DATA_S(x), NV_DATA_S(y), NV_DATA_S(z)};
+      });
+    }
+    run("N_VProd", x, [=](Operands& of) { multiply_elements(of.device(), of(x), of(y), of(z)); });
   };
   ops->nvscale = [](Real c, N_Vector x, N_Vector z) {
-    run("N_VScale", x, [&](Operands& of) {
+    if (const auto length = short_length(z, x)) {
+      if (c != 1) return scale_short(length, c, x, z);
+      std::memmove(NV_DATA_S(z), NV_DATA_S(x), length * sizeof(Real));
+      return;
+    }
+    run("N_VScale", x, [=](Operands& of) {
       if (c == 1) return copy(of.device(), of(x), of(z));
       scale(of.device(), c, of(x), of(z));
     });
   };
   ops->nvdiv = [](N_Vector x, N_Vector y, N_Vector z) { run_rule("N_VDiv", Quotient{}, x, y, z); };
-  ops->nvabs = [](N_Vector x, N_Vector z) { run_rule("N_VAbs", Magnitude{}, x, nullptr, z); };
-  ops->nvinv = [](N_Vector x, N_Vector z) { run_rule("N_VInv", Inverse{}, x, nullptr, z); };
+  ops->nvabs = [](N_Vector x, N_Vector z) { run_rule("N_VAbs", Magnitude{}, x, x, z); };
+  ops->nvinv = [](N_Vector x, N_Vector z) { run_rule("N_VInv", Inverse{}, x, x, z); };
   ops->nvaddconst = [](N_Vector x, Real b, N_Vector z) {
-    run_rule("N_VAddConst", Shift{b}, x, nullptr, z);
+    run_rule("N_VAddConst", Shift{b}, x, x, z);
   };
   ops->nvcompare = [](Real c, N_Vector x, N_Vector z) {
-    run_rule("N_VCompare", Reaches{c}, x, nullptr, z);
+    run_rule("N_VCompare", Reaches{c}, x, x, z);
   };
 }
 

@@ -48,9 +48,10 @@ class Operands {
 
 void require_same_or_apart(VectorView<Real> input, VectorView<Real> output);
 
-/// Runs `job(operands)` as the C function `function`, and returns 0 or `failed`.
+/// Runs `job(operands)` as the C function `function`, and returns 0 or `failed`. Inlined, it
+/// would slow the short cut that comes before it.
 template <class Job>
-int run(const char* function, N_Vector leader, const Job& job) noexcept {
+[[gnu::noinline]] int run(const char* function, N_Vector leader, const Job& job) noexcept {
   return status_of(function, [&] {
     Operands operands(leader);
     job(operands);

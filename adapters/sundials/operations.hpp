@@ -20,5 +20,6 @@ inline bool shares_factor(Real a, Real b) { return (a == b || a == -b) && a != 0
 
 /// z = a x + b y.
 void add_scaled(Operands& of, Real a, N_Vector x, Real b, N_Vector y, N_Vector z);
+void add_scaled_short(std::int64_t length, Real a, N_Vector x, Real b, N_Vector y, N_Vector z);
 
 }  // namespace windrow::nvector

@@ -4,6 +4,7 @@
 
 #include "launch.hpp"
 #include "operations.hpp"
+#include "short_vectors.hpp"
 #include "windrow/vector.hpp"
 
 namespace windrow::nvector {
@@ -12,25 +13,30 @@ namespace {
 using Result = VectorView<Real>;
 
 Real dot_product(N_Vector x, N_Vector y) {
-  return run_for_number("N_VDotProd", x, [&](Operands& of, Result result) {
+  if (const auto length = short_length(x, y)) return dot_short(length, x, y);
+  return run_for_number("N_VDotProd", x, [=](Operands& of, Result result) {
     dot(of.device(), of(x), of(y), result);
   });
 }
 
 Real wrms_norm(N_Vector x, N_Vector w) {
-  return run_for_number("N_VWrmsNorm", x, [&](Operands& of, Result result) {
+  if (const auto length = short_length(x, w)) return weigh_short(length, x, w, nullptr, length);
+  return run_for_number("N_VWrmsNorm", x, [=](Operands& of, Result result) {
     wrms_norms(of.device(), Inputs<Real>{of(x)}, {of(w)}, result);
   });
 }
 
 Real masked_wrms_norm(N_Vector x, N_Vector w, N_Vector mask) {
-  return run_for_number("N_VWrmsNormMask", x, [&](Operands& of, Result result) {
+  if (const auto length = short_length(x, w, mask))
+    return weigh_short(length, x, w, NV_DATA_S(mask), length);
+  return run_for_number("N_VWrmsNormMask", x, [=](Operands& of, Result result) {
     wrms_norms(of.device(), Inputs<Real>{of(x)}, {of(w)}, of(mask), result);
   });
 }
 
 Real sum_of_squares(const char* function, N_Vector x, N_Vector w) {
-  return run_for_number(function, x, [&](Operands& of, Result result) {
+  if (const auto length = short_length(x, w)) return weigh_short(length, x, w, nullptr, 0);
+  return run_for_number(function, x, [=](Operands& of, Result result) {
     weighted_squares(of.device(), Inputs<Real>{of(x)}, {of(w)}, result);
   });
 }
@@ -43,7 +49,9 @@ Real masked_sum_of_squares(N_Vector x, N_Vector w, N_Vector mask) {
 
 template <class Operation>
 Real reduce_one(const char* function, N_Vector x) {
-  return run_for_number(function, x, [&](Operands& of, Result result) {
+  if (const auto length = short_length(x))
+    return reduce_short(length, [=](Real* result) { return Operation{{}, NV_DATA_S(x), result}; });
+  return run_for_number(function, x, [=](Operands& of, Result result) {
     const VectorView<Real> values = of(x);
     const Real* const first = values.size() > 0 ? values.data() : nullptr;
     Launch(of.device(), function, {{"x", values}}).reduce(Operation{{}, first, nullptr}, result);

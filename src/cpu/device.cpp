@@ -118,6 +118,8 @@ class CpuState final : public detail::DeviceState {
 
 }  // namespace
 
+Isa best_isa() { return choose_isa({}); }
+
 Isa isa_of(const Device& device) { return static_cast<const CpuState&>(state_of(device)).isa(); }
 
 }  // namespace windrow::cpu

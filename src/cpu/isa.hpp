@@ -8,5 +8,7 @@ namespace windrow::cpu {
 enum class Isa { avx512, avx2, neon, portable };
 
 WINDROW_API Isa isa_of(const Device& device);
+/// That of a Device without tuning.
+WINDROW_API Isa best_isa();
 
 }  // namespace windrow::cpu

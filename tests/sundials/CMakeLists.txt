@@ -27,7 +27,8 @@ function(sundials_test_on_two_ranks name program)
 endfunction()
 
 windrow_test_objects(sundials_suite
-  device_test.cpp failure_test.cpp like_serial_test.cpp serial_interface_test.cpp)
+  device_test.cpp failure_test.cpp like_serial_test.cpp serial_interface_test.cpp
+  short_vectors_test.cpp)
 target_link_libraries(sundials_suite PUBLIC SUNDIALS::nvecserial)
 set(suites sundials_suite)
 

@@ -51,7 +51,7 @@ double nanoseconds(const Call& call, N_Vector model) {
 int main() {
   sundials::Context context;
   for (const Call& call : calls) {
-    for (const sunindextype length : {3, 1000, 100000}) {
+    for (const sunindextype length : {3, 100, 1000, 100000}) {
       N_Vector serial = N_VNew_Serial(length, context);
       N_VEnableFusedOps_Serial(serial, SUNTRUE);
       std::printf("%-21s n = %-7ld serial %7.0f", call.name, static_cast<long>(length),

@@ -54,7 +54,7 @@ TEST_F(HostMemory, MayLackAtEachAllocationOfAVectorsLife) {
 TEST_F(CpuHostMemory, MayBeGoneBeforeAThreadsFirstOperation) {
   testing::GTEST_FLAG(death_test_style) = "threadsafe";
   const auto fails_cleanly = [&] {
-    N_Vector v = N_VNew_Windrow(2, context);
+    N_Vector v = N_VNew_Windrow(2000, context);  // A shorter one needs no Device.
     Device::cpu();  // LLVM's OpenMP hangs if it has no memory to start in.
     alarm(20);
     const rlimit nothing_more{0, 0};

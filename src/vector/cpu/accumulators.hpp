@@ -27,9 +27,13 @@ class Accumulators {
     for (int lane = 0; lane < accumulators; ++lane) set(lane, none);
   }
 
-  template <class Step>
-  WINDROW_INLINE void add(const CpuTile<1>& /*tile*/, std::int64_t at, const Step& step) {
-    set(at & (accumulators - 1), step(0, get(at & (accumulators - 1))));
+  /// `at` is a multiple of the size.
+  template <int size, class Step>
+  WINDROW_INLINE void add(const CpuTile<size>& /*tile*/, std::int64_t at, const Step& step) {
+    const auto first = static_cast<int>(at & (accumulators - size));
+    WINDROW_ELEMENTWISE
+#pragma GCC unroll 1
+    for (int e = 0; e < size; ++e) set(first + e, step(e, get(first + e)));
   }
 
   template <class Step>
