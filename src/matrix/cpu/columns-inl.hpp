@@ -117,8 +117,8 @@ WINDROW_INLINE void add_own_steps(PartSums<N>& sums, RunValues<W> values, Factor
   for (const Offset* const padded = offsets + full * stride; offsets != padded;
        offsets += stride, ++origin) {
     cpu::prefetch_outer(offsets + offsets_ahead / sizeof(Offset));
-    sums.add_gathered(values.take(),
-                      [&](int lane) { return origin + lane * apart + offsets[lane]; });
+    const StepOffsets<Offset> step(offsets);
+    sums.add_gathered(values.take(), [&](int lane) { return origin + lane * apart + step[lane]; });
     prefetcher.step();
   }
   for (base += full; offsets != end; offsets += stride, ++base) {

@@ -33,6 +33,24 @@ struct PartOffsets {
   }
 };
 
+/// The offsets of one step, read as whole words, since loads are what a product runs out of.
+template <class Offset>
+class StepOffsets {
+ public:
+  WINDROW_INLINE explicit StepOffsets(const Offset* first) {
+    std::memcpy(words_, first, sizeof(words_));
+  }
+
+  WINDROW_INLINE Offset operator[](int lane) const {
+    return static_cast<Offset>(words_[lane / per_word] >> (lane % per_word * 8 * sizeof(Offset)));
+  }
+
+ private:
+  static constexpr int per_word = sizeof(std::uint64_t) / sizeof(Offset);
+
+  std::uint64_t words_[cpu_slice_height / per_word];
+};
+
 /// Where in its row a piece starts.
 WINDROW_INLINE std::uint32_t position_of(const Piece& piece) {
   return static_cast<std::uint32_t>(piece.index) * cpu_slice_height * run_length;

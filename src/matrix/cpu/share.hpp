@@ -100,6 +100,8 @@ class RowWriter {
       if (addend_ == nullptr) return;
       for (int i = 0; i < count; ++i) results[i] = results[i] + addend_[row(i)];
     } else {
+      // Unrolled, it would get no vector instructions where the results are then scattered.
+#pragma GCC unroll 1
       for (int i = 0; i < count; ++i) results[i] = epilogue_.result(sums[i]);
     }
   }
