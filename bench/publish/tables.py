@@ -99,7 +99,7 @@ def views() -> Table:
     formats = {"CSR": "/csr", "SELL 16": "/sell16", "SELL 32": "/sell32"}
     return {
         f"{machine}: {name}": speedups(ending_in(suffix, load(f"{prefix}-views")))
-        for machine, prefix in MACHINES.items()
+        for machine, prefix in (("H100", "h100"), ("EPYC", "cpu"))
         for name, suffix in formats.items()
     }
 

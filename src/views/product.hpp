@@ -21,9 +21,7 @@ void multiply_sell(const OnGpu& exec, const Slices& slices, std::int64_t widest_
 
 template <class N>
 void multiply_csr(const OnCpu& exec, const Slices& csr, const N* values,
-                  const Operands<N>& operands) {
-  multiply_sell(exec, csr, -1, values, operands);
-}
+                  const Operands<N>& operands);
 template <class N>
 void multiply_csr(const OnGpu& exec, const Slices& csr, const N* values,
                   const Operands<N>& operands);

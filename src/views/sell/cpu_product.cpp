@@ -32,7 +32,7 @@ class ViewProduct {
         parts_(parts) {}
 
   template <bool is_csr>
-  __attribute__((noinline)) void multiply_tiles(cpu::Range tiles) const {
+  __attribute__((noinline, flatten)) void multiply_tiles(cpu::Range tiles) const {
     const std::int64_t begin = tiles.begin * tile_cost_;
     std::int64_t slice = slice_at(begin);
     if (slice < slices_.count && cost_before(slice) < begin) {
@@ -49,15 +49,26 @@ class ViewProduct {
     const Indices offsets = slices_.offsets;
     const std::int64_t height = is_csr ? 1 : slices_.height;
     const std::int64_t tile_cost = tile_cost_;
-    for (std::int64_t next = offsets[slice]; slice < end; ++slice) {
-      const std::int64_t first = std::exchange(next, offsets[slice + 1]);
-      if (next - first > tile_cost) {
-        sum_parts(slice, tiles);
-        continue;
+    const auto multiply_each = [&](const auto& offset_at, const auto& store) {
+      for (std::int64_t next = offset_at(slice); slice < end; ++slice) {
+        const std::int64_t first = std::exchange(next, offset_at(slice + 1));
+        if (next - first > tile_cost) [[unlikely]] {
+          sum_parts(slice, tiles);
+          continue;
+        }
+        sums.template sum<is_csr>(slice, first, 0, next - first,
+                                  [&](int row, N sum) { store(slice * height + row, sum); });
       }
-      sums.template sum<is_csr>(slice, first, 0, next - first,
-                                [&](int row, N sum) { epilogue.store(slice * height + row, sum); });
+    };
+    // A short row takes little longer than the questions that this settles for all rows.
+    if (is_csr && !offsets.wide && !epilogue.needs_y()) {
+      const auto* const narrow = static_cast<const std::int32_t*>(offsets.data);
+      return multiply_each(
+          [&](std::int64_t i) { return std::int64_t{narrow[i]} - offsets.base; },
+          [&](std::int64_t row, N sum) { epilogue.z[row] = epilogue.result(sum); });
     }
+    multiply_each([&](std::int64_t i) { return offsets[i]; },
+                  [&](std::int64_t row, N sum) { epilogue.store(row, sum); });
   }
 
   /// Finishes the large slices that start in these tiles; each also holds its tile's last place.
@@ -117,12 +128,13 @@ class ViewProduct {
 };
 
 template <class N, int words_each>
-void multiply_view_share(bool joins, cpu::Range tiles, const Slices& slices, const N* values,
-                         const Operands<N>& operands, std::int64_t tile_steps, N* parts) {
+void multiply_view_share(bool is_csr, bool joins, cpu::Range tiles, const Slices& slices,
+                         const N* values, const Operands<N>& operands, std::int64_t tile_steps,
+                         N* parts) {
   const ViewProduct<N, words_each> product(slices, values, operands, tile_steps, parts);
   if (joins) {
     product.join_parts(tiles);
-  } else if (slices.height == 1 && !slices.row_lengths) {
+  } else if (is_csr) {
     product.template multiply_tiles<true>(tiles);
   } else {
     product.template multiply_tiles<false>(tiles);
@@ -139,11 +151,11 @@ HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 namespace windrow::sparse {
+namespace {
 
 template <class N>
-void multiply_sell(const OnCpu& exec, const Slices& slices, std::int64_t /*widest_slice*/,
-                   const N* values, const Operands<N>& operands) {
-  const Device& device = exec.device();
+void multiply_in_tiles(const Device& device, bool is_csr, const Slices& slices, const N* values,
+                       const Operands<N>& operands) {
   // Enough steps that a tile's parts, and its search, cost a hundredth of its slots.
   const std::int64_t tile_steps = larger(256, 8192 / slices.height);
   const std::int64_t tiles = divide_up(slices.slots / slices.height + slices.count, tile_steps);
@@ -153,12 +165,28 @@ void multiply_sell(const OnCpu& exec, const Slices& slices, std::int64_t /*wides
   const int threads = cpu::threads_for(device, slices.slots + slices.rows);
   for (const bool joins : {false, true}) {
     cpu::run_team(static_cast<int>(smaller<std::int64_t>(threads, tiles)), [&](cpu::Worker worker) {
-      kernel(joins, worker.share(tiles), slices, values, operands, tile_steps, parts);
+      kernel(is_csr, joins, worker.share(tiles), slices, values, operands, tile_steps, parts);
     });
   }
 }
 
+}  // namespace
+
+template <class N>
+void multiply_sell(const OnCpu& exec, const Slices& slices, std::int64_t /*widest_slice*/,
+                   const N* values, const Operands<N>& operands) {
+  multiply_in_tiles(exec.device(), false, slices, values, operands);
+}
+
+template <class N>
+void multiply_csr(const OnCpu& exec, const Slices& csr, const N* values,
+                  const Operands<N>& operands) {
+  multiply_in_tiles(exec.device(), true, csr, values, operands);
+}
+
 #define WINDROW_INSTANTIATE(T)                                                             \
+  template void multiply_csr(const OnCpu&, const Slices&, const Number<T>*,                \
+                             const Operands<Number<T>>&);                                  \
   template void multiply_sell(const OnCpu&, const Slices&, std::int64_t, const Number<T>*, \
                               const Operands<Number<T>>&);
 WINDROW_FOR_VALUE_TYPES(WINDROW_INSTANTIATE)

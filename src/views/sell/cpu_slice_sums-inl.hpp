@@ -8,6 +8,7 @@
 
 #include "cpu/lane_sums-inl.hpp"
 
+#include "cpu/streaming.hpp"
 #include "views/slices.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -25,7 +26,7 @@ class SliceSums {
       : slices_(slices), values_(values), x_(x) {}
 
   /// Calls `finish(row in the slice, sum)` for slots `begin` to `end` of the slice that starts at
-  /// slot `first`. `is_csr` promises a height of 1 and no row lengths.
+  /// slot `first`. `is_csr` promises a height of 1, and no padding or row lengths.
   template <bool is_csr, class Finish>
   WINDROW_INLINE void sum(std::int64_t slice, std::int64_t first, std::int64_t begin,
                           std::int64_t end, const Finish& finish) const {
@@ -69,12 +70,29 @@ class SliceSums {
   }
 
   WINDROW_INLINE N sum_row(std::int64_t begin, std::int64_t end) const {
-    prefetch(begin);
-    if (end - begin < 2 * lanes) return add_singly(N{}, begin, end, 1);
-    N sums[lanes];
-    const std::int64_t done = sum_vectors(0, begin, end, lanes, sums);
-    for (int i = 0; i < lanes / 2; ++i) sums[i] = sums[i] + sums[i + lanes / 2];
-    return add_singly(N{}, done, end, 1) + ((sums[0] + sums[1]) + (sums[2] + sums[3]));
+    constexpr int long_row = 3 * lanes;
+    if (end - begin < long_row) {
+      if (is_large_) prefetch_far(begin, 2 * lanes);
+      return sum_short_row(begin, end);
+    }
+    Sums sums(false);
+    for (; begin + lanes <= end; begin += lanes) {
+      prefetch_far(begin, lanes);
+      sums.add_gathered(values_ + begin, [&](int i) { return factor(stored_column(begin + i)); });
+    }
+    return sum_short_row(begin, end) + sums.total();
+  }
+
+  /// In one loop, so that the processor can misjudge the row's length only once.
+  WINDROW_INLINE N sum_short_row(std::int64_t begin, std::int64_t end) const {
+    N even{};
+    N odd{};
+    for (std::int64_t slot = begin; slot < end; slot += 2) {
+      even = fused(values_[slot], *factor(stored_column(slot)), even);
+      if (slot + 1 == end) break;
+      odd = fused(values_[slot + 1], *factor(stored_column(slot + 1)), odd);
+    }
+    return even + odd;
   }
 
   /// Sums whole strides from `begin`, and returns where it stopped.
@@ -128,11 +146,18 @@ class SliceSums {
     __builtin_prefetch(values_ + slot + distance);
   }
 
+  WINDROW_INLINE void prefetch_far(std::int64_t slot, int count) const {
+    constexpr int distance = 1024;
+    cpu::prefetch_outer(slices_.columns.words + (slot + distance) * words_each);
+    cpu::prefetch_outer(values_ + slot + distance, count * sizeof(N));
+  }
+
   static constexpr N zeros[lanes]{};
 
   Slices slices_;
   const N* values_;
   const N* x_;
+  bool is_large_ = slices_.slots > (1 << 21);  ///< For the caches.
   std::uintptr_t origin_ = reinterpret_cast<std::uintptr_t>(x_) - slices_.columns.base * sizeof(N);
 };
 
