@@ -6,6 +6,8 @@
 #define WINDROW_SPARSE_CPU_SLICE_SUMS_INL
 #endif
 
+#include <utility>
+
 #include "cpu/lane_sums-inl.hpp"
 
 #include "cpu/streaming.hpp"
@@ -19,6 +21,7 @@ namespace windrow::sparse::HWY_NAMESPACE {
 template <class N, int words_each>
 class SliceSums {
   static constexpr int lanes = 8;
+  static constexpr int most_ahead = 1 << 14;
   using Sums = cpu::HWY_NAMESPACE::LaneSums<N, lanes>;
 
  public:
@@ -32,15 +35,17 @@ class SliceSums {
                           std::int64_t end, const Finish& finish) const {
     if constexpr (is_csr) return finish(0, sum_row(first + begin, first + end));
     const int rows = slices_.rows_in(slice);
+    // Passes over a slice skip through it, so they prefetch the next one in the order of memory.
+    std::int64_t in_order = first + smaller(end, begin + most_ahead);
     for (int row = 0; row < rows; row += lanes) {
       N sums[lanes]{};
       if (rows - row >= lanes && !slices_.row_lengths) {
-        sum_vectors(first + row, begin, end, slices_.height, sums);
+        sum_vectors(first + row, begin, end, slices_.height, in_order, sums);
         for (int i = 0; i < lanes; ++i) finish(row + i, sums[i]);
         continue;
       }
       const int count = smaller(rows - row, lanes);
-      sum_ragged(slice * slices_.height + row, count, first + row, begin, end, sums);
+      sum_ragged(slice * slices_.height + row, count, first + row, begin, end, in_order, sums);
       for (int i = 0; i < count; ++i) finish(row + i, sums[i]);
     }
   }
@@ -48,7 +53,8 @@ class SliceSums {
  private:
   /// Fewer than eight rows, or rows with lengths. Vectors go as far as the shortest.
   WINDROW_INLINE void sum_ragged(std::int64_t row, int count, std::int64_t first,
-                                 std::int64_t begin, std::int64_t end, N* sums) const {
+                                 std::int64_t begin, std::int64_t end, std::int64_t& in_order,
+                                 N* sums) const {
     const int height = slices_.height;
     std::int64_t ends[lanes];
     std::int64_t common = end;
@@ -58,9 +64,9 @@ class SliceSums {
     }
     std::int64_t done = begin;
     if (count == lanes) {
-      done = sum_vectors(first, begin, common, height, sums);
+      done = sum_vectors(first, begin, common, height, in_order, sums);
     } else if (count == height && (height & (height - 1)) == 0) {
-      done = sum_vectors(first, begin, common, lanes, sums);
+      done = sum_vectors(first, begin, common, lanes, in_order, sums);
       for (int i = height; i < lanes; ++i)
         sums[i & (height - 1)] = sums[i & (height - 1)] + sums[i];
     }
@@ -72,12 +78,12 @@ class SliceSums {
   WINDROW_INLINE N sum_row(std::int64_t begin, std::int64_t end) const {
     constexpr int long_row = 3 * lanes;
     if (end - begin < long_row) {
-      if (is_large_) prefetch_far(begin, 2 * lanes);
+      if (is_large_) prefetch(begin, 2 * lanes);
       return sum_short_row(begin, end);
     }
     Sums sums(false);
     for (; begin + lanes <= end; begin += lanes) {
-      prefetch_far(begin, lanes);
+      prefetch(begin, lanes);
       sums.add_gathered(values_ + begin, [&](int i) { return factor(stored_column(begin + i)); });
     }
     return sum_short_row(begin, end) + sums.total();
@@ -97,11 +103,11 @@ class SliceSums {
 
   /// Sums whole strides from `begin`, and returns where it stopped.
   WINDROW_INLINE std::int64_t sum_vectors(std::int64_t first, std::int64_t begin, std::int64_t end,
-                                          int stride, N* out) const {
+                                          int stride, std::int64_t& in_order, N* out) const {
     Sums sums(false);
     for (; begin + stride <= end; begin += stride) {
       const std::int64_t slot = first + begin;
-      prefetch(slot);
+      if (is_large_) prefetch(std::exchange(in_order, in_order + lanes), lanes);
       std::int64_t signs = 0;
       for (int i = 0; i < lanes; ++i) signs |= stored_column(slot + i);
       if (signs >= 0) {
@@ -140,13 +146,7 @@ class SliceSums {
     return reinterpret_cast<const N*>(origin_ + stored * sizeof(N));
   }
 
-  WINDROW_INLINE void prefetch(std::int64_t slot) const {
-    constexpr int distance = 256;
-    __builtin_prefetch(slices_.columns.words + (slot + distance) * words_each);
-    __builtin_prefetch(values_ + slot + distance);
-  }
-
-  WINDROW_INLINE void prefetch_far(std::int64_t slot, int count) const {
+  WINDROW_INLINE void prefetch(std::int64_t slot, int count) const {
     constexpr int distance = 1024;
     cpu::prefetch_outer(slices_.columns.words + (slot + distance) * words_each);
     cpu::prefetch_outer(values_ + slot + distance, count * sizeof(N));
