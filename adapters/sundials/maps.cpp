@@ -34,22 +34,27 @@ void run_rule(const char* function, Rule rule, N_Vector x, N_Vector y, N_Vector 
   run(function, x, [=](Operands& of) { apply(of, function, rule, x, y, z); });
 }
 
+/// Calls `use(rule)` with what rounds a x + b y as the serial vector does. With a coefficient of 0
+/// it calls `use_library()`, since the library does not read that vector.
+template <class Use, class UseLibrary>
+void choose_sum(Real a, Real b, const Use& use, const UseLibrary& use_library) {
+  if (shares_factor(a, b)) return use(ScaledSum{a, a == b ? Real{1} : Real{-1}});
+  if (a == 0 || b == 0) return use_library();
+  use(UnfusedSum{a, b});
+}
+
 }  // namespace
 
 void add_scaled(Operands& of, Real a, N_Vector x, Real b, N_Vector y, N_Vector z) {
-  if (shares_factor(a, b)) {
-    return apply(of, "linear_sum", ScaledSum{a, a == b ? Real{1} : Real{-1}}, x, y, z);
-  }
-  // The library does not read a vector whose coefficient is 0.
-  if (a == 0 || b == 0) return linear_sum(of.device(), a, of(x), b, of(y), of(z));
-  apply(of, "linear_sum", UnfusedSum{a, b}, x, y, z);
+  choose_sum(
+      a, b, [&](auto rule) { apply(of, "linear_sum", rule, x, y, z); },
+      [&] { linear_sum(of.device(), a, of(x), b, of(y), of(z)); });
 }
 
 void add_scaled_short(std::int64_t length, Real a, N_Vector x, Real b, N_Vector y, N_Vector z) {
-  if (shares_factor(a, b))
-    return apply_short(length, ScaledSum{a, a == b ? Real{1} : Real{-1}}, x, y, z);
-  if (a == 0 || b == 0) return linear_sum_short(length, a, x, b, y, z);
-  apply_short(length, UnfusedSum{a, b}, x, y, z);
+  choose_sum(
+      a, b, [&](auto rule) { apply_short(length, rule, x, y, z); },
+      [&] { linear_sum_short(length, a, x, b, y, z); });
 }
 
 void set_maps(N_Vector_Ops ops) {

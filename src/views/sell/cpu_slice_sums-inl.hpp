@@ -17,7 +17,8 @@ HWY_BEFORE_NAMESPACE();
 namespace windrow::sparse::HWY_NAMESPACE {
 
 /// Sums the rows of one of the caller's slices, eight neighbouring slots at a time. Those are eight
-/// rows of a high slice, or several steps of one that is 1, 2 or 4 rows high.
+/// rows of a high slice, or several steps of one that is 1, 2 or 4 rows high. Short rows of CSR are
+/// summed without vectors.
 template <class N, int words_each>
 class SliceSums {
   static constexpr int lanes = 8;
