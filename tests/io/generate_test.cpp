@@ -194,6 +194,18 @@ TEST(Generate, CircuitHasShortRowsAndTenLongOnes) {
   EXPECT_NEAR(far_links / links, 0.05, 0.003);
 }
 
+TEST(Generate, RoutersHaveFourLinksOnAverageAndAPowerLaw) {
+  constexpr int n = 100'000;
+  const io::HostCsr<double> A = io::generate("routers:100000");
+  EXPECT_NEAR(static_cast<double>(A.values.size()) / n, 4, 0.2);
+  const auto with_at_least = [&](int links) {
+    double rows = 0;
+    for (int row = 0; row < n; ++row) rows += A.offsets[row + 1] - A.offsets[row] >= links ? 1 : 0;
+    return rows;
+  };
+  EXPECT_NEAR(std::log10(with_at_least(10) / with_at_least(100)), 1.14, 0.15);
+}
+
 // Published timings name these problems, so they must not drift with the platform or the release.
 TEST(Generate, ProblemsKeepTheirBits) {
   std::uint64_t fingerprint = 0;

@@ -65,6 +65,7 @@ constexpr Shape mesh{"N", mesh_pattern, cube, 15.1};
 constexpr Shape tetrahedra{"N", tetrahedra_pattern, [](double n) { return n * square(n + 1); },
                            15.1};
 constexpr Shape graph{"SCALE", rmat_pattern, [](double scale) { return std::exp2(scale); }, 16};
+constexpr Shape network{"ROWS", routers_pattern, [](double rows) { return rows; }, 4.4};
 constexpr Shape netlist{"ROWS", circuit_pattern, [](double rows) { return rows; }, 5.8};
 
 template <const Shape& Nodes>
@@ -120,6 +121,7 @@ constexpr std::array families = {
            "the same for elasticity, with 3 unknowns a node", MatrixSize::Source::problem,
            rigid_modes},
     Family{"rmat", graph, random_values, "power-law graph of 2^SCALE vertices, 16 edges a vertex"},
+    Family{"routers", network, random_values, "power-law graph in regions, 4 edges a vertex"},
     Family{"circuit", netlist, random_values,
            "short rows near the diagonal, and 10 very long ones"},
 };

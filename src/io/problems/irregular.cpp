@@ -1,7 +1,8 @@
-// Patterns with a few very long rows: a power-law graph and a circuit.
+// Patterns with a few very long rows: two power-law graphs and a circuit.
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <span>
 #include <utility>
 
@@ -92,6 +93,42 @@ std::int64_t draw_column(std::int64_t row, std::int64_t rows, Random& random) {
 
 }  // namespace circuit
 
+// Chung and Lu's model: a router's rank in its region sets both how many links it has, and how
+// often it is chosen. The share of the ranks below r grows as the eighth root of r + 1, which makes
+// the degrees a power law with exponent 2.14, as the Internet's are.
+namespace routers {
+
+constexpr std::int64_t region = 25'000;
+constexpr double links_per_router = 4.2;
+constexpr double far_probability = 0.01;
+
+/// Each undoes the other, and they scatter the ranks over a region.
+constexpr std::int64_t place_factor = 15'451;
+constexpr std::int64_t rank_factor = 12'051;
+static_assert(place_factor * rank_factor % region == 1);
+
+double root_of(std::int64_t rank) {
+  return std::sqrt(std::sqrt(std::sqrt(static_cast<double>(rank + 1))));
+}
+
+std::int64_t draw_degree(std::int64_t row) {
+  const std::int64_t rank = row * rank_factor % region;
+  const double share = (root_of(rank + 1) - root_of(rank)) / (root_of(region) - 1);
+  const double expected = links_per_router * region * share;
+  return std::max<std::int64_t>(
+      static_cast<std::int64_t>(expected + Random(Purpose::degree, row, 0).fraction()), 1);
+}
+
+std::int64_t draw_column(std::int64_t row, std::int64_t rows, Random& random) {
+  const std::int64_t in_region = random.chance(far_probability) ? random.below(rows) : row;
+  double rank = 1 + random.fraction() * (root_of(region) - 1);
+  for (int squarings = 0; squarings < 3; ++squarings) rank *= rank;
+  const std::int64_t place = static_cast<std::int64_t>(rank - 1) * place_factor % region;
+  return (in_region / region * region + place) % rows;
+}
+
+}  // namespace routers
+
 template <class Emit>
 void emit_distinct(std::span<const std::int32_t> sorted, const Emit& emit) {
   std::int32_t previous = -1;
@@ -100,11 +137,10 @@ void emit_distinct(std::span<const std::int32_t> sorted, const Emit& emit) {
   }
 }
 
-}  // namespace
-
-Pattern rmat_pattern(std::int64_t scale) {
-  const std::int64_t rows = std::int64_t{1} << scale;
-  const std::vector<std::int64_t> offsets = rmat::edge_offsets(rows);
+/// `offsets` says how many edges each row draws, and `draw(row, random)` gives an edge's column.
+template <class Draw>
+Pattern draw_edges(const std::vector<std::int64_t>& offsets, const Draw& draw) {
+  const std::int64_t rows = std::ssize(offsets) - 1;
   std::vector<std::int32_t> targets = zeros<std::int32_t>(offsets.back());
   const auto edges_of = [&](std::int64_t row) {
     return std::span(targets).subspan(offsets[row], offsets[row + 1] - offsets[row]);
@@ -113,11 +149,28 @@ Pattern rmat_pattern(std::int64_t scale) {
   parallel_for(rows, [&](std::int64_t row) {
     Random random(Purpose::column, row, 0);
     const std::span<std::int32_t> edges = edges_of(row);
-    for (std::int32_t& target : edges) target = rmat::draw_column(row, scale, random);
+    for (std::int32_t& target : edges) target = static_cast<std::int32_t>(draw(row, random));
     std::sort(edges.begin(), edges.end());
   });
   return build_pattern(
       rows, [&](std::int64_t row, const auto& emit) { emit_distinct(edges_of(row), emit); });
+}
+
+}  // namespace
+
+Pattern rmat_pattern(std::int64_t scale) {
+  return draw_edges(
+      rmat::edge_offsets(std::int64_t{1} << scale),
+      [&](std::int64_t row, Random& random) { return rmat::draw_column(row, scale, random); });
+}
+
+Pattern routers_pattern(std::int64_t rows) {
+  std::vector<std::int64_t> offsets = zeros<std::int64_t>(rows + 1);
+  parallel_for(rows, [&](std::int64_t row) { offsets[row + 1] = routers::draw_degree(row); });
+  std::partial_sum(offsets.begin(), offsets.end(), offsets.begin());
+  return draw_edges(offsets, [&](std::int64_t row, Random& random) {
+    return routers::draw_column(row, rows, random);
+  });
 }
 
 Pattern circuit_pattern(std::int64_t rows) {

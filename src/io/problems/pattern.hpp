@@ -40,6 +40,7 @@ Pattern mesh_pattern(std::int64_t n);
 Pattern with_unknowns(const Pattern& nodes, int unknowns);
 
 Pattern rmat_pattern(std::int64_t scale);
+Pattern routers_pattern(std::int64_t rows);
 Pattern circuit_pattern(std::int64_t rows);
 
 /// Calls `body(i)` for each i below `count`, in any order. The body must not throw.
