@@ -28,6 +28,14 @@ struct RangedSquares {
     return {add_square(is_small, factor, small), add_square(is_small == is_large, 1, medium),
             add_square(is_large, 1 / factor, large)};
   }
+  /// Whether it adds nothing to the small and the large.
+  WINDROW_INLINE static bool is_usual(Real part) {
+    const Real size = magnitude(part);
+    return (int{size <= largest_medium} & (int{size >= smallest_medium} | int{size == 0})) != 0;
+  }
+  WINDROW_INLINE RangedSquares with_usual(Real part) const {
+    return {small, fused(part, part, medium), large};
+  }
   WINDROW_INLINE RangedSquares with(Complex<Real> number) const {
     return with(number.re).with(number.im);
   }

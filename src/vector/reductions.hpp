@@ -89,7 +89,12 @@ struct Norm : Adds<RangedSquares<Real>> {
   template <class Tile, class Add>
   WINDROW_INLINE void operator()(const Tile& tile, Items /*items*/, const Add& add) const {
     const auto parts = tile.load(x);
-    add(0, [&](int e, RangedSquares<Real> sum) { return sum.with(parts[e]); });
+    using Squares = RangedSquares<Real>;
+    if (tile.all([&](int e) { return Squares::is_usual(parts[e]); })) {
+      add(0, [&](int e, Squares sum) { return sum.with_usual(parts[e]); });
+    } else {
+      add(0, [&](int e, Squares sum) { return sum.with(parts[e]); });
+    }
   }
 
   WINDROW_INLINE void finish(int /*item*/, RangedSquares<Real> total) const {

@@ -7,6 +7,7 @@
 //   tile.load_if(wanted, vector)   the same, or zeros
 //   tile.make(f)                   a pack of f(e), which may be changed
 //   tile.for_each(f)               calls f(e)
+//   tile.all(f)                    whether f(e) holds for every e, and on a GPU in nearby threads
 //   tile.store(vector, f)          writes f(e)
 //
 // A thread sees its own stores in later loads, so items that run in order may be chained. A pack is

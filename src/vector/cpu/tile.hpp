@@ -53,6 +53,13 @@ class CpuTile {
     for (int e = 0; e < size; ++e) function(e);
   }
 
+  template <class Predicate>
+  WINDROW_INLINE static bool all(const Predicate& holds) {
+    std::int64_t count = 0;
+    for (int e = 0; e < size; ++e) count += holds(e) ? 1 : 0;
+    return count == size;
+  }
+
   template <class Function>
   WINDROW_INLINE static auto make(const Function& value_at) {
     Pack<decltype(value_at(0))> pack;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 
 #include "vector/gpu/plan.hpp"
@@ -63,6 +64,7 @@ struct Reduce : VectorKernel<Operation, reduce_threads> {
   GpuPlan plan;
   SumTree<Operation, reduce_teams> tree;
   Operation operation;
+  Sum* of_parts = nullptr;  ///< If not null, it leaves the sums of its one item to another launch.
 
   WINDROW_ON_GPU void operator()(Shared& shared) const {
     if (is_skipped(operation)) return;
@@ -74,10 +76,14 @@ struct Reduce : VectorKernel<Operation, reduce_threads> {
       sum_tiles(first_tile, items, shared.of_tile);
     }
     gpu::block_barrier();
-    tree.climb(operation, items, shared.is_last, [&](int item) {
+    const auto lane_sum = [&](int item) {
       const int at = (item - items.begin) * plan.tiles_per_block + team_lane();
       return team_lane() < plan.tiles_per_block ? shared.of_tile[at] : operation.none();
-    });
+    };
+    if (of_parts == nullptr) return tree.climb(operation, items, shared.is_last, lane_sum);
+    if (first_team_in_step() != 0) return;
+    const Sum total = gpu::sum_lanes<accumulators>(lane_sum(0));
+    if (gpu::thread_index() == 0) of_parts[gpu::block_index()] = total;
   }
 
   /// A team takes a tile through all items.
@@ -118,48 +124,77 @@ struct Reduce : VectorKernel<Operation, reduce_threads> {
   }
 };
 
+/// Each block adds so many consecutive sums for each of its threads.
+template <class Operation>
+struct AddSums : VectorKernel<Operation, 512> {
+  using Sum = typename Operation::Sum;
+  static constexpr int per_thread = 4;
+
+  struct Shared {
+    Sum of_team[accumulators];
+    bool is_last;
+  };
+
+  std::int64_t count;
+  SumTree<Operation, teams_in_step> tree;
+  Operation operation;
+  const Sum* sums = nullptr;
+
+  /// It leaves so many sums `spare` at the start of the scratch memory.
+  AddSums(const Device& device, std::int64_t how_many, std::int64_t spare, const Operation& of)
+      : count(how_many), tree(device, blocks(), 1, 1, spare), operation(of) {}
+
+  std::int64_t blocks() const { return divide_up(count, per_thread * this->most_threads); }
+  void launch(const Device& device, const Sum* given) {
+    sums = given;
+    constexpr int in_step = teams_in_step * accumulators;
+    const std::int64_t threads = divide_up(count, per_thread * in_step) * in_step;
+    gpu::launch(device, blocks(), *this,
+                std::clamp<std::int64_t>(threads, in_step, this->most_threads));
+  }
+
+  WINDROW_ON_GPU void operator()(Shared& shared) const {
+    const std::int64_t first =
+        (std::int64_t{tree.part()} * this->most_threads + gpu::thread_index()) * per_thread;
+    const Sum own = add_unrolled<per_thread>(
+        0, [&](int i) { return first + i < count ? sums[first + i] : operation.none(); });
+    // Only now, so that all loads are one trip to memory.
+    if (is_skipped(operation)) return;
+    const Sum of_team = gpu::sum_lanes<accumulators>(own);
+    if (team_lane() == 0) shared.of_team[team_index()] = of_team;
+    gpu::block_barrier();
+    tree.climb(operation, {0, 1}, shared.is_last, [&](int /*item*/) {
+      const bool exists = team_lane() < gpu::block_threads() / accumulators;
+      return exists ? shared.of_team[team_lane()] : operation.none();
+    });
+  }
+};
+
 template <class Operation>
 void reduce(const OnGpu& exec, const Work& work, const Operation& operation) {
   const Device& device = exec.device();
   const GpuPlan plan =
       Updates<Operation> ? plan_update_and_reduce(device, work) : plan_reduce(device, work);
-  gpu::launch(
-      device, plan.parts() * plan.groups(),
-      Reduce<Operation>{{}, plan, {device, plan.parts(), plan.groups(), work.items}, operation});
-}
-
-/// The first team of each block adds a family's worth of tiles.
-template <class Operation>
-struct AddTiles : VectorKernel<Operation, accumulators * teams_in_step> {
-  struct Shared {
-    bool is_last;
-  };
-
-  std::int64_t tiles;
-  const typename Operation::Sum* sums;
-  SumTree<Operation, teams_in_step> tree;
-  Operation operation;
-
-  WINDROW_ON_GPU void operator()(Shared& shared) const {
-    const std::int64_t first =
-        std::int64_t{tree.part()} * largest_family + team_lane() * sums_per_lane;
-    const auto own = add_unrolled<sums_per_lane>(
-        0, [&](int i) { return first + i < tiles ? sums[first + i] : operation.none(); });
-    // Only now, so that all loads are one trip to memory.
-    if (is_skipped(operation)) return;
-    tree.climb(operation, {0, 1}, shared.is_last, [&](int /*item*/) { return own; });
+  const std::int64_t parts = plan.parts();
+  if constexpr (!Updates<Operation>) {
+    if (adds_in_second_launch(device, work)) {
+      AddSums<Operation> adding(device, parts, parts, operation);
+      auto* const of_parts = state_of(device).scratch<typename Operation::Sum>(parts);
+      gpu::launch(device, parts,
+                  Reduce<Operation>{{}, plan, {device, 1, 1, 1}, operation, of_parts});
+      return adding.launch(device, of_parts);
+    }
   }
-};
+  gpu::launch(device, parts * plan.groups(),
+              Reduce<Operation>{{}, plan, {device, parts, plan.groups(), work.items}, operation});
+}
 
 /// Finishes a reduction with one item, of which a product has summed each tile. It may overwrite
 /// those sums.
 template <class Operation>
 void add_tiles(const OnGpu& exec, std::int64_t tiles, typename Operation::Sum* sums,
                const Operation& operation) {
-  const Device& device = exec.device();
-  const std::int64_t parts = divide_up(tiles, largest_family);
-  gpu::launch(device, parts,
-              AddTiles<Operation>{{}, tiles, sums, {device, parts, 1, 1}, operation});
+  AddSums<Operation>(exec.device(), tiles, 0, operation).launch(exec.device(), sums);
 }
 
 }  // namespace windrow::vector

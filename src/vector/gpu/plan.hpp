@@ -82,6 +82,13 @@ inline GpuPlan plan_reduce(const Device& device, const Work& work) {
   return plan;
 }
 
+/// Blocks that wait to be counted keep others from starting, which matters once they do not all fit
+/// at once. On an H200, a norm of 16 million elements takes 34 µs in two launches and 38 in one.
+inline bool adds_in_second_launch(const Device& device, const Work& work) {
+  return work.items == 1 &&
+         work.length * work.vectors_per_item > 16 * tiles_to_fill(device) * tile_length;
+}
+
 /// One block takes all items of its tiles.
 inline GpuPlan plan_update_and_reduce(const Device& device, const Work& work) {
   constexpr int usual_tiles = 8;

@@ -58,6 +58,14 @@ class GpuTile {
     for (int e = 0; e < depth; ++e) function(e);
   }
 
+  /// All threads must call.
+  template <class Predicate>
+  WINDROW_ON_GPU bool all(const Predicate& holds) const {
+    bool fails = false;
+    for_each([&](int e) { fails |= !holds(e); });
+    return gpu::ballot(fails) == 0;
+  }
+
   template <class Function>
   WINDROW_ON_GPU auto make(const Function& value_at) const {
     Pack<decltype(value_at(0))> pack;

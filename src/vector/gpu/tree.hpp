@@ -30,7 +30,8 @@ class SumTree {
   using Sum = typename Operation::Sum;
 
  public:
-  SumTree(const Device& device, std::int64_t parts, int groups, int items)
+  /// It leaves the first so many sums of the scratch memory `spare`.
+  SumTree(const Device& device, std::int64_t parts, int groups, int items, std::int64_t spare = 0)
       : groups_(groups), items_(items) {
     detail::DeviceState& state = state_of(device);
     const int family_size = state.tuning.fan_in.value_or(largest_family);
@@ -39,7 +40,7 @@ class SumTree {
       nodes = divide_up(nodes, family_size);
     }
     family_bits_ = std::countr_zero(static_cast<unsigned>(family_size));
-    published_ = state.scratch<Sum>(families * items * largest_family);
+    published_ = state.scratch<Sum>(spare + families * items * largest_family) + spare;
     arrivals_ = state.arrival_counters(families * groups);
   }
 
