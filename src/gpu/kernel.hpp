@@ -77,6 +77,18 @@ WINDROW_ON_GPU T shuffle_down(T value, int distance) {
   return shuffle_words<true>(value, distance);
 }
 
+/// The struct whose word i is in lane i. All lanes must call.
+template <class T>
+WINDROW_ON_GPU T collect_words(int own_word) {
+  struct Parts {
+    int word[sizeof(T) / 4];
+  } parts;
+  int lane = 0;
+  WINDROW_UNROLL
+  for (int& word : parts.word) word = shuffle_word(own_word, lane++);
+  return same_bits<T>(parts);
+}
+
 /// Transposes each square of `side` neighbouring lanes by `side` values. All lanes must call.
 template <int side, int count, class T>
 WINDROW_ON_GPU void transpose_among_lanes(T (&values)[count], int lane) {
@@ -167,7 +179,7 @@ WINDROW_ON_GPU T load_published(const T* address) {
 
 /// The caller's complex numbers may be aligned to their real part only.
 template <class N>
-WINDROW_ON_GPU bool is_aligned(const N* array) {
+WINDROW_INLINE bool is_aligned(const N* array) {
   return !is_complex<N> || reinterpret_cast<std::uintptr_t>(array) % sizeof(N) == 0;
 }
 

@@ -29,7 +29,7 @@ struct Loop {
   static constexpr bool looks_ahead = columns_ahead;
   /// Where a group's lanes hold runs of one row, a lane's own columns are close and its neighbours'
   /// are far. So many lanes then read x for each other, all of them for one lane at a time.
-  static constexpr int team = lanes_of_one_row == 0 ? 1 : smaller(batch, 8);
+  static constexpr int team = lanes_of_one_row == 0 ? 1 : 4;
 
   template <class T>
   WINDROW_ON_GPU static void swap_in_team(T (&values)[batch]) {
@@ -69,7 +69,7 @@ template <class Stored, class N, int batch>
 struct Terms {
   Stored value[batch];
   N factor[batch];  ///< From x.
-  bool starts_with_entry;
+  int entries = 0;  ///< The rest is padding.
 };
 
 /// The next `count` columns, and padding to fill the batch.
@@ -99,16 +99,15 @@ WINDROW_ON_GPU auto load_terms(Cursor& cursor, const ColumnBatch<Shape::batch>& 
     if constexpr (Shape::team == 1) {
       terms.factor[i] = column.is_entry ? x.at(column.index) : N{};
     }
-    wanted[i] = column.is_entry ? static_cast<std::int32_t>(column.index) : -1;
-    if (i == 0) terms.starts_with_entry = column.is_entry;
+    wanted[i] = column.is_entry ? static_cast<std::int32_t>(column.index) : 0;
+    if (column.is_entry) terms.entries = i + 1;
     cursor.advance_value();
   }
   if constexpr (Shape::team > 1) {
     Shape::swap_in_team(wanted);
+    // Padding reads x too, since loads that might be skipped would wait for each other here.
     WINDROW_UNROLL
-    for (int i = 0; i < batch; ++i) {
-      terms.factor[i] = wanted[i] >= 0 ? x.at(wanted[i]) : N{};
-    }
+    for (int i = 0; i < batch; ++i) terms.factor[i] = x.at(wanted[i]);
   }
   return terms;
 }
@@ -139,8 +138,16 @@ class RunSums {
   N waiting_[larger(levels, 1)]{};
 };
 
-template <class Shape, int levels, class X, class Cursor, class N = typename X::Number>
-WINDROW_ON_GPU N accumulate_batches(Cursor cursor, int count, const X& x) {
+struct KeepSum {
+  template <class N>
+  WINDROW_ON_GPU void operator()(N& /*sum*/) const {}
+};
+
+/// `after_step(sum)` follows each step of each batch, and may start the sum anew.
+template <class Shape, int levels, class X, class Cursor, class AfterStep = KeepSum,
+          class N = typename X::Number>
+WINDROW_ON_GPU N accumulate_batches(Cursor cursor, int count, const X& x,
+                                    const AfterStep& after_step = {}) {
   constexpr int batch = Shape::batch;
   RunSums<N, levels> runs;
   N sum{};
@@ -150,25 +157,32 @@ WINDROW_ON_GPU N accumulate_batches(Cursor cursor, int count, const X& x) {
   for (int done = 0; done < count; done += batch) {
     if constexpr (!Shape::looks_ahead) columns = load_columns<batch>(cursor, count - done);
     auto terms = load_terms<Shape>(cursor, columns, x);
-    if constexpr (Shape::looks_ahead) columns = load_columns<batch>(cursor, count - done - batch);
+    if constexpr (Shape::team > 1) {
+      if (done + batch < count) columns = load_columns<batch>(cursor, batch);
+    } else if constexpr (Shape::looks_ahead) {
+      columns = load_columns<batch>(cursor, count - done - batch);
+    }
     // Here the branch also keeps the compiler from making the loads wait for each other.
     if (levels > 0 && done > 0 && done % run_length == 0) {
       runs.add(done / run_length - 1, sum);
       sum = N{};
     }
     // So does this one, which is taken once all lanes have come to their padding.
-    if (Shape::team > 1 && gpu::ballot(terms.starts_with_entry) == 0) break;
+    if (Shape::team > 1 && gpu::ballot(terms.entries > 0) == 0) break;
     Shape::swap_in_team(terms.factor);
     WINDROW_UNROLL
     for (int i = 0; i < batch; ++i) {
-      sum = fused_widened(cursor.decode_value(terms.value[i]), terms.factor[i], sum);
+      if (Shape::team == 1 || i < terms.entries)
+        sum = fused_widened(cursor.decode_value(terms.value[i]), terms.factor[i], sum);
+      after_step(sum);
     }
   }
   return runs.total(sum);
 }
 
 /// The sum of `count` entries times their elements of x. With `levels`, they are up to 2^levels
-/// runs. Without, they are added from left to right. In teams, all lanes have the same `count`.
+/// runs. Without, they are added from left to right. In teams, all lanes have the same `count`, of
+/// whole batches.
 template <class Shape, int levels = 0, class N, class Cursor>
 WINDROW_ON_GPU N accumulate(const Cursor& cursor, int count, const N* x) {
   if constexpr (is_complex<N>) {

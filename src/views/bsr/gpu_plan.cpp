@@ -76,12 +76,13 @@ class Planner {
          mean_, largest_thread_block}));
   }
 
-  /// The size that leaves the smallest share of threads outside a team.
+  /// The smallest size that leaves few threads outside a team, or else the one that leaves fewest.
   int choose_threads() const {
     const int team = plan_.team.value;
-    int best = largest_thread_block;
-    for (const int threads : {192, 128}) {
-      if (threads % team * best <= best % team * threads) best = threads;
+    int best = 128;
+    for (const int threads : {192, largest_thread_block}) {
+      if (16 * (best % team) > best && threads % team * best < best % team * threads)
+        best = threads;
     }
     return best;
   }
@@ -110,7 +111,7 @@ class Planner {
     const bool simple = plan_.passes == 1 && !along_passes_ &&
                         plan_.of_long_row_finder.per_batch > 1 && blocks_.cols % blocks_.width == 0;
     if (!simple) return Path::general;
-    return plan_.team.value >= 3 * narrowest_read() ? Path::streaming : Path::cached;
+    return plan_.team.value >= 4 * narrowest_read() ? Path::streaming : Path::cached;
   }
 
   void place_long_row_finders() {

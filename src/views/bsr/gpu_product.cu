@@ -31,6 +31,7 @@ template <class N, Path path>
 struct BsrProduct : gpu::KernelDefaults {
   static constexpr int most_threads = largest_thread_block;
   static constexpr int resident_blocks = path == Path::general ? 2 : 4;
+  static constexpr bool launches_early = true;
 
   struct Shared {
     Job<N> jobs[most_jobs];
@@ -133,18 +134,40 @@ struct BsrProduct : gpu::KernelDefaults {
     N* const sums = shared.sums + (at.depth * plan.cols + at.col) * outputs + at.row;
     gpu::block_barrier();
 
+    const int end = at.team < plan.teams ? (at.team + 1) * plan.rounds : 0;
+    const auto steps_in = [&](int length) {
+      return plan.depth.quotient(length + plan.depth.value - 1 - at.depth);
+    };
     WINDROW_NO_UNROLL
-    for (int i = at.team < plan.teams ? at.team : jobs; i < jobs; i += plan.teams) {
+    for (int i = at.team * plan.rounds; i < end;) {
       const Job<N> job = shared.jobs[i];
-      const int steps =
-          at.row < job.rows ? plan.depth.quotient(job.blocks + plan.depth.value - 1 - at.depth) : 0;
       const Position<N> start{job.values + offset,
                               job.columns + at.depth * blocks.columns.words_each,
                               static_cast<unsigned>(at.col)};
-      const bool swapped = path == Path::general && plan.along_passes;
-      sums[i * plan.rows.value] =
-          sum_walk<path>(blocks, plan.of_team, start, swapped ? steps : passes,
-                         swapped ? passes : steps, operands.x);
+      const int steps = at.row < job.rows ? steps_in(job.blocks) : 0;
+      if constexpr (path == Path::general) {
+        sums[i++ * plan.rows.value] =
+            sum_walk(blocks, plan.of_team, start, plan.along_passes ? steps : passes,
+                     plan.along_passes ? passes : steps, operands.x);
+      } else {
+        // Rows that follow each other in memory are read as one.
+        int after = i + 1;
+        int length = job.blocks;
+        WINDROW_NO_UNROLL
+        while (after < end && plan.bands == 1 && shared.jobs[after].rows == job.rows)
+          length += shared.jobs[after++].blocks;
+        int passed = job.blocks;
+        N sum = sum_rows<path>(blocks, plan.of_team.inner, start,
+                               at.row < job.rows ? steps_in(length) : 0, steps, operands.x,
+                               [&](N of_row) {
+                                 sums[i * plan.rows.value] = of_row;
+                                 const int before = steps_in(passed);
+                                 passed += shared.jobs[++i].blocks;
+                                 return steps_in(passed) - before;
+                               });
+        WINDROW_NO_UNROLL
+        for (; i < after; sum = N{}) sums[i++ * plan.rows.value] = sum;
+      }
     }
 
     add_members(thread, shared.sums, outputs, plan.depth.value * plan.cols,
@@ -201,8 +224,13 @@ struct BsrProduct : gpu::KernelDefaults {
                               blocks.columns.words + (begin + layer) * blocks.columns.words_each,
                               static_cast<unsigned>(col)};
       const int steps = divide_up(length - layer, plan.teams * plan.depth.value);
-      return sum_walk<path>(blocks, plan.of_long_row_finder, start, passes_from(col), steps,
-                            operands.x);
+      if constexpr (path == Path::general) {
+        return sum_walk(blocks, plan.of_long_row_finder, start, passes_from(col), steps,
+                        operands.x);
+      } else {
+        return sum_rows<path>(blocks, plan.of_long_row_finder.inner, start, steps, steps,
+                              operands.x, [](N) { return 1; });
+      }
     };
     for_each_band(block_row, shared, sum_part, [&](unsigned row, N total) {
       if (stores_at_once) return store(row, total);
@@ -255,7 +283,9 @@ template <class N>
 void multiply(const OnGpu& exec, const Blocks& blocks, const N* values,
               const Operands<N>& operands) {
   const Device& device = exec.device();
-  const GpuPlan plan = plan_product(device, blocks, sizeof(N));
+  GpuPlan plan = plan_product(device, blocks, sizeof(N));
+  // The caller's complex numbers may be aligned to their real part only.
+  if (!gpu::is_aligned(values) || !gpu::is_aligned(operands.x)) plan.path = Path::general;
 
   N* const partial_sums = state_of(device).scratch<N>(2LL * plan.long_row_finders * blocks.height);
   unsigned* const arrivals = state_of(device).arrival_counters(2LL * plan.long_row_finders);

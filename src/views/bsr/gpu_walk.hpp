@@ -26,62 +26,47 @@ struct Position {
 
 /// Past its last entry, a thread loads that one again, which takes half the instructions that
 /// skipping loads does.
-template <class N, Path path, bool aligned>
-class InnerLoop {
+template <class N, bool aligned>
+class GeneralLoop {
   static constexpr unsigned batch = batch_for(sizeof(N));
-  static constexpr bool simple = path != Path::general;
 
  public:
-  WINDROW_ON_GPU InnerLoop(const Blocks& blocks, const Walk& walk, const N* x)
+  WINDROW_ON_GPU GeneralLoop(const Blocks& blocks, const Walk& walk, const N* x)
       : blocks_(blocks), walk_(walk), x_(x) {}
 
   /// Loads are issued in one turn of the loop and used in the next. Otherwise the compiler, to save
   /// registers, has them wait for each other.
   WINDROW_ON_GPU N add(N total, Position<N> at, unsigned left) {
-    const unsigned per_batch = simple ? batch : walk_.per_batch;
-    load_columns(at, 0, smaller(left, per_batch));
-    load_values(at, smaller(left, per_batch));
+    const unsigned per_batch = walk_.per_batch;
+    load_entries(at, smaller(left, per_batch));
     WINDROW_NO_UNROLL
     while (true) {
       load_factors(at);
-      if constexpr (simple) load_columns(at, batch, smaller(left, 2 * batch));
       WINDROW_UNROLL
       for (unsigned i = 0; i < batch; ++i) {
-        const bool counts =
-            simple ? i < left : i < smaller(left, per_batch) && column_[i] <= last_column();
-        if (counts) total = fused(value_[i], factor_[i], total);
+        if (i < smaller(left, per_batch) && column_[i] <= last_column())
+          total = fused(value_[i], factor_[i], total);
       }
       if (left <= per_batch) return total;
       left -= per_batch;
-      const Stride& step = walk_.to_next_batch;
-      at.advance({step.values, step.column_words, simple ? 0 : step.cols});
-      if constexpr (!simple) load_columns(at, 0, smaller(left, per_batch));
-      load_values(at, smaller(left, per_batch));
+      at.advance(walk_.to_next_batch);
+      load_entries(at, smaller(left, per_batch));
     }
   }
 
  private:
-  WINDROW_ON_GPU static unsigned offset(unsigned i, unsigned count, unsigned stride) {
-    // The general kernel has no registers to spare for the multiples of its strides.
-    return simple ? smaller(i * stride, (count - 1) * stride) : smaller(i, count - 1) * stride;
-  }
   WINDROW_ON_GPU unsigned last_column() const { return blocks_.cols - 1; }
 
-  WINDROW_ON_GPU void load_columns(const Position<N>& at, unsigned first, unsigned count) {
+  WINDROW_ON_GPU void load_entries(const Position<N>& at, unsigned count) {
     WINDROW_UNROLL
     for (unsigned i = 0; i < batch; ++i) {
-      column_[i] = gpu::load_cached<std::int32_t>(
-          at.column + offset(first + i, count, walk_.inner.column_words));
+      column_[i] = gpu::load_cached<std::int32_t>(at.column +
+                                                  smaller(i, count - 1) * walk_.inner.column_words);
     }
-  }
-
-  WINDROW_ON_GPU void load_values(const Position<N>& at, unsigned count) {
     const auto stride = static_cast<unsigned>(walk_.inner.values);
     WINDROW_UNROLL
-    for (unsigned i = 0; i < batch; ++i) {
-      value_[i] =
-          gpu::load_callers<aligned, path == Path::streaming>(at.value + offset(i, count, stride));
-    }
+    for (unsigned i = 0; i < batch; ++i)
+      value_[i] = gpu::load_callers<aligned>(at.value + smaller(i, count - 1) * stride);
   }
 
   /// Turns the blocks' columns into those of the entries, and reads x there.
@@ -90,9 +75,8 @@ class InnerLoop {
     WINDROW_UNROLL
     for (unsigned i = 0; i < batch; ++i) {
       column_[i] = column_[i] * blocks_.width + shift;
-      if constexpr (!simple) shift += walk_.inner.cols;
-      factor_[i] = gpu::load_callers<aligned>(
-          x_ + (simple ? column_[i] : smaller(column_[i], last_column())));
+      shift += walk_.inner.cols;
+      factor_[i] = gpu::load_callers<aligned>(x_ + smaller(column_[i], last_column()));
     }
   }
 
@@ -104,32 +88,77 @@ class InnerLoop {
   N factor_[batch];
 };
 
-template <Path path, bool aligned, class N>
+template <bool aligned, class N>
 WINDROW_ON_GPU N sum_both_loops(const Blocks& blocks, const Walk& walk, Position<N> start,
                                 int outer, int inner, const N* x) {
-  InnerLoop<N, path, aligned> loop(blocks, walk, x);
+  GeneralLoop<N, aligned> loop(blocks, walk, x);
   N total{};
-
-  if constexpr (path == Path::general) {
-    WINDROW_NO_UNROLL
-    for (int left = inner > 0 ? outer : 0; left > 0; --left, start.advance(walk.outer))
-      total = loop.add(total, start, inner);
-    return total;
-  } else {
-    return inner > 0 ? loop.add(total, start, inner) : total;
-  }
+  WINDROW_NO_UNROLL
+  for (int left = inner > 0 ? outer : 0; left > 0; --left, start.advance(walk.outer))
+    total = loop.add(total, start, inner);
+  return total;
 }
 
 /// The sum over so many turns of each loop.
-template <Path path, class N>
+template <class N>
 WINDROW_ON_GPU N sum_walk(const Blocks& blocks, const Walk& walk, const Position<N>& start,
                           int outer, int inner, const N* x) {
   if constexpr (is_complex<N>) {
     if (!gpu::is_aligned(start.value) || !gpu::is_aligned(x)) {
-      return sum_both_loops<path, false>(blocks, walk, start, outer, inner, x);
+      return sum_both_loops<false>(blocks, walk, start, outer, inner, x);
     }
   }
-  return sum_both_loops<path, true>(blocks, walk, start, outer, inner, x);
+  return sum_both_loops<true>(blocks, walk, start, outer, inner, x);
+}
+
+/// The loop of the simple kernels, whose arrays are aligned. It takes `steps` steps in whole
+/// batches, through however many rows they are. The first row has `row_steps` of them. At the end
+/// of each but the last, `next_row(sum)` takes its sum, and returns the steps of the next.
+template <Path path, class N, class NextRow>
+WINDROW_ON_GPU N sum_rows(const Blocks& blocks, const Stride& step, Position<N> at, int steps,
+                          int row_steps, const N* x, const NextRow& next_row) {
+  // As many as the registers hold.
+  constexpr int batch = sizeof(N) == 4 ? 10 : sizeof(N) == 8 ? 7 : 4;
+  const unsigned shift = at.col - static_cast<unsigned>(blocks.columns.base) * blocks.width;
+  std::int32_t columns[batch];
+  // Past the end, a column stays what it was, so that x can be read regardless.
+  const auto load_columns = [&](int count) {
+    WINDROW_UNROLL
+    for (int i = 0; i < batch; ++i) {
+      if (i < count) columns[i] = gpu::load_cached<std::int32_t>(at.column);
+      at.column = gpu::opaque(at.column + step.column_words);
+    }
+  };
+  WINDROW_UNROLL
+  for (std::int32_t& column : columns) column = blocks.columns.base;
+  load_columns(steps);
+
+  N sum{};
+  WINDROW_NO_UNROLL
+  for (; steps > 0; steps -= batch, row_steps -= batch) {
+    N values[batch]{};
+    N factors[batch];
+    WINDROW_UNROLL
+    for (int i = 0; i < batch; ++i) {
+      factors[i] = gpu::load_callers<true>(x + (columns[i] * blocks.width + shift));
+      if (i < steps) values[i] = gpu::load_callers<true, path == Path::streaming>(at.value);
+      at.value = gpu::opaque(at.value + step.values);
+    }
+    load_columns(steps - batch);
+    WINDROW_UNROLL
+    for (int i = 0; i < batch; ++i) {
+      if (i >= row_steps) {
+        if (i >= steps) break;
+        WINDROW_NO_UNROLL
+        do {
+          row_steps += next_row(sum);
+          sum = N{};
+        } while (i >= row_steps);
+      }
+      sum = fused(values[i], factors[i], sum);
+    }
+  }
+  return sum;
 }
 
 }  // namespace windrow::block
