@@ -16,6 +16,7 @@ add_executable(windrow-bench
   suites/block_suite.cpp
   suites/busy_suite.cpp
   suites/ilu_suite.cpp
+  suites/numbering_suite.cpp
   suites/packed_problem.cpp
   suites/packed_suite.cpp
   suites/solve_problem.cpp

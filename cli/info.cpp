@@ -9,6 +9,7 @@
 #include "pattern_plot.hpp"
 #include "report.hpp"
 #include "svg.hpp"
+#include "windrow/renumbering.hpp"
 
 namespace windrow::cli {
 namespace {
@@ -52,6 +53,13 @@ Report describe_plan(const SolvePlan& plan, bool is_complex) {
           {"why", plan.first.why, "Why"}};
 }
 
+Fact describe_renumbering(double gain) {
+  constexpr double noticeable = 1.05;
+  return {"renumbering_gain", gain, "Renumbering",
+          gain < noticeable ? "would gain nothing"
+                            : fmt::format("would make products about {:.1f} times as fast", gain)};
+}
+
 void add_encodings(const MatrixEncodings& used, std::int64_t entries, Report& report) {
   report.push_back({"encodings", used.shares});
   const char* label = "Share of entries";
@@ -81,6 +89,7 @@ ExitStatus run_info(const Device& device, const Request& request) {
         if (A.rows() != A.cols()) return;
         const Report plan = describe_plan(plan_solve(device, A), std::is_same_v<T, Complex>);
         report.insert(report.end(), plan.begin(), plan.end());
+        report.push_back(describe_renumbering(renumbering(device, A).expected_gain));
       },
       matrix);
   const Report layout = describe_layout(statistics);

@@ -70,7 +70,10 @@ double set_up_bytes(const io::MatrixSize& A, const AutoOptions& choices, double 
 
 io::MemoryNeed memory_to_describe(const Device& device) {
   // The file's entries are kept for the plot, and planning a solve looks at a copy of A.
-  return [=](const io::MatrixSize& A) { return peak(device, A, {3, input_bytes(A), A.rows * 10}); };
+  return [=](const io::MatrixSize& A) {
+    const double renumbering = A.rows == A.cols ? A.rows * 50 : 0;
+    return peak(device, A, {3, input_bytes(A), A.rows * 10 + renumbering});
+  };
 }
 
 io::MemoryNeed memory_to_multiply(const Device& device, const Request& request,
@@ -114,6 +117,9 @@ void fit_choices_to_memory(const Device& device, const io::MatrixSize& A, bool h
   if (!choices.preconditioner && room_with(choices.method) < 0) choices.preconditioner = "jacobi";
   while (!choices.method && choices.gmres.restart > 1 && room_with(Method::gmres) < 0)
     choices.gmres.restart /= 2;
+
+  // A renumbered copy of A peaks at twice its size.
+  if (room_with(choices.method) < 2 * csr_bytes(A)) request.solver.renumbers = false;
 
   // Factors with a drop tolerance grow on the host, and are then copied.
   const double fitting = room_with(choices.method) / (3 * csr_entry_bytes(A));

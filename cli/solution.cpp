@@ -30,7 +30,8 @@ Solution solve_with(const Device& device, const Operator<T>& A, const LinearSyst
                        .atol = settings.atol,
                        .max_iterations = settings.max_iterations,
                        .start_from_zero = !system.guess,
-                       .null_space = system.null_space.view()};
+                       .null_space = system.null_space.view(),
+                       .renumbers = settings.renumbers};
   ProgressLine progress;
   if (ProgressLine::is_wanted()) {
     options.monitor = [&](const SolveProgress& now) {

@@ -158,6 +158,8 @@ Report describe_solve(const Solution& solution) {
                   whole.converged() ? reason : "not converged: " + reason},
                  {"hint", whole.hint, whole.hint.empty() ? "" : "Hint"},
                  {"iterations", whole.iterations, "Iterations"},
+                 {"renumbered_iterations", whole.renumbered_iterations,
+                  whole.renumbered_iterations > 0 ? "Of them renumbered" : ""},
                  {"residual", whole.residual},
                  {"relative_residual", relative, "Residual",
                   fmt::format("{:.2e}, as |b - A x| / |b|", relative)},

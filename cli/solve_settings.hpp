@@ -15,6 +15,7 @@ struct SolveSettings {
   double rtol = 1e-8;
   double atol = 0;
   std::int64_t max_iterations = SolveOptions().max_iterations;  ///< For all attempts together.
+  std::optional<bool> renumbers;
 };
 
 /// With "auto" in front.

@@ -13,6 +13,7 @@ set(host_sources
   vector/operand_list.cpp
   vector/operations.cpp
   csr/given_pattern.cpp
+  csr/layers.cpp
   csr/matching.cpp
   csr/minimum_degree.cpp
   csr/validate.cpp
@@ -39,6 +40,7 @@ set(host_sources
   krylov/automatic/rungs.cpp
   krylov/elementwise.cpp
   krylov/pacer.cpp
+  krylov/renumbered.cpp
   krylov/solver.cpp
   krylov/stop_reason.cpp)
 
@@ -47,6 +49,7 @@ set(sources_for_each_device
   exec/find_not_finite.cpp
   vector/kernels.cpp
   csr/algebra.cpp
+  csr/banded_order.cpp
   csr/setup.cpp
   csr/traits.cpp
   views/bsr/setup.cpp
@@ -90,7 +93,7 @@ set(gpu_kernels
   views/sell/gpu_product.cu
   matrix/gpu/diagonal_product.cu
   matrix/gpu/product.cu
-  matrix/gpu/ranked_product.cu)
+  matrix/gpu/resident_product.cu)
 set(gpu_host_sources
   gpu/device.cpp
   views/bsr/gpu_plan.cpp

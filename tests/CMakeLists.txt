@@ -64,12 +64,14 @@ windrow_test_objects(device_suite
   solve/minres_test.cpp
   solve/null_space_test.cpp
   solve/operators_test.cpp
+  solve/renumbering_test.cpp
   solve/reuse_test.cpp
   solve/stopping_test.cpp
   solve/success_test.cpp
   sparse/cpu_kernel_test.cpp
   sparse/matrix_layout_test.cpp
   sparse/matrix_values_test.cpp
+  sparse/symmetry_test.cpp
   sparse/views_test.cpp
   vector/contract_test.cpp
   vector/maps_test.cpp

@@ -21,7 +21,7 @@ T& required(T* pointer, const char* name) {
 
 /// The C constants count from 0 to `last`, in the order of the C++ enumeration.
 template <class Enum>
-Enum constant(int value, Enum last, const char* name) {
+Enum constant(std::int64_t value, Enum last, const char* name) {
   if (value < 0 || value > static_cast<int>(last)) {
     refuse(name, " is ", value, ", which is none of its constants");
   }

@@ -3,14 +3,17 @@
 using namespace windrow;
 using namespace windrow::c;
 
+static_assert(WINDROW_HERMITIAN == static_cast<int>(Symmetry::hermitian));
+
 void windrow_matrix_destroy(windrow_matrix* A) { delete A; }
 
 windrow_status windrow_matrix_create(windrow_device* device, const windrow_matrix* view,
                                      const windrow_matrix_options* options,
                                      windrow_matrix** created) {
   return create(__func__, created, [&] {
-    const MatrixOptions chosen{.values_change_often =
-                                   options_from(options).values_change_often != 0};
+    const windrow_matrix_options given = options_from(options);
+    const MatrixOptions chosen{given.values_change_often != 0,
+                               constant(given.symmetry, Symmetry::hermitian, "symmetry")};
     return OneOf<CsrView, CooView, BsrView>::visit(view, "view", [&](const auto& source) {
       return to_handle(Matrix(device_from(device), source, chosen));
     });
@@ -78,6 +81,23 @@ windrow_status windrow_diagonal(windrow_device* device, const windrow_matrix* A,
   return guarded(__func__, [&] {
     OneOf<Matrix>::visit(A, "A", [&]<class T>(const Matrix<T>& matrix) {
       diagonal(device_from(device), matrix, view_from<T>(d, "d"));
+    });
+  });
+}
+
+windrow_status windrow_renumbering(windrow_device* device, windrow_type type,
+                                   const windrow_matrix* A, windrow_vector order,
+                                   double* expected_gain) {
+  return guarded(__func__, [&] {
+    double& gain = required(expected_gain, "expected_gain");
+    const auto target = view_from<std::int32_t>(order, "order");
+    with_value_type(type, "the values", [&]<class T>(T) {
+      const Renumbering found = renumbering(device_from(device), operator_from<T>(A, "A"));
+      if (target.size() != found.order.size())
+        refuse("order has ", target.size(), " elements, but must have ", found.order.size());
+      found.order.copy_to(target);
+      device_from(device).synchronize();
+      gain = found.expected_gain;
     });
   });
 }

@@ -50,6 +50,7 @@ SolveOptions solve_options_from(const windrow_solve_options& given) {
   if (given.max_iterations != 0) options.max_iterations = given.max_iterations;
   if (given.monitor_interval != 0) options.monitor_interval = given.monitor_interval;
   options.null_space = values_from(given.null_space, "null_space");
+  if (given.renumbers != 0) options.renumbers = given.renumbers > 0;
   if (given.monitor != nullptr) {
     options.monitor = [monitor = given.monitor,
                        context = given.monitor_context](const SolveProgress& now) {
@@ -77,7 +78,8 @@ windrow_solve_report to_report(const SolveReport& report, std::vector<windrow_at
           .history_size = std::ssize(report.history),
           .hint = report.hint.c_str(),
           .attempts = attempts.data(),
-          .attempt_count = std::ssize(attempts)};
+          .attempt_count = std::ssize(attempts),
+          .renumbered_iterations = report.renumbered_iterations};
 }
 
 }  // namespace

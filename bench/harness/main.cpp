@@ -14,16 +14,18 @@ namespace {
 
 const std::map<std::string, void (*)(const Run&)>& suites() {
   static const std::map<std::string, void (*)(const Run&)> all{
-      {"sparse", run_sparse_suite}, {"real", run_real_suite},     {"views", run_views_suite},
-      {"block", run_block_suite},   {"packed", run_packed_suite}, {"vector", run_vector_suite},
-      {"setup", run_setup_suite},   {"solve", run_solve_suite},   {"amg", run_amg_suite},
-      {"ilu", run_ilu_suite},       {"busy", run_busy_suite}};
+      {"sparse", run_sparse_suite}, {"real", run_real_suite},
+      {"views", run_views_suite},   {"block", run_block_suite},
+      {"packed", run_packed_suite}, {"vector", run_vector_suite},
+      {"setup", run_setup_suite},   {"solve", run_solve_suite},
+      {"amg", run_amg_suite},       {"ilu", run_ilu_suite},
+      {"busy", run_busy_suite},     {"numbering", run_numbering_suite}};
   return all;
 }
 
 struct Options {
-  std::vector<std::string> suites{"sparse", "real",  "setup", "views", "block", "packed",
-                                  "vector", "solve", "amg",   "ilu",   "busy"};
+  std::vector<std::string> suites{"sparse", "real",   "numbering", "setup", "views", "block",
+                                  "packed", "vector", "solve",     "amg",   "ilu",   "busy"};
   std::vector<int> slice_heights{16, 32};
   std::vector<std::string> cases;
   std::vector<std::string> tunings{""};

@@ -61,22 +61,28 @@ std::vector<Result> untuned(std::vector<Result> results, const char* suite) {
   return results;
 }
 
+/// 0 if there is no peer.
+double speed_over_best(const Result& result) {
+  return result.best_peer() != nullptr ? result.best_peer()->second / result.ours_us : 0;
+}
+
 /// 0 if the peer is not cuSPARSE.
 double speed_over_cusparse(const Result& result) {
   const auto* peer = result.best_peer();
   return peer != nullptr && peer->first.starts_with("cuSPARSE") ? peer->second / result.ours_us : 0;
 }
 
-/// The constant stencil gains so much that it would hide the others.
+/// The constant stencil gains so much that it would hide the others. The mean's targets were set
+/// without the routers.
 bool counts_in_mean(const Result& result) {
-  return result.large && result.name != "stencil27-const";
+  return result.large && result.name != "stencil27-const" && result.name != "routers";
 }
 
 void judge_sparse_on_gpu(const std::vector<Result>& sparse) {
   const std::map<std::string, double> least_speedups{
       {"stencil7", 1.4},      {"stencil7-sym", 2.0}, {"stencil27", 1.4}, {"stencil27-sym", 2.1},
-      {"stencil27-const", 5}, {"mesh", 1.35},        {"mesh-3dof", 1.4}, {"elastic-3dof", 1.4},
-      {"rmat", 1.15},         {"circuit", 1.15},     {"small", 1.15}};
+      {"stencil27-const", 8}, {"mesh", 1.35},        {"mesh-3dof", 1.4}, {"elastic-3dof", 1.4},
+      {"rmat", 1.6},          {"circuit", 1.6},      {"routers", 1.05},  {"small", 1.15}};
   std::map<std::string, GeometricMean> by_type;
   for (const Result& result : sparse) {
     const double speedup = speed_over_cusparse(result);
@@ -87,7 +93,7 @@ void judge_sparse_on_gpu(const std::vector<Result>& sparse) {
     }
     if (counts_in_mean(result)) by_type[result.type].add(speedup);
   }
-  mean_at_least("double, speed over cuSPARSE's best", by_type["double"], 1.45);
+  mean_at_least("double, speed over cuSPARSE's best", by_type["double"], 1.8);
   for (const std::string type : {"float", "complex-double"})
     mean_at_least(type + ", speed over cuSPARSE's best", by_type[type], 1.3);
 }
@@ -95,11 +101,10 @@ void judge_sparse_on_gpu(const std::vector<Result>& sparse) {
 void judge_sparse_on_cpu(const std::vector<Result>& sparse) {
   std::map<std::string, GeometricMean> by_peer;
   for (const Result& result : sparse) {
-    if (result.type != "double" || !counts_in_mean(result)) continue;
-    for (const auto& [peer, time] : result.peers_us) {
-      by_peer[peer].add(time / result.ours_us);
-      if (peer == "MKL") at_least(result.name + ", speed over MKL's", time / result.ours_us, 0.95);
-    }
+    if (result.type != "double" || result.best_peer() == nullptr || result.on_gpu) continue;
+    at_least(result.name + ", speed over the best peer's", speed_over_best(result), 0.95);
+    if (!counts_in_mean(result)) continue;
+    for (const auto& [peer, time] : result.peers_us) by_peer[peer].add(time / result.ours_us);
   }
   mean_at_least("speed over MKL's", by_peer["MKL"], 1.35);
   mean_at_least("speed over Eigen's", by_peer["Eigen"], 1.3);
@@ -128,16 +133,35 @@ void judge_real(const std::vector<Result>& real) {
   GeometricMean as_they_are;
   std::pair<double, std::string> slowest{INFINITY, ""};
   for (const Result& result : real) {
-    const double speedup = speed_over_cusparse(result);
+    const double speedup = speed_over_best(result);
     if (speedup == 0 || !result.type.ends_with("double") || !seen.insert(result.name).second)
       continue;
     (result.name.ends_with("-tiled") ? tiled : as_they_are).add(speedup);
     slowest = std::min(slowest, {speedup, result.name});
   }
   if (seen.empty()) return;
-  mean_at_least("real matrices tiled, speed over cuSPARSE's best", tiled, 1.25);
-  mean_at_least("real matrices as they are, speed over cuSPARSE's best", as_they_are, 1.1);
-  at_least("the slowest of them, " + slowest.second, slowest.first, 0.9);
+  const bool on_gpu = real.front().on_gpu;
+  mean_at_least("real matrices tiled, speed over the best peer's", tiled, on_gpu ? 1.45 : 1.3);
+  mean_at_least("real matrices as they are, the same", as_they_are, on_gpu ? 1.1 : 1.3);
+  at_least("the slowest of them, " + slowest.second, slowest.first, on_gpu ? 1.05 : 0.95);
+}
+
+void judge_short_rows(const std::vector<Result>& results) {
+  for (const Result& result : results) {
+    if (!result.on_gpu || !result.large || result.type != "double" ||
+        static_cast<double>(result.entries) > 8 * result.extras.at("rows"))
+      continue;
+    at_most(result.name + ", time over that of its own bytes",
+            result.ours_us / result.extras.at("own_floor_us"), 1.1);
+  }
+}
+
+void judge_numbering(const std::vector<Result>& numbering) {
+  for (const Result& result : numbering) {
+    if (!result.name.ends_with("/mesher")) continue;
+    at_most(result.name + ", a solve's time over that with no renumbering",
+            result.extras.at("solve_us") / result.extras.at("solve_as_numbered_us"), 1.02);
+  }
 }
 
 void judge_setup(const std::vector<Result>& setup) {
@@ -162,9 +186,12 @@ void judge_views(const std::vector<Result>& results) {
   for (const Result& result : results) {
     const auto* peer = result.best_peer();
     if (result.suite != "views" || result.type != "double" || !result.tuning.empty() ||
-        !result.large || peer == nullptr || !peer->first.starts_with("cuSPARSE")) {
+        !result.large || peer == nullptr) {
       continue;
     }
+    if (!result.on_gpu && result.name.ends_with("/csr"))
+      at_least(result.name + ", speed over the best peer's", speed_over_best(result), 0.95);
+    if (!peer->first.starts_with("cuSPARSE")) continue;
     if (result.name.ends_with("/csr")) {
       csr_time.add(result.ours_us / peer->second);
       continue;
@@ -198,7 +225,8 @@ void judge_blocks(const std::vector<Result>& results) {
   GeometricMean speedup;
   for (const Result* result : judged) {
     if (result->type == "double") {
-      at_most(result->name + ", view over the floor", result->ours_us / result->floor_us, 1.2);
+      at_most(result->name + ", view over the floor", result->ours_us / result->floor_us,
+              result->on_gpu ? 1.15 : 1.2);
       at_most(result->name + ", Matrix over the floor",
               result->extras.at("matrix_us") / result->floor_us, result->on_gpu ? 1.12 : 1.2);
     }
@@ -246,7 +274,7 @@ void judge_vectors(const std::vector<Result>& results) {
     if (!result.on_gpu) {
       if (!result.large) continue;
       at_most(result.name + ", time over plain loops'",
-              result.ours_us / result.extras.at("plain_loops_us"), 1.15);
+              result.ours_us / result.extras.at("plain_loops_us"), 1.1);
       if (peer != nullptr)
         at_most(result.name + ", time over SUNDIALS's", result.ours_us / peer->second, 1);
     } else if (result.entries == 10'000) {
@@ -254,6 +282,8 @@ void judge_vectors(const std::vector<Result>& results) {
     } else if (result.large && result.extras.at("vectors") >= 8) {
       at_most(result.name + ", time over the floor", result.ours_us / result.floor_us,
               result.extras.at("outputs") > 1 ? 1.15 : 1.1);
+    } else if (result.large && result.name.starts_with("norm/")) {
+      at_most(result.name + ", time over the floor", result.ours_us / result.floor_us, 1.15);
     } else if (result.name == "dot_multi/1000000" && peer != nullptr) {
       at_least(result.name + ", speed over 8 cuBLAS dots'", peer->second / result.ours_us, 3);
     }
@@ -351,6 +381,9 @@ void print_summary(const std::vector<Result>& results) {
   judge_sparse_on_cpu(sparse);
   judge_memory(sparse);
   judge_real(untuned(results, "real"));
+  judge_short_rows(sparse);
+  judge_short_rows(untuned(results, "real"));
+  judge_numbering(untuned(results, "numbering"));
   judge_setup(untuned(results, "setup"));
   judge_views(results);
   judge_blocks(results);

@@ -11,7 +11,8 @@ namespace windrow::bench {
 
 /// A generated problem such as "tet-elastic:20". "anisotropic:N" is "poisson3d:N" with links along
 /// z that are 10⁴ times as strong, and "jumps:N" has a coefficient of 1 or 10⁶ at each node, at
-/// random. "bracket-poisson" and "bracket-elastic" give nothing without $WINDROW_DATA/meshes.
+/// random. "bracket-poisson" and "bracket-elastic" give nothing without $WINDROW_DATA/meshes. They
+/// are banded, unless "/mesher" follows.
 std::optional<AmgSystem> make_amg_system(const std::string& name);
 
 /// A file that is removed with it.

@@ -46,22 +46,9 @@ constexpr std::array generated_cases{
     GeneratedCase{"elastic-3dof", "elastic-3dof", 64, 12, tenth_of_cube, true},
     GeneratedCase{"rmat", "rmat", 21, 15, tenth_of_scale},
     GeneratedCase{"circuit", "circuit", 5'000'000, 80'000, tenth_of_rows},
+    GeneratedCase{"routers", "routers", 7'500'000, 100'000, tenth_of_rows},
     GeneratedCase{"small", "stencil5", 256, 256, nullptr},
 };
-
-template <class T>
-Result blank_result(const Run& run, const char* suite, const std::string& name, const char* type,
-                    const Problem<T>& problem) {
-  constexpr std::int64_t large_entries = 20'000'000;
-  Result result;
-  result.suite = suite;
-  result.name = name;
-  result.type = type;
-  result.entries = problem.entries();
-  result.large = problem.entries() >= large_entries;
-  result.floor_us = 1e6 * static_cast<double>(problem.floor_bytes()) / run.bytes_per_second;
-  return result;
-}
 
 template <class Given>
 void time_file(const Run& run, const std::string& name, const io::HostCsr<Given>& matrix) {

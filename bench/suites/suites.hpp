@@ -16,6 +16,9 @@ void run_views_suite(const Run& run);
 /// Each file of $WINDROW_DATA/matrices, as it is and tiled to a large matrix.
 void run_real_suite(const Run& run);
 
+/// The bracket as its mesher has numbered it, and renumbered: products, and solves with Jacobi.
+void run_numbering_suite(const Run& run);
+
 /// Blocks of many shapes in both storage orders, as a BsrView and as a Matrix.
 void run_block_suite(const Run& run);
 

@@ -76,6 +76,10 @@ void time_matrix(const Run& run, const Result& blank, const Problem<T>& problem)
     results[i].encodings = setups[i].encodings;
     results[i].remark = setups[i].remark + blank.remark;
     results[i].extras.merge(setups[i].extras);
+    const double own_bytes = results[i].extras.at("bytes_per_entry") * problem.entries() +
+                             (0.0 + problem.rows + problem.cols) * sizeof(T);
+    results[i].extras["own_floor_us"] = 1e6 * own_bytes / run.bytes_per_second;
+    results[i].extras["rows"] = problem.rows;
     if (i == 0) time_other_uses(run, on, *matrices[i], results[i]);
     run.report(results[i]);
   }

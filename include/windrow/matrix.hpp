@@ -13,10 +13,15 @@
 
 namespace windrow {
 
+enum class Symmetry { general, symmetric, hermitian };
+
 struct MatrixOptions {
-  /// Makes no use of values being symmetric or few. Updates then never allocate or wait, can be
-  /// captured in a graph, and leave the graphs of products valid.
+  /// Makes no use of values that happen to be symmetric or few. Updates then never allocate or
+  /// wait, can be captured in a graph, and leave the graphs of products valid.
   bool values_change_often = false;
+  /// Declares what all values will be like, so either triangle may be given alone. If both are
+  /// given, the upper is read, and the lower must match it up to rounding errors.
+  Symmetry symmetry = Symmetry::general;
 };
 
 /// The shape of today's layout. What these figures count may change from release to release.

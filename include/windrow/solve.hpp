@@ -60,6 +60,9 @@ struct SolveOptions {
   /// or on the Device. x is returned without them. If A is Hermitian, they are taken out of b too,
   /// and residuals are those of what is left.
   AnyVectorView null_space = {};
+  /// Whether to iterate on a copy of A in a banded numbering, which needs Jacobi or no
+  /// preconditioner. By default, a solve with a Matrix goes over to one once it sees that it pays.
+  std::optional<bool> renumbers = {};
 };
 
 enum class StopReason {
@@ -111,6 +114,7 @@ struct SolveReport {
   std::string hint = {};
   /// What an automatic solve has tried, in turn. The iterations and the history are those of all.
   std::vector<Attempt> attempts = {};
+  std::int64_t renumbered_iterations = 0;  ///< See SolveOptions::renumbers.
 
   bool converged() const {
     return reason == StopReason::converged || reason == StopReason::zero_rhs;

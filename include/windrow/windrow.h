@@ -228,9 +228,12 @@ WINDROW_API windrow_status windrow_view_get_arrays(const windrow_matrix* A,
 
 // A Matrix owns its entries, in the layout that is fastest on its device.
 
+enum { WINDROW_GENERAL = 0, WINDROW_SYMMETRIC = 1, WINDROW_HERMITIAN = 2 };
+
 typedef struct windrow_matrix_options {
   size_t size;
   int64_t values_change_often;
+  int64_t symmetry;  ///< Unless it is WINDROW_GENERAL, either triangle may be given alone.
 } windrow_matrix_options;
 
 typedef struct windrow_matrix_statistics {
@@ -264,6 +267,11 @@ WINDROW_API windrow_status windrow_update_values(windrow_device* device, windrow
 WINDROW_API windrow_status windrow_zero_values(windrow_device* device, windrow_matrix* A);
 WINDROW_API windrow_status windrow_diagonal(windrow_device* device, const windrow_matrix* A,
                                             windrow_vector d);
+/// For any square matrix of values of `type`. Unknown `order[i]` becomes unknown i, counted from 0.
+/// `order` is WINDROW_INT32, on the host or on `device`.
+WINDROW_API windrow_status windrow_renumbering(windrow_device* device, windrow_type type,
+                                               const windrow_matrix* A, windrow_vector order,
+                                               double* expected_gain);
 /// For a Matrix or its transpose. After it, products allocate nothing.
 WINDROW_API windrow_status windrow_prepare(windrow_device* device, const windrow_matrix* A);
 
@@ -496,6 +504,7 @@ typedef struct windrow_solve_options {
   int64_t monitor_interval;  ///< 0: 10.
   /// For a singular A: independent vectors that it maps to zero, one after the other.
   windrow_vector null_space;
+  int64_t renumbers;  ///< Above 0: from the start. Below 0: never. 0: once it pays.
 } windrow_solve_options;
 
 typedef int windrow_stop_reason;
@@ -539,6 +548,7 @@ typedef struct windrow_solve_report {
   const char* hint;  ///< What was found amiss, if the solve failed. It may be "".
   const windrow_attempt* attempts;
   int64_t attempt_count;
+  int64_t renumbered_iterations;
 } windrow_solve_report;
 
 /// M may be null. A's values may be updated between solves.

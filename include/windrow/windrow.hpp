@@ -14,6 +14,7 @@
 #include "windrow/operator.hpp"
 #include "windrow/packed_view.hpp"
 #include "windrow/preconditioner.hpp"
+#include "windrow/renumbering.hpp"
 #include "windrow/solve.hpp"
 #include "windrow/sparse_views.hpp"
 #include "windrow/vector.hpp"

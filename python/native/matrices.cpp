@@ -147,9 +147,10 @@ struct AnyMatrix {
   SharedTurns turns = std::make_shared<Turns>();
 };
 
-AnyMatrix build_matrix(const Device& device, const SparseArrays& A, bool values_change_often) {
+AnyMatrix build_matrix(const Device& device, const SparseArrays& A, bool values_change_often,
+                       Symmetry symmetry) {
   return A.with_view([&](const auto& view) {
-    Matrix built(device, view, {values_change_often});
+    Matrix built(device, view, {values_change_often, symmetry});
     const bool is_sorted_csr = built.statistics().input_map_bytes == 0;
     return AnyMatrix{std::move(built), is_sorted_csr};
   });
@@ -185,6 +186,10 @@ auto changing(Job job) {
 
 void bind_matrix(nb::module_& module) {
   const nb::call_guard<WithoutGil> without_gil;
+  nb::enum_<Symmetry>(module, "Symmetry")
+      .value("general", Symmetry::general)
+      .value("symmetric", Symmetry::symmetric)
+      .value("hermitian", Symmetry::hermitian);
   module.def("build_matrix", build_matrix, without_gil);
   nb::class_<AnyMatrix>(module, "Matrix")
       .def_ro("was_given_as_sorted_csr", &AnyMatrix::was_given_as_sorted_csr)

@@ -94,6 +94,15 @@ AnyPreconditioner make_triangular(const Device& device, const SolverOperator& A,
       A.typed);
 }
 
+/// Fills `order`, and returns the expected gain.
+double find_renumbering(const Device& device, const SolverOperator& A, const Output& order) {
+  const auto turn = A.turns->read();
+  const Renumbering found =
+      std::visit([&](const auto& typed) { return renumbering(device, typed); }, A.typed);
+  found.order.copy_to(view_as<std::int32_t>(order));
+  return found.expected_gain;
+}
+
 /// There is at least one part, and all are for one type.
 AnyPreconditioner make_block_diagonal(const std::vector<AnyPreconditioner>& parts) {
   return std::visit(
@@ -229,9 +238,10 @@ void watch(SolveOptions& options, const Device& device, nb::handle monitor, std:
 SolveReport solve(AnySolver& solver, const Input& b, const Output& x, bool start_from_zero,
                   std::optional<double> rtol, double atol, std::int64_t max_iterations,
                   nb::handle monitor, std::int64_t monitor_interval,
-                  const std::optional<Input>& null_space) {
+                  const std::optional<Input>& null_space, std::optional<bool> renumbers) {
   SolveOptions options{rtol, atol, max_iterations, start_from_zero};
   options.null_space = any_view_of(null_space);
+  options.renumbers = renumbers;
   watch(options, solver.device, monitor, monitor_interval);
   const WithoutGil without_gil;
   const auto uses = using_all(solver.turns);
@@ -262,6 +272,7 @@ void bind_report(nb::module_& module) {
       .def_ro("history", &SolveReport::history)
       .def_ro("hint", &SolveReport::hint)
       .def_ro("attempts", &SolveReport::attempts)
+      .def_ro("renumbered_iterations", &SolveReport::renumbered_iterations)
       .def("converged", &SolveReport::converged);
 }
 
@@ -307,6 +318,7 @@ void bind_solvers(nb::module_& module) {
   module.def("named_preconditioner", make_named, "device"_a, "name"_a, "A"_a, "block_size"_a,
              "near_null_space"_a.none(), "full_precision"_a, "drop_tolerance"_a.none(),
              "max_fill"_a.none(), "allow_cholesky"_a, without_gil);
+  module.def("renumbering", find_renumbering, without_gil);
   module.def("triangular", make_triangular, without_gil);
   module.def("block_diagonal", make_block_diagonal, nb::keep_alive<0, 1>());
   module.def("rigid_body_modes", find_rigid_body_modes, without_gil);
@@ -315,7 +327,8 @@ void bind_solvers(nb::module_& module) {
   nb::class_<AnySolver>(module, "Solver")
       .def("refresh", refresh_solver, without_gil)
       .def("solve", solve, "b"_a, "x"_a, "start_from_zero"_a, "rtol"_a.none(), "atol"_a,
-           "max_iterations"_a, "monitor"_a.none(), "monitor_interval"_a, "null_space"_a.none());
+           "max_iterations"_a, "monitor"_a.none(), "monitor_interval"_a, "null_space"_a.none(),
+           "renumbers"_a.none());
   module.def("make_solver", make_solver, without_gil, nb::keep_alive<0, 3>(),
              nb::keep_alive<0, 4>());
   module.def("make_automatic", make_automatic, "device"_a, "A"_a, "block_size"_a,

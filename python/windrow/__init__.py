@@ -15,6 +15,7 @@ from ._preconditioners import (
     triangular,
 )
 from ._products import multiply, multiply_add
+from ._renumbering import Renumbering, renumbering
 from ._solvers import SolveProgress, Solver, SolveReport, bicgstab, cg, gmres, minres, solve
 from ._vectors import (
     copy,
@@ -42,6 +43,7 @@ __all__ = [
     "Matrix",
     "PackedView",
     "Preconditioner",
+    "Renumbering",
     "SellView",
     "SolveProgress",
     "SolveReport",
@@ -70,6 +72,7 @@ __all__ = [
     "multiply_elements",
     "norm",
     "preconditioner",
+    "renumbering",
     "rigid_body_modes",
     "scale",
     "scale_add_multi",

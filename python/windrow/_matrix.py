@@ -23,10 +23,18 @@ class Matrix(DeviceOperator):
     """
 
     def __init__(
-        self, sparse: Any, device: Device | str | None = None, *, values_change_often: bool = False
+        self,
+        sparse: Any,
+        device: Device | str | None = None,
+        *,
+        values_change_often: bool = False,
+        symmetry: str = "general",
     ) -> None:
-        """With `values_change_often`, updates are cheaper, since values are not compressed."""
-        self._storage = Storage(sparse, device, values_change_often)
+        """With `values_change_often`, updates are cheaper, since values are not compressed.
+
+        With a `symmetry` of "symmetric" or "hermitian", either triangle may be given alone.
+        """
+        self._storage = Storage(sparse, device, values_change_often, symmetry)
         super().__init__(self._storage.dtype, self._storage.shape)
         self.device = self._storage.device
         self._operand = self._storage.native.operand(False, False)
@@ -134,8 +142,10 @@ class Matrix(DeviceOperator):
     def __getstate__(self) -> dict[str, Any]:
         storage = self._storage
         return {
-            "format": 1,
-            "stored": storage.in_blocks(),
+            # A release that knows only format 1 would take a triangle for the whole.
+            "format": 1 if storage.symmetry == "general" else 2,
+            "stored": storage.as_given(),
+            "symmetry": storage.symmetry,
             "device": self.device,
             "values_change_often": storage.values_change_often,
             "shape": self.shape,
@@ -147,10 +157,15 @@ class Matrix(DeviceOperator):
         }
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        if state["format"] != 1:
+        if state["format"] not in (1, 2):
             raise ValueError(f"this Matrix was pickled in format {state['format']}; update Windrow")
-        often = state["values_change_often"]
-        Matrix.__init__(self, state["stored"], state["device"], values_change_often=often)
+        Matrix.__init__(
+            self,
+            state["stored"],
+            state["device"],
+            values_change_often=state["values_change_often"],
+            symmetry=state.get("symmetry", "general"),
+        )
         self.shape, self.dtype = state["shape"], state["dtype"]
         self._transposes, self._conjugates = state["transposes"], state["conjugates"]
         self._factor, self._storage.knows_order = state["factor"], state["knows_order"]

@@ -58,6 +58,12 @@ class Pattern:
             np.add.at(ordered, places, values[is_known])
         return ordered
 
+    def side(self) -> int:
+        """1 if it has blocks above the diagonal but none below, -1 for the reverse, or else 0."""
+        rows, columns = np.divmod(_keys(self._arrays), self._arrays.shape[1])
+        sides = columns // self._arrays.block[1] - rows // self._arrays.block[0]
+        return int((sides > 0).any()) - int((sides < 0).any())
+
     @cached_property
     def _sorted(self) -> tuple[Array, Array, int]:
         """The distinct keys and an end mark, where each first occurs, and the number of values."""

@@ -61,6 +61,7 @@ class SolveReport:
     history: Array = field(repr=False, compare=False)
     hint: str = ""
     attempts: tuple[Attempt, ...] = ()
+    renumbered_iterations: int = 0
 
     def __bool__(self) -> NoReturn:
         # It stands where SciPy returns `info`, which is false for success.
@@ -76,7 +77,7 @@ _SCIPY_OPTIONS = {
 
 def _refuse_options(names: Iterable[str]) -> None:
     for name in names:
-        known = "rtol, atol, max_iterations, monitor, monitor_interval or null_space"
+        known = "rtol, atol, max_iterations, monitor, monitor_interval, null_space or renumbers"
         advice = _SCIPY_OPTIONS.get(name, known)
         raise TypeError(f"a solve has no option {name}; pass {advice}")
 
@@ -151,12 +152,16 @@ class Solver:
         monitor: Monitor | None = None,
         monitor_interval: int = 10,
         null_space: Array | None = None,
+        renumbers: bool | None = None,
         **unknown: NoReturn,
     ) -> tuple[Array, SolveReport]:
         """Returns a new x, and how the solve went. A monitor cancels by returning False.
 
         `null_space` has a column for each vector that a singular A maps to zero. x is returned
         without them, and if A is Hermitian they are taken out of b too.
+
+        With Jacobi or no M, a long solve goes over to a copy of A in a banded numbering, once it
+        sees that it pays. `renumbers` makes it do so from the start, or never.
         """
         _refuse_options(unknown)
         guesses = [] if x0 is None else [kind_of_number(x0)]
@@ -189,6 +194,7 @@ class Solver:
                 None if monitor is None else goes_on,
                 monitor_interval,
                 exported(null_space),
+                renumbers,
             )
         return call.library.hand_back(x), SolveReport(
             report.converged(),
@@ -201,6 +207,7 @@ class Solver:
             tuple(
                 Attempt(*(getattr(one, key) for key in Attempt._fields)) for one in report.attempts
             ),
+            report.renumbered_iterations,
         )
 
     def refresh(self, A: Any = None) -> None:

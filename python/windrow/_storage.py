@@ -17,12 +17,23 @@ from ._sparse import arrays_of
 
 
 class Storage:
-    def __init__(self, sparse: Any, device: Device | str | None, values_change_often: bool) -> None:
+    def __init__(
+        self, sparse: Any, device: Device | str | None, values_change_often: bool, symmetry: str
+    ) -> None:
+        if symmetry not in _native.Symmetry.__members__:
+            raise ValueError(
+                f"symmetry is {symmetry!r}, but must be general, symmetric or hermitian"
+            )
         arrays = arrays_of(sparse).with_own_indices()
         call = Call(arrays.values, [], device)
-        self.native = call.run(_native.build_matrix, arrays.native(call), values_change_often)
+        self.native = call.run(
+            _native.build_matrix,
+            arrays.native(call),
+            values_change_often,
+            _native.Symmetry[symmetry],
+        )
         self.shape, self.dtype, self.device = arrays.shape, call.dtype, call.device
-        self.values_change_often = values_change_often
+        self.values_change_often, self.symmetry = values_change_often, symmetry
         self.knows_order = True
         self._library, self._place, self._block = call.library, call.place, arrays.block
         # The pattern of sorted CSR takes no memory until it is needed, since it can be read back.
@@ -43,8 +54,8 @@ class Storage:
     def update_from_array(self, values: Array) -> None:
         if not self.knows_order:
             raise ValueError(
-                "this is a copy of a Matrix that was not given as sorted CSR, so the order of its "
-                "values is lost; pass a sparse matrix"
+                "this is a copy of a Matrix that was not given as plain sorted CSR, so the order "
+                "of its values is lost; pass a sparse matrix"
             )
         if self._source is None or not self._may_follow_new_order(values, self._source):
             self._update(values)
@@ -73,7 +84,17 @@ class Storage:
         self.native.to_csr(shared_device(self.device, 0), offsets, columns, values)
         return scipy.sparse.csr_array((values, columns, offsets), self.shape)
 
-    def in_blocks(self) -> scipy.sparse.csr_array | scipy.sparse.bsr_array:
+    def as_given(self) -> scipy.sparse.csr_array | scipy.sparse.bsr_array:
+        """Only the triangle that was given, if that was all."""
+        whole = self._in_blocks()
+        if self.symmetry == "general" or self._pattern is None:
+            return whole
+        rows = np.repeat(np.arange(len(whole.indptr) - 1), np.diff(whole.indptr))
+        kept = self._pattern.side() * (whole.indices - rows) >= 0
+        offsets = np.append(0, np.cumsum(kept))[whole.indptr]
+        return type(whole)((whole.data[kept], whole.indices[kept], offsets), whole.shape)
+
+    def _in_blocks(self) -> scipy.sparse.csr_array | scipy.sparse.bsr_array:
         """With the blocks that it was given in, if any."""
         csr = self.csr()
         if self._block == (1, 1):

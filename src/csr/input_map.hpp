@@ -7,6 +7,19 @@
 
 namespace windrow::sparse {
 
+/// Names the given entry whose value an entry takes, and what a Hermitian matrix does to that.
+struct MirroredPlace {
+  enum Side { given, mirrored, diagonal };
+
+  std::int64_t word;
+
+  WINDROW_INLINE static MirroredPlace at(std::int64_t place, Side side) {
+    return {4 * place + side};
+  }
+  WINDROW_INLINE std::int64_t place() const { return word / 4; }
+  WINDROW_INLINE Side side() const { return static_cast<Side>(word % 4); }
+};
+
 /// Where each entry's value is among the values as first given. Sorted input needs neither array.
 struct InputMap {
   std::int64_t given = 0;  ///< How many values an update takes.
@@ -18,7 +31,13 @@ struct InputMap {
   IndexArray block_offsets;
   StorageOrder order = StorageOrder::by_rows;
 
-  std::int64_t bytes() const { return source.bytes() + first.bytes() + block_offsets.bytes(); }
+  /// For a declared symmetry: a MirroredPlace for each entry of the whole matrix.
+  IndexArray mirrored;
+  bool has_both_triangles = false;
+
+  std::int64_t bytes() const {
+    return source.bytes() + first.bytes() + block_offsets.bytes() + mirrored.bytes();
+  }
 };
 
 }  // namespace windrow::sparse

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <type_traits>
 
+#include "core/arithmetic.hpp"
 #include "csr/sorted_csr.hpp"
 #include "exec/executor.hpp"
 

@@ -161,10 +161,7 @@ SortedPattern collect_pattern(const Executor& exec, std::int64_t rows, std::int6
 }
 
 template <class Executor>
-SortedPattern sort_pattern(const Executor& exec, const GivenPattern& given, InputMap& map) {
-  map.given = given.entries();
-  if (given.is_own || is_sorted(exec, given)) return borrow_sorted(exec, given);
-
+SortedPattern sort_anew(const Executor& exec, const GivenPattern& given, InputMap& map) {
   Array<std::uint64_t> keys = sort_entries(exec, given, map);
   merge_repeats(exec, keys, map);
   const std::uint64_t* key = keys.data();
@@ -178,6 +175,13 @@ SortedPattern sort_pattern(const Executor& exec, const GivenPattern& given, Inpu
       [=] WINDROW_LAMBDA(std::int64_t e) {
         return static_cast<std::int64_t>(key[e] & column_mask);
       });
+}
+
+template <class Executor>
+SortedPattern sort_pattern(const Executor& exec, const GivenPattern& given, InputMap& map) {
+  map.given = given.entries();
+  if (given.is_own || is_sorted(exec, given)) return borrow_sorted(exec, given);
+  return sort_anew(exec, given, map);
 }
 
 }  // namespace windrow::sparse

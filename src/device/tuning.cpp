@@ -25,6 +25,7 @@ constexpr std::array number_keys{
     NumberKey{"long_row", &Tuning::long_row, 32, 512},
     NumberKey{"narrow", &Tuning::narrow, 32, 128},
     NumberKey{"batch", &Tuning::batch, 4, 16},
+    NumberKey{"stretches", &Tuning::stretches, 1, 256},
     NumberKey{"block", &Tuning::block, 64, 512},
     NumberKey{"team", &Tuning::team, 2, 32},
     NumberKey{"chunks", &Tuning::chunks, 1, most_chunks_per_block},

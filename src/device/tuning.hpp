@@ -27,6 +27,7 @@ struct Tuning {
   std::optional<int> long_row;
   std::optional<int> narrow;
   std::optional<int> batch;
+  std::optional<int> stretches;
   std::optional<unsigned> encodings;  ///< A bit for each Encoding.
   // A SellView on a GPU.
   std::optional<SellFamily> family;

@@ -103,9 +103,22 @@ struct NegateConjugate {
   WINDROW_INLINE void operator()(std::int64_t i) const { x[i] = -conjugate(x[i]); }
 };
 
+/// y[i] = x[order[i]], or the way `back`.
+template <class N>
+struct Permute {
+  const N* x;
+  const std::int32_t* order;
+  bool back;
+  N* y;
+
+  WINDROW_INLINE void operator()(std::int64_t i) const {
+    y[back ? order[i] : i] = x[back ? i : order[i]];
+  }
+};
+
 template <class N>
 using Elementwise = std::variant<MakeProbe<N>, KeepLargest<N>, EquilibrateRhs<N>, WeighRows<N>,
-                                 Rescale<N>, NegateConjugate<N>>;
+                                 Rescale<N>, NegateConjugate<N>, Permute<N>>;
 
 template <class N>
 void for_each_element(const Device& device, std::int64_t count, const Elementwise<N>& map);

@@ -25,8 +25,8 @@ class Pacer {
     /// If not, one also costs too much to be run in vain.
     bool are_capturable;
   };
-  /// Those of the matrix, the preconditioner and their scaling.
-  using Revisions = std::array<std::int64_t, 3>;
+  /// As System::revisions.
+  using Revisions = std::array<std::int64_t, 4>;
 
   Pacer(const Device& device, Iterations iterations);
 

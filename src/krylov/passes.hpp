@@ -29,7 +29,7 @@ class Passes {
   /// y = A x, and then `then.take` gets `other` · y and y · y.
   template <class Then>
   void multiply(N* x, N* y, const N* other, const Then& then) const {
-    if (has_fused(&system_.A, x, y, other, then)) return;
+    if (has_fused(&system_.matrix(), x, y, other, then)) return;
     system_.multiply(x, y);
     reduce(Dots<N, Then>{then, {}, other, y}, 2);
   }

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "krylov/progress.hpp"
+#include "krylov/vectors.hpp"
 
 namespace windrow::krylov {
 
@@ -37,6 +38,8 @@ class Recurrence {
   virtual void iterate(std::int64_t index) = 0;
   /// Ends a round that has done at least one iteration. The iterates are apart from `residual`.
   virtual Iterates<T> finish(const Progress<RealOf<T>>& progress) = 0;
+  /// Those that carry a round from one iteration to the next.
+  virtual Vectors<Number<T>>& vectors() = 0;
   /// Vector 0 or 1 of two others, which are free between rounds.
   virtual Number<T>* spare(int index) = 0;
 };

@@ -11,6 +11,7 @@
 #include "krylov/pacer.hpp"
 #include "krylov/recurrence.hpp"
 #include "krylov/system.hpp"
+#include "krylov/watch.hpp"
 #include "windrow/solve.hpp"
 
 namespace windrow::krylov {
@@ -52,17 +53,29 @@ class Round {
     progress_.target = static_cast<Real>(std::ldexp(task.aim, -exponent_));
     progress_.least_residual = start;
     system_.set(system_.progress.data(), progress_);
+
+    const std::optional<bool> wish = solving.options.renumbers;
+    const auto most_products = products_in(static_cast<double>(solving.options.max_iterations));
+    may_renumber_ =
+        system_.can_renumber() && wish.value_or(system_.renumbered.may_pay(most_products));
+    system_.start_round(may_renumber_);
+    if (may_renumber_ && (wish || solving.report.renumbered_iterations > 0)) {
+      if (solving.report.renumbered_iterations == 0) system_.renumbered.prepare({});
+      system_.renumbered.enter(solving.recurrence.residual());
+      system_.renumber();
+    }
     solving.recurrence.start(start);
   }
+  Round(const Round&) = delete;
+  Round& operator=(const Round&) = delete;
+  ~Round() { system_.end_round(); }
 
   /// Iterates until the recurrence halts or restarts, or the caller wants no more.
   void run() {
-    const auto* const M = system_.M;
-    while (const std::int64_t count = iterations_to_queue()) {
+    while (iterations_to_queue() > 0) {
+      if (is_time_to_weigh()) renumber_if_it_pays();
       try {
-        solving_.pacer.queue(
-            iterations(), count,
-            {system_.A.revision(), M != nullptr ? M->revision() : 0, system_.scaling.revision()});
+        solving_.pacer.queue(iterations(), iterations_to_queue(), system_.revisions());
       } catch (const detail::CallbackFailed&) {
         look();
         throw;
@@ -89,6 +102,7 @@ class Round {
     const Iterates<T> found = solving_.recurrence.finish(progress_);
     for (Number<T>* const correction : {found.last, found.best}) {
       if (correction == nullptr) continue;
+      if (system_.is_renumbered()) system_.renumbered.leave(correction);
       // The whole factor may be out of range, though x is not.
       int exponent = exponent_ + 2 * system_.scaling.of_A;
       if (!system_.scaling.is_identity()) {
@@ -100,16 +114,45 @@ class Round {
                  x.value_or(candidate), candidate);
       system_.null_space.project(system_.device, candidate);
     }
+    system_.end_round();
     return found;
   }
 
  private:
+  /// So many iterations show how long a solve will be, and then it is asked again.
+  static constexpr std::int64_t weighing_interval = 5 * Watch::interval;
+
+  double products_in(double iterations) const {
+    return iterations * solving_.recurrence.products_per_iteration();
+  }
+  bool is_undecided() const { return may_renumber_ && !system_.is_renumbered(); }
+  bool is_time_to_weigh() const {
+    const std::int64_t done = solving_.report.iterations;
+    return is_undecided() && done > 0 && done % weighing_interval == 0;
+  }
+
+  /// The method's vectors move over as they are, so it loses nothing.
+  void renumber_if_it_pays() {
+    const auto& [system, recurrence, pacer, options, b_norm, report] = solving_;
+    Watch watch(report.history.front(), progress_.target * unit_);
+    for (std::int64_t i = Watch::interval; i <= report.iterations; i += Watch::interval)
+      watch.look(report.history[i]);
+    const auto allowed = static_cast<double>(options.max_iterations - report.iterations);
+    if (!system.renumbered.prepare(products_in(std::min(watch.iterations_to_go(), allowed))))
+      return;
+    Vectors<Number<T>>& vectors = recurrence.vectors();
+    for (int i = 0; i < vectors.count(); ++i) system.renumbered.enter(vectors[i]);
+    system.renumber();
+  }
+
   std::int64_t iterations_to_queue() const {
     if (halt() != Halt::none || is_cancelled_) return 0;
     const auto& [system, recurrence, pacer, options, b_norm, report] = solving_;
     std::int64_t count = std::min(pacer.until_next_look(report.history, progress_.target * unit_),
                                   options.max_iterations - report.iterations);
     if (const auto restart = recurrence.restart()) count = std::min(count, *restart - iterations());
+    if (is_undecided())
+      count = std::min(count, weighing_interval - report.iterations % weighing_interval);
     if (!options.monitor) return count;
     return std::min(count, options.monitor_interval - report.iterations % options.monitor_interval);
   }
@@ -121,6 +164,7 @@ class Round {
     for (; seen < iterations(); ++seen) {
       const double residual = progress_.residuals[seen % remembered_residuals] * unit_;
       append(report.history, residual);
+      if (system.is_renumbered()) ++report.renumbered_iterations;
       if (++report.iterations % options.monitor_interval == 0 && options.monitor)
         is_cancelled_ = !options.monitor({report.iterations, residual, residual / b_norm});
     }
@@ -132,6 +176,7 @@ class Round {
   double unit_;
   Progress<Real> progress_{};
   bool is_cancelled_ = false;
+  bool may_renumber_ = false;
 };
 
 }  // namespace windrow::krylov

@@ -1,10 +1,12 @@
 #pragma once
 
+#include <array>
 #include <cmath>
 #include <cstdint>
 
 #include "krylov/elementwise.hpp"
 #include "krylov/null_space.hpp"
+#include "krylov/renumbered.hpp"
 #include "krylov/scaling.hpp"
 #include "krylov/steps.hpp"
 #include "operator/linear_map.hpp"
@@ -27,6 +29,7 @@ class System {
         M(preconditioner.as_operator() ? &Map::of(*preconditioner.as_operator()) : nullptr),
         size(A.size()),
         progress(on, 1),
+        renumbered(on, A),
         matrix_(matrix),
         preconditioner_(preconditioner),
         tile_sums_(on, divide_up(size, vector::tile_length), uninitialized) {}
@@ -40,6 +43,7 @@ class System {
   /// It may change between rounds.
   Scaling<Real> scaling;
   NullSpace<T> null_space;
+  Renumbered<T> renumbered;
 
   bool is_preconditioned() const { return M != nullptr; }
   bool has_jacobi() const { return M != nullptr && M->factors().size() > 0; }
@@ -48,10 +52,40 @@ class System {
     return M != nullptr && !(has_jacobi() && scaling.is_identity());
   }
 
+  /// Whether a method could run in another numbering, which takes no more than Jacobi's factors.
+  bool can_renumber() const {
+    return A.has_entries() && scaling.is_identity() &&
+           (M == nullptr || (has_jacobi() && null_space.is_empty()));
+  }
+  /// Starts a round in the caller's numbering. If it `may_renumber`, the steps get a copy of
+  /// Jacobi's factors, which can follow.
+  void start_round(bool may_renumber) {
+    is_renumbered_ = false;
+    uses_own_factors_ = may_renumber && has_jacobi();
+    if (!uses_own_factors_) return;
+    if (own_factors_.size() == 0) own_factors_ = {device, size, uninitialized};
+    own_factors_.copy_from(M->factors());
+  }
+  /// For the rest of the round. The caller has prepared `renumbered`, and sees to its own vectors.
+  void renumber() {
+    if (uses_own_factors_) renumbered.enter(as_numbers(own_factors_.data()));
+    is_renumbered_ = true;
+  }
+  bool is_renumbered() const { return is_renumbered_; }
+  void end_round() { is_renumbered_ = uses_own_factors_ = false; }
+
+  /// A, in the numbering of the round.
+  const Map& matrix() const { return is_renumbered_ ? renumbered.map() : A; }
+  /// Graphs of iterations are valid while these stay the same.
+  std::array<std::int64_t, 4> revisions() const {
+    return {matrix().revision(), M != nullptr ? M->revision() : 0, scaling.revision(),
+            uses_own_factors_};
+  }
+
   /// For one round.
   StepBase<N> step() {
     return {progress.data(),
-            M == nullptr || preconditions_apart() ? nullptr : as_numbers(M->factors().data())};
+            M == nullptr || preconditions_apart() ? nullptr : as_numbers(factors().data())};
   }
   Out<T> view(N* vector) const { return {reinterpret_cast<T*>(vector), size, device.memory()}; }
 
@@ -64,7 +98,7 @@ class System {
 
   /// y = A x.
   void multiply(N* x, N* y) {
-    if (scaling.is_identity()) return A.apply(device, view(x), view(y));
+    if (scaling.is_identity()) return matrix().apply(device, view(x), view(y));
     A.apply(device, view(rescale(x, scaling.of_A, scaling.right, scaled_input())), view(y));
     rescale(y, scaling.of_A, scaling.left, y);
   }
@@ -72,6 +106,10 @@ class System {
   /// Returns M r, which is in `room` unless M is the identity.
   N* precondition(N* r, N* room) {
     if (!is_preconditioned()) return r;
+    if (is_renumbered_) {
+      multiply_elements(device, factors(), view(r), view(room));
+      return room;
+    }
     const bool is_scaled = !scaling.is_identity();
     M->apply(device, view(is_scaled ? rescale(r, scaling.of_M, -scaling.left, scaled_input()) : r),
              view(room));
@@ -100,6 +138,8 @@ class System {
   }
 
  private:
+  In<T> factors() const { return uses_own_factors_ ? In<T>(own_factors_) : M->factors(); }
+
   /// Few systems are scaled, so it is made when first needed.
   N* scaled_input() {
     if (scaled_input_.size() == 0) scaled_input_ = {device, size, uninitialized};
@@ -110,6 +150,9 @@ class System {
   Preconditioner<T> preconditioner_;
   Array<DotAndSquare<N>> tile_sums_;
   Array<N> scaled_input_;
+  Array<T> own_factors_;
+  bool uses_own_factors_ = false;
+  bool is_renumbered_ = false;
 };
 
 }  // namespace windrow::krylov

@@ -20,6 +20,7 @@ class Vectors {
   }
 
   N* operator[](int i) { return numbers_.data() + i * stride_; }
+  int count() const { return static_cast<int>(numbers_.size() / stride_); }
   std::int64_t stride() const { return stride_; }
 
  private:

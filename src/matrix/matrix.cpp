@@ -49,8 +49,8 @@ std::unique_ptr<MatrixState<T>> build_copy(const Device& device, const Matrix<T>
                         : IndexArray(device, indices.view());
   };
   const sparse::InputMap& map = state_of(other).map;
-  state->map = {map.given, copy_of(map.source), copy_of(map.first), copy_of(map.block_offsets),
-                map.order};
+  state->map = {map.given, copy_of(map.source),   copy_of(map.first),    copy_of(map.block_offsets),
+                map.order, copy_of(map.mirrored), map.has_both_triangles};
   device.synchronize();
   return state;
 }
@@ -144,11 +144,7 @@ void zero_values(const Device& device, Matrix<T>& A) {
   Call call(device, "zero_values");
   call.bytes_moved = state.values.bytes_read_by_product(sizeof(T));
   if (state_of(device).capturing()) state.update_was_captured = true;
-  dispatch(device, [&](const auto& exec) {
-    sparse::store_zeros(exec, state.values, is_complex<T>);
-    if (auto* transpose = state.transposed_if_built())
-      sparse::store_zeros(exec, transpose->values, is_complex<T>);
-  });
+  state.zero(device);
 }
 
 template <Value T>

@@ -22,14 +22,17 @@ namespace windrow::sparse {
 template <class N>
 struct ProductScratch {
   N* ranked_x;  ///< x in the order of the ranked columns.
-  /// Where the pieces of long rows meet: a sum for each, and on a GPU a counter for each.
+  /// Where the pieces of long rows meet: a sum for each, and on a GPU a counter for each. The
+  /// shares of wide slices follow, with a sum for each lane.
   N* sums;
   unsigned* arrivals;
 
   ProductScratch(const Device& device, const Layout& layout)
-      : ranked_x(state_of(device).scratch<N>(layout.ranked_columns.size() + layout.pieces.size())),
+      : ranked_x(state_of(device).scratch<N>(layout.ranked_columns.size() + layout.pieces.size() +
+                                             layout.places_for_shares() * layout.height)),
         sums(ranked_x + layout.ranked_columns.size()),
-        arrivals(state_of(device).is_gpu() ? state_of(device).arrival_counters(layout.pieces.size())
+        arrivals(state_of(device).is_gpu() ? state_of(device).arrival_counters(
+                                                 layout.pieces.size() + layout.places_for_shares())
                                            : nullptr) {}
 };
 
@@ -39,7 +42,7 @@ inline bool keeps_tiles_together(const Layout& layout, bool on_gpu) {
   if (layout.sliced_rows == 0) return true;
   if (layout.sliced_rows < layout.rows || layout.pieces.size() > 0) return false;
   return !on_gpu || (layout.window <= vector::tile_length && layout.wide_slices.size() == 0 &&
-                     !layout.keeps_x_on_chip);
+                     (layout.ranked_columns.size() == 0 || layout.jobs.size() == 0));
 }
 
 /// The product, with vectors of N and values of V. Only y = A x may take `dots`, if those are one

@@ -12,6 +12,7 @@
 #include "matrix/layout/given_values.hpp"
 #include "matrix/layout/layout.hpp"
 #include "matrix/layout/stored_values.hpp"
+#include "windrow/matrix.hpp"
 
 namespace windrow::sparse {
 
@@ -23,8 +24,6 @@ struct TransposedLayout {
     return {.offsets = layout.row_offsets.reader(), .moved = places.reader()};
   }
 };
-
-enum class Symmetry { unknown, none, symmetric, hermitian };
 
 enum class ColumnLabel : std::uint8_t { diagonals, blocks, bits_8, bits_16, bits_32 };
 enum class ValueLabel : std::uint8_t {
@@ -44,7 +43,7 @@ struct RowLabel {
 // The pattern, in matrix/analyse.
 
 template <class Executor>
-Layout analyse(const Executor& exec, const GivenPattern& given, InputMap& map);
+Layout analyse(const Executor& exec, const GivenPattern& given, Symmetry symmetry, InputMap& map);
 
 template <class Executor>
 TransposedLayout transpose(const Executor& exec, const Layout& layout, const ValueOrder& order);
@@ -77,6 +76,12 @@ void store_zeros(const Executor& exec, StoredValues& values, bool are_complex);
 template <class Executor, class V>
 void extract_values(const Executor& exec, const Layout& layout, const StoredValues& stored,
                     const ValueOrder& order, V* out);
+
+/// For a declared symmetry, of which both triangles were given: the first row whose given values
+/// are not those that are read for it, or else the count of rows.
+template <class Executor, class V>
+std::int64_t find_asymmetric_row(const Executor& exec, const Layout& layout,
+                                 const GivenValues<V>& read, const GivenValues<V>& given);
 
 /// For a square matrix.
 template <class Executor, class V>

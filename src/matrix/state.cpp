@@ -14,11 +14,23 @@ namespace {
 
 using sparse::Layout;
 using sparse::StoredValues;
-using sparse::Symmetry;
 
 std::int64_t new_revision() {
   static std::atomic<std::int64_t> last = 0;
   return ++last;
+}
+
+void require_declarable(const sparse::GivenPattern& A, Symmetry symmetry) {
+  if (symmetry == Symmetry::general) return;
+  if (symmetry != Symmetry::symmetric && symmetry != Symmetry::hermitian) {
+    fail(ErrorCode::invalid_argument, "Matrix: the symmetry is ", static_cast<int>(symmetry),
+         ", but must be from 0 to 2");
+  }
+  if (A.rows != A.cols || A.block.rows != A.block.cols) {
+    fail(ErrorCode::invalid_argument,
+         "Matrix: a symmetric or Hermitian matrix and its blocks must be square, but A is ", A.rows,
+         " x ", A.cols, ", in blocks of ", A.block.rows, " x ", A.block.cols);
+  }
 }
 
 template <class T>
@@ -77,15 +89,21 @@ StoredValues encode(const Device& user, const Layout& layout,
 template <class T>
 MatrixState<T>::MatrixState(const Device& on, const sparse::GivenPattern& given,
                             VectorView<const T> given_values, const MatrixOptions& chosen)
-    : device(on), options(chosen), revision(new_revision()) {
+    : device(on),
+      options(chosen),
+      revision(new_revision()),
+      edition(revision),
+      symmetry_(options.symmetry),
+      knows_transpose_(symmetry_ != Symmetry::general) {
+  require_declarable(given, symmetry_);
   const Call call(device, "Matrix");
   state_of(device).require_not_capturing("build a Matrix");
   // Indices and values from the host are on the GPU one after the other, never together.
   {
     const sparse::StagedPattern staged(device, given);
     if (!given.is_own) sparse::require_valid(device, *staged);
-    layout =
-        dispatch(device, [&](const auto& exec) { return sparse::analyse(exec, *staged, map); });
+    layout = dispatch(
+        device, [&](const auto& exec) { return sparse::analyse(exec, *staged, symmetry_, map); });
   }
   Array<T> copy;
   if (!state_of(device).can_read(given_values.memory())) {
@@ -93,6 +111,7 @@ MatrixState<T>::MatrixState(const Device& on, const sparse::GivenPattern& given,
     given_values = copy;
   }
   require_finite_input(device, "Matrix", given_values.data());
+  require_declared_symmetry(device, "Matrix", given_values.data());
   values = encode<T>(device, layout, as_given(given_values.data()), may_fit());
   // Taking the scratch memory now makes the first product a warm one.
   sparse::ProductScratch<N>(device, layout);
@@ -115,9 +134,9 @@ auto MatrixState<T>::transposed(const Device& user) -> Operand {
     state_of(user).require_not_capturing("build the transposed layout");
     const std::lock_guard lock(building_);
     if (!knows_transpose()) {
-      const Symmetry found = find_symmetry(user);
-      if (found == Symmetry::none) build_transpose(user);
-      symmetry_.store(found, std::memory_order_release);
+      symmetry_ = find_symmetry(user);
+      if (symmetry_ == Symmetry::general) build_transpose(user);
+      knows_transpose_.store(true, std::memory_order_release);
     }
   }
   if (const Transpose* built = transposed_if_built())
@@ -127,7 +146,7 @@ auto MatrixState<T>::transposed(const Device& user) -> Operand {
 
 template <class T>
 Symmetry MatrixState<T>::find_symmetry(const Device& user) const {
-  if (!may_fit() || layout.rows != layout.cols) return Symmetry::none;
+  if (!may_fit() || layout.rows != layout.cols) return Symmetry::general;
   const auto csr = extracted<T>(user, layout, values);
   return dispatch(user,
                   [&](const auto& exec) { return sparse::find_symmetry(exec, csr.values.view()); });
@@ -153,8 +172,28 @@ void MatrixState<T>::build_transpose(const Device& user) {
 template <class T>
 sparse::GivenValues<Number<T>> MatrixState<T>::as_given(const T* given_values) const {
   const auto order = sparse::ValueOrder::as_given(layout, map);
-  return {as_numbers(given_values), order, map.source.reader(), map.first.reader(),
-          order.block_size()};
+  const bool is_declared = options.symmetry != Symmetry::general;
+  return {as_numbers(given_values), is_declared ? sparse::ValueOrder::of_csr(layout) : order,
+          map.source.reader(),      map.first.reader(),
+          order.block_size(),       map.mirrored.reader(),
+          options.symmetry};
+}
+
+template <class T>
+void MatrixState<T>::require_declared_symmetry(const Device& user, const char* operation,
+                                               const T* given_values) const {
+  if (!map.has_both_triangles) return;
+  const sparse::GivenValues<N> read = as_given(given_values);
+  const sparse::GivenValues<N> given{read.values, sparse::ValueOrder::as_given(layout, map),
+                                     read.source, read.first, read.unit};
+  const std::int64_t row = dispatch(user, [&](const auto& exec) {
+    return sparse::find_asymmetric_row(exec, layout, read, given);
+  });
+  if (row == layout.rows) return;
+  const bool is_hermitian = options.symmetry == Symmetry::hermitian;
+  fail(ErrorCode::invalid_matrix, operation, ": A is declared ",
+       is_hermitian ? "Hermitian" : "symmetric", ", but row ", row, " differs from ",
+       is_hermitian ? "the conjugate of " : "", "column ", row, ", counted from 0");
 }
 
 template <class T>
@@ -171,7 +210,8 @@ void MatrixState<T>::require_finite_input(const Device& user, const char* operat
 
 template <class T>
 void MatrixState<T>::update(const Device& user, const char* operation, const T* given_values) {
-  const bool is_own_transpose = knows_transpose() && !transpose_;
+  const bool is_own_transpose =
+      knows_transpose() && !transpose_ && options.symmetry == Symmetry::general;
   if (state_of(user).capturing() &&
       (is_own_transpose || values.fitted || (transpose_ && transpose_->values.fitted))) {
     fail(ErrorCode::not_prepared, operation,
@@ -179,6 +219,8 @@ void MatrixState<T>::update(const Device& user, const char* operation, const T* 
          "not check again; build it with the option values_change_often");
   }
   require_finite_input(user, operation, given_values);
+  if ((!options.values_change_often && !state_of(user).capturing()) || checks_numerics(user))
+    require_declared_symmetry(user, operation, given_values);
 
   // All that can fail comes before the first value changes.
   struct Side {
@@ -206,7 +248,18 @@ void MatrixState<T>::update(const Device& user, const char* operation, const T* 
       sparse::store_values(exec, *side.layout, side.given, *side.values);
     });
   }
-  if (is_own_transpose) symmetry_ = Symmetry::unknown;
+  if (is_own_transpose) knows_transpose_ = false;
+  edition = new_revision();
+}
+
+template <class T>
+void MatrixState<T>::zero(const Device& user) {
+  dispatch(user, [&](const auto& exec) {
+    sparse::store_zeros(exec, values, is_complex<T>);
+    if (transposed_if_built() != nullptr)
+      sparse::store_zeros(exec, transpose_->values, is_complex<T>);
+  });
+  edition = new_revision();
 }
 
 template <class T>

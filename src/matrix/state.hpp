@@ -49,6 +49,8 @@ class MatrixState {
 
   /// No other Matrix has it, and it changes whenever graphs of products would no longer be valid.
   std::int64_t revision;
+  /// The same, but it changes whenever the host has the values changed.
+  std::int64_t edition;
 
   /// Refuses a Device that cannot read this matrix.
   void require_usable_by(const Device& user, const char* operation) const;
@@ -56,13 +58,8 @@ class MatrixState {
   /// The matrix itself if it is its own transpose, and else a second layout. If no thread has found
   /// that out or built it yet, this one does, and waits for that.
   Operand transposed(const Device& user);
-  bool knows_transpose() const {
-    return symmetry_.load(std::memory_order_acquire) != sparse::Symmetry::unknown;
-  }
-  Transpose* transposed_if_built() const {
-    return symmetry_.load(std::memory_order_acquire) == sparse::Symmetry::none ? transpose_.get()
-                                                                               : nullptr;
-  }
+  bool knows_transpose() const { return knows_transpose_.load(std::memory_order_acquire); }
+  Transpose* transposed_if_built() const { return knows_transpose() ? transpose_.get() : nullptr; }
 
   /// Once a graph changes the values, only an explicit `prepare` may build the transposed layout,
   /// since that graph would not refresh it.
@@ -70,6 +67,8 @@ class MatrixState {
 
   /// Takes values that `user` can read, and refreshes the transposed layout.
   void update(const Device& user, const char* operation, const T* given_values);
+
+  void zero(const Device& user);
 
   /// Fills the arrays of sorted CSR.
   void extract(const Device& user, IndexWriter offsets, std::int32_t* columns, T* csr_values) const;
@@ -83,13 +82,15 @@ class MatrixState {
 
   sparse::GivenValues<N> as_given(const T* given_values) const;
   void require_finite_input(const Device& user, const char* operation, const T* given_values) const;
-  sparse::Symmetry find_symmetry(const Device& user) const;
+  void require_declared_symmetry(const Device& user, const char* operation,
+                                 const T* given_values) const;
+  Symmetry find_symmetry(const Device& user) const;
   void build_transpose(const Device& user);
 
   std::mutex building_;
   std::unique_ptr<Transpose> transpose_;
-  /// It is `none` once there is a transposed layout, which it thereby publishes.
-  std::atomic<sparse::Symmetry> symmetry_ = sparse::Symmetry::unknown;
+  Symmetry symmetry_;
+  std::atomic<bool> knows_transpose_;  ///< It publishes the two above.
 };
 
 }  // namespace windrow::detail

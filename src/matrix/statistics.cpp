@@ -26,6 +26,7 @@ std::string describe_kernels(const Device& device, const Layout& layout) {
       state_of(device).is_gpu() ? "narrow slices, a lane per row: " : "slices, a lane per row: ");
   add(wide, "wide slices: ");
   add(layout.pieces.size(), "pieces of long rows, a lane per run: ");
+  add(layout.jobs.size(), "dealt to the multiprocessors as jobs: ");
   if (layout.shares_offsets()) text += "; a column for each block";
   add(layout.ranked_columns.size(), "x copied in order of use: ");
   if (layout.scattered && !state_of(device).is_gpu()) text += "; x prefetched";

@@ -74,6 +74,13 @@ class LinearMap {
                                                       const char* operation) const {
     refuse_to_read(operation);
   }
+  virtual sparse::Pattern copy_pattern(const Device& device, const char* operation) const {
+    return copy_entries(device, operation).pattern;
+  }
+  /// Its entries are the same while this is, if it has one.
+  virtual std::optional<std::int64_t> edition() const { return {}; }
+  /// As csr/locality.hpp measures it, if that is known.
+  virtual double fresh_share() const { return 0; }
 
   // For a preconditioner.
 

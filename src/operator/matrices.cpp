@@ -23,18 +23,28 @@ struct Outline {
   std::int64_t stored_values;
   std::int64_t block_height = 1;
   std::int64_t revision = 0;
+  std::optional<std::int64_t> edition = {};
+  double fresh_share = 0;
 };
 
 template <class V>
 Outline outline_of(const Matrix<V>& A) {
-  return {A.rows(), A.cols(), A.entries(), state_of(A).layout.block.rows, state_of(A).revision};
+  const auto& state = state_of(A);
+  const auto edition = state.update_was_captured ? std::nullopt : std::optional(state.edition);
+  return {A.rows(),
+          A.cols(),
+          A.entries(),
+          state.layout.block.rows,
+          state.revision,
+          edition,
+          state.layout.fresh_share};
 }
 
 template <class V>
 Outline outline_of(const Transposed<V>& A) {
   const Outline plain = outline_of(A.matrix);
-  return {plain.cols, plain.rows, plain.stored_values, state_of(A.matrix).layout.block.cols,
-          plain.revision};
+  return {plain.cols,     plain.rows,   plain.stored_values, state_of(A.matrix).layout.block.cols,
+          plain.revision, plain.edition};
 }
 
 template <class V>
@@ -164,6 +174,27 @@ class Borrowed final : public LinearMap<T> {
     const sparse::AnyRows<Number<T>> rows = rows_of(device, operation, A_);
     return dispatch(
         device, [&](const auto& exec) { return sparse::copy_entries(exec, rows, this->size()); });
+  }
+
+  sparse::Pattern copy_pattern(const Device& device, const char* operation) const override {
+    if constexpr (std::is_same_v<Kind, Matrix<V>>) {
+      state_of(A_).require_usable_by(device, operation);
+      sparse::Pattern pattern{
+          A_.cols(), {device, A_.rows() + 1, uninitialized}, {device, A_.entries(), uninitialized}};
+      dispatch(device, [&](const auto& exec) {
+        sparse::extract_pattern(exec, state_of(A_).layout, writer_of(pattern.offsets),
+                                pattern.columns.data());
+      });
+      return pattern;
+    } else {
+      return LinearMap<T>::copy_pattern(device, operation);
+    }
+  }
+
+  std::optional<std::int64_t> edition() const override { return outline_of(A_).edition; }
+  /// A copy in the type of the vectors would be larger, and a view is chosen to avoid any.
+  double fresh_share() const override {
+    return std::is_same_v<V, T> ? outline_of(A_).fresh_share : 0;
   }
 
  private:

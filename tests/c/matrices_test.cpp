@@ -117,6 +117,22 @@ TEST_F(CMatrices, TransposesFollowUpdatesAndCopiesDoNot) {
   EXPECT_EQ(product<Z>(copied, {1, 1, 1}), std::vector<Z>(2));
 }
 
+TEST_F(CMatrices, OneTriangleServesIfTheSymmetryIsDeclared) {
+  using Z = std::complex<double>;
+  const std::vector offsets{0, 1, 2};
+  const std::vector columns{0, 0};
+  const std::vector<Z> values{1, {2, 3}};
+  CMatrix view;
+  CMatrix A;
+  EXPECT_OK(windrow_csr_view(2, 2, host(offsets), host(columns), host(values), 0, view.fresh()));
+  auto options = sized<windrow_matrix_options>();
+  options.symmetry = WINDROW_HERMITIAN;
+  EXPECT_OK(windrow_matrix_create(device, view, &options, A.fresh()));
+  EXPECT_EQ(product<Z>(A, {1, 10}), (std::vector<Z>{{21, -30}, {2, 3}}));
+  options.symmetry = 3;
+  EXPECT_TRUE(failed(windrow_matrix_create(device, view, &options, A.fresh()), "symmetry is 3"));
+}
+
 TEST_F(CMatrices, VectorsMayBeWiderThanAMatrix) {
   const TwoByThree<float> A(device);
   expect_two_by_three<double>(A.matrix);

@@ -72,6 +72,22 @@ struct CSolvers : testing::Test, Tridiagonal<double> {
   Matrix<double> reference = in_cxx();
 };
 
+TEST_F(CSolvers, RenumberOnRequestAndOfferTheOrder) {
+  make_solver(WINDROW_CG);
+  options.renumbers = 1;
+  expect_same_as(Solver(cpu, Method::cg, reference), {.renumbers = true});
+  EXPECT_EQ(report.renumbered_iterations, report.iterations);
+
+  std::vector<std::int32_t> order(n);
+  double gain = 0;
+  EXPECT_OK(windrow_renumbering(device, WINDROW_DOUBLE, A, host(order), &gain));
+  EXPECT_EQ(order, renumbering(cpu, reference).order.to_host());
+  EXPECT_EQ(gain, 1);
+  order.pop_back();
+  EXPECT_TRUE(failed(windrow_renumbering(device, WINDROW_DOUBLE, A, host(order), &gain),
+                     "order has 39 elements"));
+}
+
 TEST_F(CSolvers, TakeFactorsAndBlocksOfPreconditioners) {
   auto chosen = sized<windrow_preconditioner_options>();
   chosen.drop_tolerance = 0.125;

@@ -233,6 +233,17 @@ TEST_F(Command, InfoSaysWhatASolveWouldChoose) {
   EXPECT_FALSE(info("R").contains("method"));  // It is not square.
 }
 
+TEST_F(Command, InfoSaysWhatRenumberingWouldGain) {
+  EXPECT_TRUE(contains(output_of("windrow info poisson2d:520"), "would gain nothing"));
+  // Cubing permutes the numbers below this prime, so it lays a path all over x.
+  constexpr std::int64_t n = 300'017;
+  std::string path = "%%MatrixMarket matrix coordinate pattern symmetric\n300017 300017 300016\n";
+  const auto place = [](std::int64_t i) { return std::to_string(1 + i * i % n * i % n); };
+  for (std::int64_t i = 1; i < n; ++i) path += place(i - 1) + " " + place(i) + "\n";
+  save("P", path);
+  EXPECT_GT(nlohmann::json::parse(output_of("windrow info P --json")).at("renumbering_gain"), 1.5);
+}
+
 /// A diagonal of 100 different values, and one stray entry in the corner below it.
 const char* save_odd_diagonal() {
   std::string text = diagonal_matrix(100) + "100 1 7\n";

@@ -51,7 +51,7 @@ const std::vector<std::string> commands = {
     "solve --json --max-iterations 2 --preconditioner none --method bicgstab",
     "solve --json --max-iterations 6 --preconditioner none --method gmres --restart 5",
     "solve --json --max-iterations 2 --preconditioner ilu",
-    "solve --json --max-iterations 2 --preconditioner ilu --drop-tolerance 1"};
+    "solve --json --max-iterations 2 --preconditioner ilu --drop-tolerance 0.5"};
 
 void expect_needs_near_peaks(std::int64_t rows, std::int64_t entries) {
   for (const std::string field : {"real", "complex"}) {

@@ -19,6 +19,7 @@ std::vector<Format> formats() {
       {"csr_natural_order", Kind::from_csr, "window=1,narrow=128,batch=4", true, 1},
       {"coo_wide_slices", Kind::from_coo, "window=256,narrow=32,long_row=512,batch=16", false, 1},
       {"coo_pieces", Kind::from_coo, "window=32768,long_row=32,batch=8", true},
+      {"csr_jobs", Kind::from_csr, "stretches=2,window=256,long_row=256"},
       {"transposed", Kind::transposed},
       {"conjugate_transposed", Kind::conjugate_transposed},
 

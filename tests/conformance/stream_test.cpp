@@ -169,6 +169,23 @@ TEST(GpuMatrix, WhoseValuesChangeOftenKeepsItsGraphsValid) {
   }
 }
 
+TEST(GpuMatrix, WhoseSymmetryIsDeclaredHasItsUpdateCaptured) {
+  if (!on_gpu()) GTEST_SKIP() << "the device is not a GPU";
+  const Device device = test_device({.tuning = all_encodings});
+  const auto given = as_type<double>(with_values(stencil(7, 7, 7), Values::symmetric));
+  Matrix A = from_csr(device, as_type<double>(stencil(7, 7, 7)), {true, Symmetry::symmetric});
+  EXPECT_TRUE(uses(A, "mirrored"));
+  const Vector host_x = Random(25).vector<double>(given.rows);
+  const Array<double> x(device, host_x);
+  Array<double> y(device, A.rows());
+  const Array<double> values(device, given.values());
+  capture(device.stream(), [&] {
+    update_values(device, A, values);
+    multiply(device, transposed(A), x, y);
+  })();
+  EXPECT_TRUE(same_bits(y.to_host(), exact_product(given, host_x)));
+}
+
 TEST(GpuMatrix, ThatReliesOnItsValuesIsCapturedButItsUpdateIsNot) {
   if (!on_gpu()) GTEST_SKIP() << "the device is not a GPU";
   const auto given = as_type<double>(with_values(stencil(7, 7, 7), Values::symmetric));

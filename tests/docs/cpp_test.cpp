@@ -97,6 +97,17 @@ TEST_F(Manual, WiderVectors) {
   EXPECT_EQ(y.to_host(), (Doubles{1 + 0x1p-24, 1}));
 }
 
+TEST_F(Manual, DeclaredSymmetry) {
+#include "matrices/symmetric-and-hermitian-matrices.inc"
+  EXPECT_EQ(times_x(K), product);
+}
+
+TEST_F(Manual, Renumbering) {
+#include "matrices/renumbering.inc"
+  EXPECT_EQ(order.at(0) + order.at(1), 1);
+  EXPECT_FALSE(is_worth_it);
+}
+
 TEST_F(Manual, ChangingValues) {
 #include "matrices/changing-values.inc"
   wr::update_values(device, J, Doubles{1, 0, 0, 1});

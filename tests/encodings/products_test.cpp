@@ -141,6 +141,7 @@ std::string draw_tuning(Random& random) {
   std::string tuning = "encodings=" + (names.empty() ? "none" : names);
   tuning += ",window=" + std::to_string(random.among({1, 256, 2048}));
   tuning += ",long_row=" + std::to_string(random.among({32, 128, 512}));
+  if (random.one_in(2)) tuning += ",stretches=" + std::to_string(random.among({1, 4, 256}));
   return tuning + ",narrow=" + std::to_string(random.among({32, 128}));
 }
 
@@ -156,6 +157,28 @@ TEST(Encoding, AnyCombinationKeepsEveryBit) {
       SCOPED_TRACE("seed " + std::to_string(seed) + ", " + drawn.name + ", " + tuning);
       const TestMatrix<T> given = as_type<T>(drawn.sample());
       check_all_uses(given.on(test_device({.tuning = tuning})), given);
+    });
+  }
+}
+
+TEST(GpuEncoding, JobsKeepEveryBit) {
+  if (!on_gpu()) GTEST_SKIP() << "the device is not a GPU";
+  const std::vector<std::pair<Sample, std::string>> trials{
+      {banded(2100, 2100, {-300, -1, 0, 200}, 3), "offsets,window=1"},
+      {scattered(1500, 900), "offsets,window=2048"},
+      {spans_at_limits(), "offsets"},
+      {power_law(), "ranked,long_row=512"},
+      {long_rows(), "none"},
+      {finite_elements(3), "lists+offsets"}};
+  for (const auto& [pattern, forced] : trials) {
+    SCOPED_TRACE(forced);
+    const Device device = test_device({.tuning = "stretches=2,encodings=" + forced});
+    const Sample sample = with_values(pattern, Values::random);
+    for_each_type([&]<class T>() {
+      const TestMatrix<T> given = as_type<T>(sample);
+      const Matrix<T> A = from_csr(device, given);
+      EXPECT_TRUE(uses(A, "as jobs"));
+      check_all_uses(A, given);
     });
   }
 }

@@ -215,6 +215,12 @@ void add_matrix_operations(std::vector<Operation>& list) {
       fill(w.device, encodings(w.device, A).of_row.size() + A.statistics().entries, y);
     };
   };
+  const auto renumber = [](Workbench& w) -> Invocation {
+    const auto& A = w.keep(definite(w).on(w.device));
+    return [&w, &A, y = w.output(any_size)] {
+      fill(w.device, renumbering(w.device, A).order.to_host().back(), y);
+    };
+  };
   const auto precondition = [](int height) {
     return [=](Workbench& w) {
       const auto& M = w.keep(block_jacobi(w.device, definite(w).on(w.device), height));
@@ -238,6 +244,7 @@ void add_matrix_operations(std::vector<Operation>& list) {
   list.push_back({"zero_values", queued, zero});
   list.push_back({"diagonal", queued, read_diagonal});
   list.push_back({"encodings", making, count_encodings});
+  list.push_back({"renumbering", making, renumber});
 }
 
 void add_single_vector_operations(std::vector<Operation>& list) {

@@ -259,5 +259,5 @@ def test_the_state_of_a_pickle_in_format_1_is_read():
     A = windrow.Matrix.__new__(windrow.Matrix)
     A.__setstate__(state)
     assert_array_equal(A @ np.array([1.0, 10.0]), [2, 4, 60])
-    with pytest.raises(ValueError, match="format 2"):
-        A.__setstate__(state | {"format": 2})
+    with pytest.raises(ValueError, match="format 3"):
+        A.__setstate__(state | {"format": 3})

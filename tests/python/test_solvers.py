@@ -215,3 +215,21 @@ def test_a_solver_refuses_a_second_solve_at_once():
     with pytest.raises(RuntimeError, match="in the middle of another solve"):
         solver.solve(np.ones(3), monitor=lambda _: solver.solve(np.ones(3)), monitor_interval=1)
     assert_allclose(solver.solve(np.ones(3))[0], [1, 0.5, 0.25])
+
+
+def test_a_solve_renumbers_on_request(lib, random):
+    S, b = random.definite(50), random.array(50)
+    x, report = windrow.cg(lib.sparse(S), lib.array(b), renumbers=True)
+    assert report.renumbered_iterations == report.iterations > 0
+    assert np.linalg.norm(b - S @ lib.host(x)) <= 1.01e-8 * np.linalg.norm(b)
+
+
+def test_a_renumbering_makes_a_shuffled_path_banded(lib):
+    n = 300_000
+    places = np.random.default_rng(1).permutation(n)
+    half = scipy.sparse.csr_array((np.ones(n - 1), (places[:-1], places[1:])), (n, n))
+    S = half + half.T
+    order, gain = windrow.renumbering(lib.sparse(S))
+    banded = S[order][:, order].tocoo()
+    assert gain > 2
+    assert np.median(abs(banded.row - banded.col)) < 100

@@ -8,8 +8,8 @@
 #include <utility>
 
 #include "core/arithmetic.hpp"
-#include "krylov/automatic/watch.hpp"
 #include "krylov/solver_state.hpp"
+#include "krylov/watch.hpp"
 #include "windrow/vector.hpp"
 
 namespace windrow::krylov {
@@ -84,6 +84,7 @@ struct Attempts {
         {std::move(choice), found.reason, found.iterations, found.relative_residual});
     report.reason = found.reason;
     report.iterations += found.iterations;
+    report.renumbered_iterations += found.renumbered_iterations;
     report.residual = found.residual;
     report.relative_residual = found.relative_residual;
     report.hint = found.hint;

@@ -64,6 +64,7 @@ class Bicgstab final : public Recurrence<T> {
             progress.has_earlier_best() ? s_.x[1 - progress.x_read] : nullptr};
   }
 
+  Vectors<N>& vectors() override { return vectors_; }
   N* spare(int index) override { return index == 0 ? s_.p : s_.v; }
 
  private:

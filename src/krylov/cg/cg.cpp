@@ -46,6 +46,7 @@ class Cg final : public Recurrence<T> {
     return {last, progress.has_earlier_best() ? s_.x[1 - progress.x_written] : nullptr};
   }
 
+  Vectors<N>& vectors() override { return vectors_; }
   N* spare(int index) override { return index == 0 ? s_.p : s_.q; }
 
  private:

@@ -70,6 +70,7 @@ class Gmres final : public Recurrence<T> {
     return {last, basis_[1]};
   }
 
+  Vectors<N>& vectors() override { return basis_; }
   N* spare(int index) override { return basis_[restart_ + 1 + index]; }
 
  private:

@@ -5,11 +5,14 @@
 #include <cstdint>
 #include <utility>
 
+#include "csr/locality.hpp"
 #include "csr/sort_pattern.hpp"
 #include "device/fetch_index.hpp"
 #include "exec/compact.hpp"
 #include "matrix/analyse/arrange_rows.hpp"
+#include "matrix/analyse/deal_jobs.hpp"
 #include "matrix/analyse/find_diagonals.hpp"
+#include "matrix/analyse/mirror_triangle.hpp"
 #include "matrix/analyse/rank_columns.hpp"
 #include "matrix/analyse/store_columns.hpp"
 #include "matrix/layout/target.hpp"
@@ -121,6 +124,8 @@ Layout build_layout(const Executor& exec, SortedPattern pattern, LayoutTarget ta
       exec.maximum(pattern.rows, [offsets = pattern.row_offsets.reader()] WINDROW_LAMBDA(
                                      std::int64_t row) { return offsets[row + 1] - offsets[row]; });
 
+  if (pattern.rows == pattern.cols)
+    layout.fresh_share = fresh_share_of(exec, pattern.columns, pattern.entries, pattern.cols);
   if (!is_irregular) layout.diagonals = find_diagonals(exec, pattern, target);
   SortedPattern rest;
   const bool has_diagonals = layout.diagonals.tiles() > 0;
@@ -129,11 +134,6 @@ Layout build_layout(const Executor& exec, SortedPattern pattern, LayoutTarget ta
   } else {
     layout.scattered = is_scattered(exec, pattern, target);
     layout.ranked_columns = rank_columns(exec, pattern, layout.scattered);
-    layout.keeps_x_on_chip =
-        target.is_gpu() && layout.ranked_columns.size() > 0 &&
-        state_of(exec.device())
-            .tuning.uses(Encoding::ranked,
-                         x_on_chip_pays(pattern.entries, target.resident_threads));
   }
   const SortedPattern& sliced = has_diagonals ? rest : pattern;
   layout.sliced_rows = sliced.rows;
@@ -145,7 +145,16 @@ Layout build_layout(const Executor& exec, SortedPattern pattern, LayoutTarget ta
   cut_long_rows(exec, layout, arrangement.long_row);
   place_slots(exec, layout);
   list_wide_slices(exec, layout, target.resident_threads);
+  const Tuning& tuning = state_of(exec.device()).tuning;
+  const bool has_jobs = target.is_gpu() && !has_diagonals && layout.slots > 0 &&
+                        layout.slots < Job::most_slots &&
+                        (tuning.stretches || (!tuning.batch && jobs_pay(layout, target)));
+  layout.bundled_steps = has_jobs ? most_bundled_steps : 0;
+  layout.job_steps = has_jobs ? choose_job_steps(layout, target) : 0;
   store_columns(exec, layout, pattern.columns, target);
+  if constexpr (!is_cpu<Executor>) {
+    if (has_jobs) deal_jobs(exec, layout, pattern.columns, target);
+  }
   return layout;
 }
 
@@ -189,20 +198,20 @@ SortedPattern expand_blocks(const Executor& exec, const SortedPattern& blocks, s
 }
 
 template <class Executor>
-Layout analyse(const Executor& exec, const GivenPattern& given, InputMap& map) {
-  const LayoutTarget target = target_of(exec);
+Layout analyse(const Executor& exec, const GivenPattern& given, Symmetry symmetry, InputMap& map) {
   const BlockSize size{static_cast<std::int32_t>(given.block.rows),
                        static_cast<std::int32_t>(given.block.cols)};
-  SortedPattern sorted = sort_pattern(exec, given, map);
-  if (given.format != GivenPattern::Format::bsr || size.is_single()) {
-    return build_layout(exec, std::move(sorted), target, size, given.is_irregular);
+  SortedPattern pattern = sort_pattern(exec, given, map);
+  if (given.format == GivenPattern::Format::bsr && !size.is_single()) {
+    SortedPattern blocks =
+        std::exchange(pattern, expand_blocks(exec, pattern, given.rows, given.cols, size));
+    map.given *= given.block.rows * given.block.cols;
+    map.order = given.block.order;
+    map.block_offsets = std::move(blocks.row_offsets);
   }
-  Layout layout = build_layout(exec, expand_blocks(exec, sorted, given.rows, given.cols, size),
-                               target, size, given.is_irregular);
-  map.given *= given.block.rows * given.block.cols;
-  map.order = given.block.order;
-  map.block_offsets = std::move(sorted.row_offsets);
-  return layout;
+  if (symmetry != Symmetry::general)
+    pattern = mirror_triangle(exec, std::move(pattern), size, given.base, map);
+  return build_layout(exec, std::move(pattern), target_of(exec), size, given.is_irregular);
 }
 
 }  // namespace windrow::sparse

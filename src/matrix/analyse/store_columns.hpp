@@ -90,6 +90,25 @@ struct ColumnChooser {
   bool narrows;
   SharingPrice price;
 
+  struct Shifts {
+    std::int64_t least;
+    std::int64_t most;
+  };
+
+  /// Those that a part must be able to store. In a bundle, positions count on from slice to slice.
+  WINDROW_INLINE Shifts shifts_of(std::int64_t part, bool shares) const {
+    const Bundle bundle = shares ? Bundle{part, part + 1} : layout.bundle_with(part);
+    Shifts all{INT32_MAX, INT32_MIN};
+    for (std::int64_t other = bundle.first; other < bundle.end; ++other) {
+      const std::int64_t steps_between =
+          (layout.offsets[part] - layout.offsets[other]) >> trailing_zeros(layout.height);
+      if (surveys[other].least_shift > surveys[other].most_shift) continue;
+      all = {smaller(all.least, surveys[other].least_shift + steps_between),
+             larger(all.most, surveys[other].most_shift + steps_between)};
+    }
+    return all;
+  }
+
   /// The smaller of its two forms, if offsets may be shared.
   WINDROW_INLINE ColumnChoice choose(std::int64_t part, bool shares) const {
     const ColumnSurvey survey = surveys[part];
@@ -97,17 +116,18 @@ struct ColumnChooser {
     const bool is_slice = part < layout.slice_count;
     const int lanes = is_slice ? layout.height : slots / run_length;
     const int steps = slots / lanes;
-    const std::int64_t span = std::int64_t{survey.most_shift} - survey.least_shift + 1;
+    const Shifts shifts = shifts_of(part, shares);
+    const std::int64_t span = shifts.most - shifts.least + 1;
     const int bytes = narrows ? bytes_to_hold(larger<std::int64_t>(span, 0)) : 4;
     const auto sized = [&](int stretch, int width, int lists, int stretches,
                            std::uint64_t leaders) {
       const int words = divide_up(lists * width, 4);
       // Whole sectors, so that the parts after it are read in whole sectors too.
-      return ColumnChoice{{0, static_cast<std::uint32_t>(survey.least_shift) - 1,
-                           static_cast<std::uint16_t>(stretch), static_cast<std::uint8_t>(width),
-                           static_cast<std::uint8_t>(words)},
-                          leaders,
-                          divide_up(4 * words * stretches, layout.height) * layout.height};
+      return ColumnChoice{
+          {0, static_cast<std::uint32_t>(shifts.least) - 1, static_cast<std::uint16_t>(stretch),
+           static_cast<std::uint8_t>(width), static_cast<std::uint8_t>(words)},
+          leaders,
+          divide_up(4 * words * stretches, layout.height) * layout.height};
     };
     const ColumnChoice each = sized(1, bytes, lanes, steps, ~std::uint64_t{0});
     if (!shares) return each;
@@ -143,7 +163,10 @@ void place_columns(const Executor& exec, Layout& layout, Indices columns, Layout
       [=] WINDROW_LAMBDA(std::int64_t part) { return chooser.choose(part, shares).bytes; });
 
   layout.parts = {device, parts, uninitialized};
-  if (shares) layout.leaders = {device, layout.slice_count(), uninitialized};
+  if (shares) {
+    layout.leaders = {device, layout.slice_count(), uninitialized};
+    layout.bundled_steps = 0;
+  }
   exec.for_each(parts, [=, first = firsts.data(), out = layout.parts.data(),
                         leaders = layout.leaders.data()] WINDROW_LAMBDA(std::int64_t part) {
     ColumnChoice choice = chooser.choose(part, shares);

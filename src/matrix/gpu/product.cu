@@ -15,10 +15,9 @@ namespace {
 /// in each. A few more threads are worth a few bytes of spill.
 template <class N>
 constexpr int resident_threads_with(int batch) {
-  if (batch == 16) return sizeof(N) == 16 ? 256 : 512;
+  if (batch == 16) return 512;
   if (sizeof(N) == 16) return batch == 4 ? 896 : 512;
-  if (is_complex<N>) return batch == 4 ? 1280 : 896;
-  return batch == 4 ? 1280 : 1024;
+  return is_complex<N> ? 896 : 1024;
 }
 
 /// Unless it `decodes`, all values are plain.
@@ -42,7 +41,6 @@ struct MatrixProduct : gpu::KernelDefaults {
   Parts<N, V, lanes> parts;
   int piece_blocks;
   int first_narrow_block;
-  std::int64_t prefetched_columns;  ///< The bytes of all columns, or 0 not to prefetch.
 
   WINDROW_ON_GPU static int group() { return static_cast<unsigned>(gpu::thread_index()) / lanes; }
   WINDROW_ON_GPU static int piece_index() { return gpu::block_index() * groups + group(); }
@@ -54,9 +52,6 @@ struct MatrixProduct : gpu::KernelDefaults {
     if (index < 0) return;
     const bool needs_sums = parts.operands.epilogue.needs_sums();
     const Part part = parts.load(index, takes_pieces());
-    if constexpr (batch == shortest_batch) {
-      if (prefetched_columns > 0 && takes_narrow()) prefetch_after(part);
-    }
 
     const int width = parts.width_of(part);
     const int share = takes_narrow() ? width : share_of_group(width);
@@ -103,26 +98,6 @@ struct MatrixProduct : gpu::KernelDefaults {
     const int doublings =
         (width > groups * run_length ? 1 : 0) + (width > 2 * groups * run_length ? 1 : 0);
     return run_length << doublings;
-  }
-
-  /// Short rows are little more than three trips to memory, and this shortens the first two for
-  /// slices that start later.
-  WINDROW_ON_GPU void prefetch_after(const Part& slice) const {
-    constexpr int bytes_a_lane = 64;
-    const LayoutView& layout = parts.layout;
-    const int lane = parts.lane();
-    const int later = slice.index + slices_prefetched_ahead;
-    if (group() == 0 && later + groups <= layout.slice_count) {
-      gpu::prefetch(layout.offsets + later);
-      gpu::prefetch(layout.parts + later);
-      if (layout.order != nullptr)
-        gpu::prefetch(layout.order + std::int64_t{later} * lanes + groups * lane);
-    }
-    const int own_bytes = 4 * parts.width_of(slice) * slice.columns.stride_words;
-    const std::int64_t place =
-        slice.columns.first + column_bytes_prefetched_ahead + lane * bytes_a_lane;
-    if (lane * bytes_a_lane < own_bytes && place < prefetched_columns)
-      gpu::prefetch(layout.columns + place);
   }
 
   template <class Cursor>
@@ -197,7 +172,7 @@ void launch_with_dots(const Device& device, const Layout& layout, const StoredVa
   gpu::with_lanes(device, [&](auto lanes) {
     gpu::launch(device, divide_up(layout.rows, tile_rows),
                 SlicesWithDots<N, Columns, decodes, lanes, batch>{
-                    {{}, {device, layout, values, operands}, 0, 0, 0}, dots});
+                    {{}, {device, layout, values, operands}, 0, 0}, dots});
   });
 }
 
@@ -216,36 +191,53 @@ void launch_parts(const Device& device, const Layout& layout, const StoredValues
   const auto wide = static_cast<int>(layout.wide_slices.size());
   const std::int64_t narrow =
       wide == layout.slice_count() ? 0 : divide_up(layout.slice_count(), groups_per_block);
-  const bool prefetches = prefetching_pays(layout, gpu::properties_of(device).resident_threads);
   gpu::with_lanes(device, [&](auto lanes) {
     using Kernel = MatrixProduct<N, V, Columns, decodes, lanes, batch>;
     gpu::launch(device, pieces + wide + narrow,
-                Kernel{{},
-                       {device, layout, values, operands},
-                       pieces,
-                       pieces + wide,
-                       prefetches ? layout.columns.size() : 0});
+                Kernel{{}, {device, layout, values, operands}, pieces, pieces + wide});
   });
+}
+
+template <class N>
+struct RankX : gpu::KernelDefaults {
+  static constexpr bool launches_early = true;
+
+  const std::int32_t* columns;
+  std::int64_t count;
+  Operands<N> operands;
+  N* ranked;
+
+  WINDROW_ON_GPU void operator()() const {
+    const std::int64_t rank = std::int64_t{gpu::block_index()} * most_threads + gpu::thread_index();
+    if (rank < count && operands.epilogue.needs_sums()) ranked[rank] = operands.x[columns[rank]];
+  }
+};
+
+/// Copies x into scratch memory, in the order of the layout's ranked columns, and returns the copy.
+template <class N>
+const N* rank_x(const Device& device, const Layout& layout, const Operands<N>& operands) {
+  N* const ranked = ProductScratch<N>(device, layout).ranked_x;
+  const std::int64_t count = layout.ranked_columns.size();
+  gpu::launch(device, divide_up(count, RankX<N>::most_threads),
+              RankX<N>{{}, layout.ranked_columns.data(), count, operands, ranked});
+  return ranked;
 }
 
 template <class N>
 using Launcher = void (*)(const Device&, const Layout&, const StoredValues&, const Operands<N>&);
 
 template <class N, class V>
-Launcher<N> choose_kernel(const Device& device, const Layout& layout, const StoredValues& values) {
+Launcher<N> choose_kernel(const Device& device, const Layout& layout, const StoredValues& values,
+                          const N* x) {
   constexpr int usual_batch = usual_batch_for(sizeof(N));
   if constexpr (std::is_same_v<N, V>) {
     if (values.parts.size() == 0) {
+      if (layout.jobs.size() > 0 && gpu::is_aligned(x)) return multiply_jobs<N>;
       if (layout.shares_offsets()) return launch_parts<N, V, SharedColumns, false, usual_batch>;
-      // Too few of the widest numbers would fit.
-      if constexpr (sizeof(N) < 16) {
-        if (layout.keeps_x_on_chip) return multiply_with_x_on_chip<N>;
-      }
       const int batch = state_of(device).tuning.batch.value_or(
           choose_batch(layout, sizeof(N), gpu::properties_of(device).resident_threads));
-      if (batch == 4) return launch_parts<N, V, SlotColumns, false, 4>;
-      if (batch == 8) return launch_parts<N, V, SlotColumns, false, 8>;
-      return launch_parts<N, V, SlotColumns, false, 16>;
+      if (batch <= usual_batch) return launch_parts<N, V, SlotColumns, false, usual_batch>;
+      return launch_parts<N, V, SlotColumns, false, 2 * usual_batch>;
     }
   }
   // One kernel serves every coding, and vectors of a wider type.
@@ -265,7 +257,7 @@ void multiply(const OnGpu& exec, const Layout& layout, const StoredValues& value
       if (dots.sums != nullptr)
         return choose_kernel_with_dots<N>(layout, values)(device, layout, values, of_parts, dots);
     }
-    choose_kernel<N, V>(device, layout, values)(device, layout, values, of_parts);
+    choose_kernel<N, V>(device, layout, values, of_parts.x)(device, layout, values, of_parts);
   }
   multiply_diagonals<N, V>(device, layout, values, operands, dots);
 }

@@ -13,13 +13,10 @@ template <class N, class V>
 void multiply_diagonals(const Device& device, const Layout& layout, const StoredValues& values,
                         const Operands<N>& operands, const vector::TileDots<N>& dots);
 
-/// Copies x into scratch memory, in the order of the layout's ranked columns, and returns the copy.
+/// For a layout with jobs, plain values, and an x that is aligned to its numbers. If the columns
+/// are ranked, it is the copy in their order.
 template <class N>
-const N* rank_x(const Device& device, const Layout& layout, const Operands<N>& operands);
-
-/// For plain values, an offset for each slot, and operands whose x is such a copy.
-template <class N>
-void multiply_with_x_on_chip(const Device& device, const Layout& layout, const StoredValues& values,
-                             const Operands<N>& operands);
+void multiply_jobs(const Device& device, const Layout& layout, const StoredValues& values,
+                   const Operands<N>& operands);
 
 }  // namespace windrow::sparse

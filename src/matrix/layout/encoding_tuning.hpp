@@ -79,6 +79,13 @@ inline std::int64_t fewest_coded_slots(LayoutTarget target) {
   return target.is_gpu() ? cached_entries(target) : 4'000'000;
 }
 
+/// Only plain values are multiplied as jobs, which gain more for short or skewed rows than coding
+/// does.
+inline bool is_faster_plain(const Layout& layout) {
+  return layout.jobs.size() > 0 &&
+         (layout.slots <= 8 * layout.rows || layout.ranked_columns.size() > 0);
+}
+
 /// A CPU widens a vector of singles at once, but looks codes up one by one.
 inline bool prefers_singles(LayoutTarget target) { return !target.is_gpu(); }
 

@@ -4,9 +4,10 @@
 
 #include <cstdint>
 
-#include "core/arithmetic.hpp"
+#include "core/scalars.hpp"
 #include "csr/input_map.hpp"
 #include "matrix/layout/layout.hpp"
+#include "windrow/matrix.hpp"
 
 namespace windrow::sparse {
 
@@ -22,10 +23,13 @@ struct ValueOrder {
   static ValueOrder of_csr(const Layout& layout) { return {layout.row_offsets.reader()}; }
 
   static ValueOrder as_given(const Layout& layout, const InputMap& map) {
-    if (map.block_offsets.size() == 0) return of_csr(layout);
+    return as_given(layout.row_offsets.reader(), layout.block, map);
+  }
+  static ValueOrder as_given(Indices row_offsets, BlockSize block, const InputMap& map) {
+    if (map.block_offsets.size() == 0) return {row_offsets};
     const bool by_columns = map.order == StorageOrder::by_columns;
-    return {map.block_offsets.reader(), layout.block, by_columns ? 1 : layout.block.cols,
-            by_columns ? layout.block.rows : 1};
+    return {map.block_offsets.reader(), block, by_columns ? 1 : block.cols,
+            by_columns ? block.rows : 1};
   }
 
   WINDROW_INLINE std::int64_t block_size() const { return std::int64_t{block.rows} * block.cols; }
@@ -73,14 +77,24 @@ struct GivenValues {
   Indices source = {};
   Indices first = {};
   std::int64_t unit = 1;
+  Indices mirrored = {};
+  Symmetry symmetry = Symmetry::general;  ///< As declared.
 
   /// Whether the values of a row follow each other.
-  WINDROW_INLINE bool is_sorted_csr() const {
-    return !source && !order.moved && order.block_size() == 1;
+  WINDROW_INLINE bool is_sorted_csr() const { return needs_no_map() && order.block_size() == 1; }
+  WINDROW_INLINE bool needs_no_map() const { return !source && !order.moved && !mirrored; }
+
+  WINDROW_INLINE N at(std::int64_t place) const {
+    const MirroredPlace from =
+        mirrored ? MirroredPlace{mirrored[place]} : MirroredPlace::at(place, MirroredPlace::given);
+    const N value = given_at(from.place());
+    if (symmetry != Symmetry::hermitian || from.side() == MirroredPlace::given) return value;
+    return from.side() == MirroredPlace::mirrored ? conjugate(value)
+                                                  : from_real<N>(real_part(value));
   }
 
   /// Repeats are added in the order given.
-  WINDROW_INLINE N at(std::int64_t place) const {
+  WINDROW_INLINE N given_at(std::int64_t place) const {
     if (!source) return values[place];
     const std::int64_t number = unit == 1 ? place : place / unit;
     const N* within = values + (place - number * unit);

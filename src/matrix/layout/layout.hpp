@@ -11,6 +11,9 @@
 // a lane. A piece is stored like a slice of width `run_length`, whose height is its number of runs.
 //
 // Slices and pieces are the parts of a layout. Each has its own encoding of columns and of values.
+//
+// On a GPU, the parts of a large matrix are also listed as jobs for each multiprocessor. Jobs that
+// follow each other read the same stretch of x, so the level 1 cache serves most of it.
 
 #include <cstdint>
 
@@ -63,6 +66,30 @@ struct LaneList {
   std::uint32_t within;  ///< The positions of its first stretch that are in the lane before.
 };
 
+/// A few narrow slices that follow each other. Their offsets are encoded alike, so that they can be
+/// read as one slice. Empty slices come last.
+struct Bundle {
+  std::int64_t first;
+  std::int64_t end;
+};
+
+inline constexpr int most_bundled_slices = 4;
+inline constexpr int most_bundled_steps = 16;
+
+/// What a lane group takes at a time: a piece, a bundle, a slice, or a share of a wide one.
+struct Job {
+  static constexpr int slot_unit = 32;
+  static constexpr std::int64_t most_slots = std::int64_t{slot_unit} << 32;
+
+  PartColumns columns;
+  std::uint32_t first_unit;  ///< Of its slots.
+  std::int32_t part;
+  std::uint16_t slots;
+  std::uint16_t ends;        ///< In a bundle, a bit for each step that is the last of a slice.
+  std::uint32_t parts : 8;   ///< In a bundle, and otherwise 1.
+  std::uint32_t place : 24;  ///< Of a piece in its row, or of a share in its slice.
+};
+
 /// The rows and columns of a block.
 struct BlockSize {
   std::int32_t rows = 1;
@@ -85,6 +112,7 @@ struct LayoutView {
   const std::uint16_t* order;  ///< Each lane's row, counted in its window. Null for natural order.
   const std::int32_t* rest;    ///< The sliced rows. Null if there are no diagonals.
   const Piece* pieces;
+  std::int32_t bundled_steps;  ///< The most. With 0, each part is alone.
 
   /// The row in lane `position % height` of slice `position / height`, or -1.
   WINDROW_INLINE std::int32_t row_at(std::uint32_t position) const {
@@ -120,6 +148,20 @@ struct LayoutView {
     return {skipped / encoded.stretch * bytes, skipped % encoded.stretch};
   }
 
+  /// Bundles are filled in turn, within aligned groups of slices of one window.
+  WINDROW_INLINE Bundle bundle_with(std::int64_t part) const {
+    if (bundled_steps == 0 || part >= slice_count) return {part, part + 1};
+    const int group = smaller(window == 0 ? INT32_MAX : window / height, int{most_bundled_slices});
+    const std::int64_t limit = smaller<std::int64_t>((part & -group) + group, slice_count);
+    const auto is_empty = [&](std::int64_t slice) { return offsets[slice + 1] == offsets[slice]; };
+    for (std::int64_t first = part & -group, end = first + 1;; ++end) {
+      const bool grows = end < limit && (is_empty(end) || !is_empty(end - 1)) &&
+                         offsets[end + 1] - offsets[first] <= bundled_steps * height;
+      if (!grows && end > part) return {first, end};
+      if (!grows) first = end;
+    }
+  }
+
   WINDROW_INLINE const std::int64_t* piece_offsets() const { return offsets + slice_count; }
 };
 
@@ -128,6 +170,7 @@ struct LayoutTarget {
   int height;
   /// The threads that a GPU holds at once. 0 on the CPU, where one kernel serves every width.
   int resident_threads;
+  int multiprocessors = 0;
 
   bool is_gpu() const { return resident_threads > 0; }
 };
@@ -144,10 +187,12 @@ struct Layout {
   BlockSize block;  ///< As given.
   int widest_slice = 0;
   int height = 0;
-  int window = 0;                ///< 0 for natural order.
-  int narrow_width = 0;          ///< Slices wider than this are listed in `wide_slices`.
-  bool scattered = false;        ///< Many reads of x are far from their neighbours'.
-  bool keeps_x_on_chip = false;  ///< Its most used elements, on a GPU.
+  int window = 0;          ///< 0 for natural order.
+  int narrow_width = 0;    ///< Slices wider than this are listed in `wide_slices`.
+  bool scattered = false;  ///< Many reads of x are far from their neighbours'.
+  int bundled_steps = 0;
+  int job_steps = 0;       ///< A wider slice is cut into shares of so many.
+  double fresh_share = 0;  ///< As csr/locality.hpp measures it.
 
   Diagonals diagonals;
   Array<std::int32_t> rest;
@@ -158,6 +203,8 @@ struct Layout {
   Array<std::uint16_t> order;
   Array<Piece> pieces;
   Array<std::int32_t> wide_slices;
+  Array<Job> jobs;
+  Array<std::int32_t> first_jobs;  ///< Of each multiprocessor, and then the end.
   /// If not empty, the columns that are used, the most used first. The parts then hold places in
   /// this list, and a product starts by copying x into its order.
   Array<std::int32_t> ranked_columns;
@@ -165,6 +212,10 @@ struct Layout {
 
   std::int64_t slice_count() const { return divide_up(sliced_rows, height); }
   std::int64_t part_count() const { return slice_count() + pieces.size(); }
+  /// The shares of a slice meet at places of their own, from that of its first step on.
+  std::int64_t places_for_shares() const {
+    return job_steps > 0 && widest_slice > job_steps ? slice_slots / height / (job_steps / 2) : 0;
+  }
   bool shares_offsets() const { return leaders.size() > 0; }
 
   LayoutView view() const {
@@ -179,17 +230,26 @@ struct Layout {
             leaders.data(),
             order.data(),
             rest.data(),
-            pieces.data()};
+            pieces.data(),
+            bundled_steps};
   }
 
-  std::int64_t bytes_read_by_product() const { return sliced_bytes() + bytes_of(diagonals.masks); }
-  std::int64_t bytes() const { return sliced_bytes() + diagonals.bytes() + row_offsets.bytes(); }
+  std::int64_t bytes_read_by_product() const {
+    return sliced_bytes() + (jobs.size() > 0 ? bytes_of(jobs) : listed_bytes()) +
+           bytes_of(diagonals.masks);
+  }
+  std::int64_t bytes() const {
+    return sliced_bytes() + listed_bytes() + bytes_of(jobs) + bytes_of(first_jobs) +
+           diagonals.bytes() + row_offsets.bytes();
+  }
 
  private:
+  std::int64_t listed_bytes() const {
+    return bytes_of(offsets) + bytes_of(parts) + bytes_of(wide_slices);
+  }
   std::int64_t sliced_bytes() const {
-    return bytes_of(rest) + bytes_of(offsets) + bytes_of(parts) + bytes_of(columns) +
-           bytes_of(leaders) + bytes_of(order) + bytes_of(pieces) + bytes_of(wide_slices) +
-           bytes_of(ranked_columns);
+    return bytes_of(rest) + bytes_of(columns) + bytes_of(leaders) + bytes_of(order) +
+           bytes_of(pieces) + bytes_of(ranked_columns);
   }
 };
 

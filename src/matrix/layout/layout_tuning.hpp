@@ -64,20 +64,47 @@ inline int choose_narrow_width(std::int64_t slots, int resident_threads) {
   return steps_for(slots / resident_threads);
 }
 
-/// Pieces cost more than wide slices do, so those may take several times their share. With x on
-/// chip, a single lane group takes each.
-inline int choose_widest_slice(const Layout& layout, std::int64_t entries, int resident_threads) {
+/// Pieces cost more than wide slices do, so those may take several times their share.
+inline int choose_widest_slice(std::int64_t entries, int resident_threads) {
   if (resident_threads == 0) return widest_possible_slice;
-  if (layout.keeps_x_on_chip) return widest_possible_slice / 2;
   return groups_per_block * steps_for(4 * entries / resident_threads);
 }
 
-/// A smaller matrix is done before one lane group has summed such a slice.
-inline bool x_on_chip_pays(std::int64_t entries, int resident_threads) {
-  return entries >= std::int64_t{28} * resident_threads;
+/// On each multiprocessor. Where rows are sorted in large windows, more only crowd the caches.
+inline constexpr int resident_job_threads = 768;
+inline bool wants_more_job_threads(const Layout& layout) { return layout.window <= usual_window; }
+
+/// In steps.
+WINDROW_INLINE int job_cost(int steps, int parts) { return steps + parts + 1; }
+
+inline std::int64_t steps_per_group(const Layout& layout, LayoutTarget target) {
+  return layout.slots / (resident_job_threads * target.multiprocessors);
 }
-/// Of a multiprocessor's shared memory. The cache has the rest.
-inline constexpr int percent_for_x_on_chip = 70;
+
+/// It takes a large matrix. Long rows in their natural order have nothing to gain.
+inline bool jobs_pay(const Layout& layout, LayoutTarget target) {
+  const bool is_regular = layout.window == 0 && layout.slots > 8 * layout.sliced_rows;
+  return steps_per_group(layout, target) >= run_length && !is_regular;
+}
+
+/// A power of two of runs, and well short of a lane group's whole work.
+inline int choose_job_steps(const Layout& layout, LayoutTarget target) {
+  const auto steps = static_cast<std::uint64_t>(steps_per_group(layout, target) / 2);
+  return static_cast<int>(
+      std::clamp<std::uint64_t>(std::bit_floor(steps), run_length, widest_narrow_slice));
+}
+
+/// The stretches of x that each multiprocessor gets. Long ones are read into its cache less often.
+/// Short ones keep all multiprocessors within few pages of memory, and even out what they miss.
+inline int choose_stretches(const Layout& layout, int multiprocessors) {
+  constexpr int usual_columns = 4500;
+  if (layout.ranked_columns.size() > 0) return 64;
+  return static_cast<int>(larger<std::int64_t>(layout.cols / multiprocessors / usual_columns,
+                                               layout.scattered ? 8 : 2));
+}
+
+/// Of a multiprocessor's shared memory, where the columns are ranked. The cache has the rest.
+inline constexpr int percent_for_x_on_chip = 85;
 
 inline constexpr int shortest_batch = 4;
 inline constexpr int usual_batch_for(int value_bytes) {
@@ -88,24 +115,11 @@ inline std::int64_t threads_for(const Layout& layout) {
   return (layout.part_count() + layout.wide_slices.size() * (groups_per_block - 1)) * layout.height;
 }
 
-/// A matrix too small to fill the GPU is fastest with the fewest trips to memory. In a large one,
-/// rows too short to fill a batch of 8, and the largest values, do better with the threads that 4
-/// allows.
+/// A matrix too small to fill the GPU is fastest with the fewest trips to memory.
 inline int choose_batch(const Layout& layout, int value_bytes, int resident_threads) {
-  const std::int64_t threads = threads_for(layout);
   const int usual = usual_batch_for(value_bytes);
-  if (threads <= resident_threads / 4 && layout.longest_row > usual) return 2 * usual;
-  return threads > 4 * resident_threads && layout.slots <= 8 * layout.sliced_rows ? shortest_batch
-                                                                                  : usual;
-}
-
-inline constexpr int slices_prefetched_ahead = 4096;
-inline constexpr int column_bytes_prefetched_ahead = 1 << 20;
-
-/// Longer rows fill the memory system as they are, and lose by it.
-inline bool prefetching_pays(const Layout& layout, int resident_threads) {
-  return threads_for(layout) > 4 * resident_threads && !layout.shares_offsets() &&
-         2 * layout.slots <= 11 * layout.sliced_rows;
+  const bool is_small = threads_for(layout) <= resident_threads / 4;
+  return is_small && layout.longest_row > usual ? 2 * usual : usual;
 }
 
 }  // namespace windrow::sparse

@@ -10,7 +10,7 @@ inline LayoutTarget target_of(const OnCpu& /*exec*/) { return {cpu_slice_height,
 
 inline LayoutTarget target_of(const OnGpu& exec) {
   const gpu::driver::Properties& gpu = gpu::properties_of(exec.device());
-  return {gpu.lanes, gpu.resident_threads};
+  return {gpu.lanes, gpu.resident_threads, gpu.multiprocessors};
 }
 
 }  // namespace windrow::sparse

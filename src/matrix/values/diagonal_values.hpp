@@ -62,7 +62,9 @@ void mark_uniform(const Executor& exec, const DiagonalsView& diagonals, const Gi
         const V* const first = firsts + diagonals.index(tile, 0);
         given.read_row(row, 0, [&](const auto& next) {
           for_each_step(mask, [&](int step) {
-            found.plain |= has_same_bits(next(), first[step]) ? 0 : 1U << step;
+            // A GPU multiplies a uniform value by zero for the rows that lack it.
+            const V value = next();
+            found.plain |= has_same_bits(value, first[step]) && is_finite(value) ? 0 : 1U << step;
           });
         });
       });
@@ -129,9 +131,11 @@ void mark_mirrored(const Executor& exec, const DiagonalsView& diagonals,
     tiles[tile].mirrored = mirrorable_steps(diagonals, tiles, tile);
   });
   const Array<Differences> differences = compare_with_mirrors(exec, diagonals, given, tiles);
+  const bool is_hermitian = is_complex<V> && given.symmetry == Symmetry::hermitian;
   exec.for_each(diagonals.tiles, [=, found = differences.data()] WINDROW_LAMBDA(std::int64_t tile) {
     tiles[tile].mirrored &= ~found[tile].either_way();
-    tiles[tile].conjugated = tiles[tile].mirrored & found[tile].plain;
+    // A declaration holds for later values too, which may not be as real as these.
+    tiles[tile].conjugated = tiles[tile].mirrored & (is_hermitian ? ~0U : found[tile].plain);
   });
 }
 
@@ -248,7 +252,8 @@ StripCounts count_strips(const Executor& exec, const Array<TileValues>& tiles) {
   return {both >> 32, both & UINT32_MAX};
 }
 
-/// With `fits`, steps store less than a strip where that is exact, if it pays.
+/// With `fits` or a declared symmetry, steps store less than a strip where that is exact, if it
+/// pays.
 template <class Executor, class V>
 void plan_diagonal_values(const Executor& exec, const Diagonals& pattern,
                           const GivenValues<V>& given, bool fits, LayoutTarget target,
@@ -261,13 +266,14 @@ void plan_diagonal_values(const Executor& exec, const Diagonals& pattern,
   TileValues* const tiles = values.tiles.data();
   mark_plain(exec, diagonals, tiles);
   if (fits && tuning.uses(Encoding::uniform, true)) mark_uniform(exec, diagonals, given, tiles);
-  if (fits && tuning.uses(Encoding::mirrored, true)) mark_mirrored(exec, diagonals, given, tiles);
+  if ((fits || given.symmetry != Symmetry::general) && tuning.uses(Encoding::mirrored, true))
+    mark_mirrored(exec, diagonals, given, tiles);
 
   const auto [plain, fitted] = count_strips(exec, values.tiles);
   const bool pays = fitted < plain && (tuning.encodings || fitting_pays(fitted, plain));
   if (fitted < plain && !pays) mark_plain(exec, diagonals, tiles);
   values.strip_count = pays ? fitted : plain;
-  values.fitted = values.fitted || pays;
+  values.fitted = values.fitted || (fits && pays);
   plan.strip_bytes = place_strips(exec, diagonals, target, values) * sizeof(V);
 }
 

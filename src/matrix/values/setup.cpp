@@ -64,6 +64,7 @@ WINDROW_COMPILE_FOR_NUMBERS(plan_values)
 WINDROW_COMPILE_FOR_NUMBERS(store_values)
 WINDROW_COMPILE(store_zeros<Here>)
 WINDROW_COMPILE_FOR_NUMBERS(extract_values)
+WINDROW_COMPILE_FOR_NUMBERS(find_asymmetric_row)
 WINDROW_COMPILE_FOR_NUMBERS(find_symmetry)
 
 }  // namespace windrow::sparse

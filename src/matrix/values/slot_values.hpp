@@ -61,7 +61,7 @@ Misfits choose_codings(const Executor& exec, const Layout& layout, const GivenVa
                        LayoutTarget target, StoredValues& values) {
   const Device& device = exec.device();
   const Tuning& tuning = state_of(device).tuning;
-  const bool is_large = layout.slots >= fewest_coded_slots(target);
+  const bool is_large = layout.slots >= fewest_coded_slots(target) && !is_faster_plain(layout);
   if (layout.slots == 0 ||
       !(tuning.uses(Encoding::single, is_large) || tuning.uses(Encoding::dictionary, is_large))) {
     return {1, 1};
@@ -162,7 +162,7 @@ void store_slots(const Executor& exec, const Layout& layout, const GivenValues<V
     }
   };
   if constexpr (is_cpu<Executor>) {
-    if (values.parts.size() == 0 && !given.source && !given.order.moved) {
+    if (values.parts.size() == 0 && given.needs_no_map()) {
       copy_to_slices(exec.device(), layout, given.order, given.values, reinterpret_cast<V*>(slots));
       return for_each_lane(exec, layout, store, layout.slice_count(), layout.part_count());
     }

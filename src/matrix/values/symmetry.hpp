@@ -3,7 +3,10 @@
 // Finds out whether a matrix is its own transpose, or the conjugate of that.
 
 #include <cstdint>
+#include <limits>
 
+#include "core/scalars.hpp"
+#include "exec/find_first.hpp"
 #include "matrix/setup.hpp"
 
 namespace windrow::sparse {
@@ -40,7 +43,28 @@ bool equals_transpose(const Executor& exec, const CsrRows<V>& A, bool conjugate)
 template <class Executor, class V>
 Symmetry find_symmetry(const Executor& exec, const CsrRows<V>& A) {
   if (equals_transpose(exec, A, false)) return Symmetry::symmetric;
-  return is_complex<V> && equals_transpose(exec, A, true) ? Symmetry::hermitian : Symmetry::none;
+  return is_complex<V> && equals_transpose(exec, A, true) ? Symmetry::hermitian : Symmetry::general;
+}
+
+template <class Executor, class V>
+std::int64_t find_asymmetric_row(const Executor& exec, const Layout& layout,
+                                 const GivenValues<V>& read, const GivenValues<V>& given) {
+  // Assembly sums an entry's two images in different orders, from terms as large as any in the row.
+  const double rounding = larger(64.0 * std::numeric_limits<RealOf<V>>::epsilon(), 1e-11);
+  const auto differs = [=,
+                        offsets = layout.row_offsets.reader()] WINDROW_LAMBDA(std::int64_t index) {
+    const auto row = static_cast<std::int32_t>(index);
+    double largest = 0;
+    double difference = 0;
+    for (std::uint32_t position = 0; position < offsets[row + 1] - offsets[row]; ++position) {
+      const V value = read.at(row, position);
+      largest = larger<double>(largest, rough_modulus(value));
+      difference = larger<double>(difference, rough_modulus(value - given.at(row, position)));
+    }
+    return difference > rounding * largest;
+  };
+  return find_first(exec, layout.rows, differs,
+                    2 + 2 * layout.entries / larger<std::int64_t>(layout.rows, 1));
 }
 
 }  // namespace windrow::sparse

@@ -8,7 +8,7 @@
 
 namespace windrow::krylov {
 
-/// Follows the residual of an attempt, and says how long it is likely to go on.
+/// Follows the residual of a solve, and says how long it is likely to go on.
 class Watch {
  public:
   /// The iterations between two looks, which is what a GPU replays from one graph.
