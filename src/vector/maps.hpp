@@ -70,6 +70,7 @@ struct LinearSum {
 template <class N>
 struct Combination {
   static constexpr int held_bytes = 2 * sizeof(N);
+  static constexpr bool takes_many = true;
 
   int terms;
   ListTable<N> c;
@@ -96,6 +97,7 @@ struct Combination {
 template <class N>
 struct ScaleAdd {
   static constexpr int held_bytes = 2 * sizeof(N);
+  static constexpr bool takes_many = true;
 
   int terms;
   bool chained;  ///< Then any item may have changed X[j].

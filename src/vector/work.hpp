@@ -23,6 +23,7 @@
 // its turn comes.
 //
 // Where its packs hold more than 16 bytes for each element, an operation says so in `held_bytes`.
+// A map that may go through many vectors at once says that it `takes_many`.
 //
 // A reduction has one order on every device:
 //

@@ -77,7 +77,7 @@ std::vector<LongRowChoice> price_long_rows(const Executor& exec, const SortedPat
                                            const Layout& layout, LayoutTarget target) {
   const std::int64_t longest_row = layout.longest_row;
   const std::optional<int> forced = state_of(exec.device()).tuning.long_row;
-  const int widest = choose_widest_slice(pattern.entries, target.resident_threads);
+  const int widest = choose_widest_slice(pattern.rows, pattern.entries, target.resident_threads);
   const int height = target.height;
   std::vector<LongRowChoice> choices;
   for (const int limit : long_row_choices) {

@@ -26,7 +26,7 @@ using PartSums = cpu::HWY_NAMESPACE::LaneSums<N, height>;
 
 /// In bytes. The hardware's own prefetching leaves a core well short of its bandwidth.
 inline constexpr int values_ahead = 8192;
-inline constexpr int offsets_ahead = 1024;
+inline constexpr int offsets_ahead = 4096;
 /// In numbers. In a banded matrix, a row's last column is where x is first read.
 inline constexpr int x_ahead = 256;
 

@@ -84,13 +84,17 @@ class PartProduct {
   using RowSums = cpu::Lanes<N, height>;
 
   static constexpr unsigned all_lanes = (1U << height) - 1;
-  static constexpr int rows_ahead = 512;
+  static constexpr int cached_numbers = 1 << 21;
 
  public:
   PartProduct(const Layout& layout, ValueReader<W>& values, const N* x, bool conjugate,
               const RowWriter<N>& writer)
       : layout_(layout.view()),
         scattered_(layout.scattered),
+        is_large_(layout.slots + 2 * (layout.rows + layout.cols) > cached_numbers),
+        cols_per_slice_(sweeps_x(layout) ? height * static_cast<double>(layout.cols) /
+                                               static_cast<double>(layout.rows)
+                                         : 0),
         values_(values),
         x_(x),
         conjugate_(conjugate),
@@ -104,6 +108,7 @@ class PartProduct {
     const std::int64_t first = layout_.slice_count;
     XPrefetcher<N, run_length> prefetcher(layout_, x_, first + pieces.begin, first + pieces.end);
     for (std::int64_t piece = pieces.begin; piece < pieces.end; ++piece) {
+      if (is_large_ && piece + 2 < pieces.end) prefetch_x_of(piece + 2);
       piece_sums[piece] = sum_piece(piece, {scattered_ ? &prefetcher : nullptr});
     }
   }
@@ -122,13 +127,47 @@ class PartProduct {
            (leaders_of(slice) != all_lanes || layout_.parts[slice].stretch > 1);
   }
 
+  static bool sweeps_x(const Layout& layout) {
+    return layout.cols < height * layout.rows && layout.sliced_rows == layout.rows &&
+           layout.ranked_columns.size() == 0;
+  }
+  WINDROW_INLINE std::int64_t column_beside(std::int64_t slice) const {
+    return static_cast<std::int64_t>(static_cast<double>(slice) * cols_per_slice_);
+  }
+
+  /// Most matrices read x near their diagonal, but in no order that the hardware could follow. So x
+  /// is swept into the cache well ahead of the rows.
+  WINDROW_INLINE void prefetch_after(std::int64_t slice, std::int64_t& swept) const {
+    constexpr int rows_ahead = 512;
+    constexpr int columns_ahead = 24576;
+    for (; swept < column_beside(slice) + columns_ahead; swept += cpu::cache_line / sizeof(N))
+      cpu::prefetch_outer(x_.at(0, swept));
+    if (layout_.rest == nullptr) writer_.prefetch(slice * height + layout_.window + rows_ahead);
+  }
+
+  /// A long row sweeps x too, but its lanes hide that from the hardware.
+  WINDROW_INLINE void prefetch_x_of(std::int64_t piece) const {
+    constexpr int most_columns = 16 * height * run_length;
+    const std::int64_t part = layout_.slice_count + piece;
+    const PartOffsets offsets(layout_, part);
+    const int last_lane =
+        offsets.stretch > 1 ? 0 : static_cast<int>(slots_of(part)) / run_length - 1;
+    const std::int64_t first = offsets.at(offsets.first);
+    const std::int64_t gaps = offsets.at(offsets.first + last_lane * offsets.bytes) - first;
+    const std::int64_t columns = height * run_length + gaps + gaps / (height - 1);
+    if (gaps >= 0 && columns <= most_columns)
+      cpu::prefetch_outer(x_.at(0, offsets.base + position_of(layout_.pieces[piece]) + first),
+                          columns * sizeof(N));
+  }
+
   /// Short rows leave no time for anything else, so this loop has only what they need.
   template <bool scattered>
   __attribute__((noinline, flatten)) void multiply_each(cpu::Range slices) const {
     XPrefetcher<N, 0> of_slices(layout_, x_, slices.begin, slices.end);
     const PrefetcherIfAny<N, 0> prefetcher{scattered ? &of_slices : nullptr};
+    std::int64_t swept = column_beside(slices.begin);
     for (std::int64_t slice = slices.begin; slice < slices.end; ++slice) {
-      if (layout_.rest == nullptr) writer_.prefetch(slice * height + rows_ahead);
+      if (is_large_) prefetch_after(slice, swept);
       prefetcher.get_ahead_of(slice);
       const int width = width_of(slice);
       // Short rows in the cache take up to twice as long in the general loop as in the one below.
@@ -218,6 +257,8 @@ class PartProduct {
 
   LayoutView layout_;
   bool scattered_;
+  bool is_large_;
+  double cols_per_slice_;
   ValueReader<W>& values_;
   Factors<N> x_;
   bool conjugate_;

@@ -64,9 +64,11 @@ inline int choose_narrow_width(std::int64_t slots, int resident_threads) {
   return steps_for(slots / resident_threads);
 }
 
-/// Pieces cost more than wide slices do, so those may take several times their share.
-inline int choose_widest_slice(std::int64_t entries, int resident_threads) {
+/// Pieces cost more than wide slices do, so those may take several times their share. But among
+/// short rows, the few long ones that would share a slice have no part of x in common.
+inline int choose_widest_slice(std::int64_t rows, std::int64_t entries, int resident_threads) {
   if (resident_threads == 0) return widest_possible_slice;
+  if (entries <= 8 * rows) return widest_narrow_slice;
   return groups_per_block * steps_for(4 * entries / resident_threads);
 }
 
@@ -97,7 +99,7 @@ inline int choose_job_steps(const Layout& layout, LayoutTarget target) {
 /// The stretches of x that each multiprocessor gets. Long ones are read into its cache less often.
 /// Short ones keep all multiprocessors within few pages of memory, and even out what they miss.
 inline int choose_stretches(const Layout& layout, int multiprocessors) {
-  constexpr int usual_columns = 4500;
+  const int usual_columns = layout.window > 1024 ? 7000 : 4500;
   if (layout.ranked_columns.size() > 0) return 64;
   return static_cast<int>(larger<std::int64_t>(layout.cols / multiprocessors / usual_columns,
                                                layout.scattered ? 8 : 2));

@@ -27,6 +27,11 @@ inline bool outgrows_caches(const Device& device, const Work& work) {
 /// The elements of a CpuTile in a map.
 inline constexpr int map_step = 32;
 
+/// A core reads eight vectors side by side at half the speed of four, so an operation that
+/// `takes_many` stays with each for longer.
+inline constexpr int most_streams = 4;
+inline constexpr int long_map_step = 256;
+
 template <class Operation>
 void map(const OnCpu& exec, const Work& work, const Operation& operation) {
   const Device& device = exec.device();
@@ -38,15 +43,21 @@ void map(const OnCpu& exec, const Work& work, const Operation& operation) {
   const Traffic traffic{
       is_large, is_large && !work.in_place && !work.chained && work.together <= most_streamed};
   const int together = work.chained ? work.items : work.together;
+  const bool has_many_streams = is_large && together * work.vectors_per_item > most_streams + 1;
   cpu::run_team(threads_for(device, work), [&](cpu::Worker worker) {
     const cpu::Range steps = worker.share(divide_up(work.length, map_step));
     const std::int64_t end = smaller(steps.end * map_step, work.length);
     cpu::run_compiled_for(isa, [&] {
       for (int first = 0; first < work.items; first += together) {
-        for_each_step<map_step>(steps.begin * map_step, end, traffic,
-                                [&](const auto& tile, std::int64_t /*at*/) WINDROW_FLATTENED {
-                                  operation(tile, Items{first, first + together});
-                                });
+        const auto visit = [&](const auto& tile, std::int64_t /*at*/) WINDROW_FLATTENED {
+          operation(tile, Items{first, first + together});
+        };
+        std::int64_t at = steps.begin * map_step;
+        if constexpr (requires { Operation::takes_many; }) {
+          for (; has_many_streams && at + long_map_step <= end; at += long_map_step)
+            visit(CpuTile<long_map_step>(at, traffic), at);
+        }
+        for_each_step<map_step>(at, end, traffic, visit);
       }
     });
     if (traffic.streams_outputs) cpu::finish_streaming();
@@ -90,9 +101,12 @@ void reduce(const OnCpu& exec, const Work& work, const Operation& operation) {
   if (is_skipped(operation)) return;
   using Sum = typename Operation::Sum;
   const std::int64_t parts = divide_up(work.length, part_length);
-  const Traffic traffic{.prefetches = outgrows_caches(device, work)};
-  // Items that share nothing still go in fours, since a core reads more streams faster.
-  const int together = work.together > 1 ? work.together : 4;
+  const bool is_large = outgrows_caches(device, work);
+  // An update reads the vectors of all items anyway.
+  const bool limits_streams = is_large && work.items > 1 && !Updates<Operation>;
+  const Traffic traffic{.prefetches = is_large && !limits_streams};
+  const int per_pass = limits_streams ? most_streams / 2 : items_per_pass;
+  const int together = work.together > 1 ? work.together : per_pass;
   Sum* const sums = state_of(device).scratch<Sum>(parts * work.items);
   const cpu::Isa isa = cpu::isa_of(device);
   cpu::run_team(parts > 1 ? threads_for(device, work) : 1, [&](cpu::Worker worker) {
@@ -102,8 +116,8 @@ void reduce(const OnCpu& exec, const Work& work, const Operation& operation) {
         const int group_end = smaller(group + together, work.items);
         for (std::int64_t part = own.begin; part < own.end; ++part) {
           const std::int64_t end = smaller((part + 1) * part_length, work.length);
-          for (int first = group; first < group_end; first += items_per_pass) {
-            const Items items{first, smaller(first + items_per_pass, group_end)};
+          for (int first = group; first < group_end; first += per_pass) {
+            const Items items{first, smaller(first + per_pass, group_end)};
             sum_part(operation, part * part_length, end, traffic, items, sums + part, parts);
           }
         }

@@ -133,6 +133,10 @@ void sum_band(const Blocks& given_blocks, const Band<N>& given_band) {
     for (const N* end = values + band.lengths[row] * blocks.size(); values != end;
          values += blocks.size()) {
       if (prefetches) prefetcher.follow(values, prefetched);
+      if (band.prefetches_x) {
+        const std::int64_t later = smaller(block + blocks_ahead_in_x, blocks.count - 1);
+        __builtin_prefetch(band.x + std::uint32_t{blocks.columns[later] * width});
+      }
       const std::uint32_t column = blocks.columns[block++] * width;
       sums.add(values, band.x + column);
     }

@@ -23,6 +23,7 @@ struct Band {
   const N* values;  ///< The band's first, in the first block.
   const N* x;       ///< Moved on by the band's first column.
   N* sums;          ///< Of its rows. Those of the next block row are a block's height further.
+  bool prefetches_x;
 };
 
 template <class N>
@@ -49,6 +50,23 @@ bool is_small(const Blocks& blocks) {
 template <class N>
 bool outgrows_caches(const Blocks& blocks) {
   return blocks.count * blocks.size() > static_cast<std::int64_t>((8 << 20) / sizeof(N));
+}
+
+inline constexpr int blocks_ahead_in_x = 32;
+
+/// Whether some of the small blocks of a large matrix read x far from the block before them.
+template <class N>
+bool is_scattered(const Blocks& blocks) {
+  constexpr int samples = 256;
+  constexpr std::int64_t far = (4 << 20) / sizeof(N);
+  if (!is_small<N>(blocks) || !outgrows_caches<N>(blocks)) return false;
+  int jumps = 0;
+  for (int i = 0; i < samples; ++i) {
+    const std::int64_t block = (blocks.count - 1) / samples * i;
+    const std::int64_t jump = std::int64_t{blocks.columns[block + 1]} - blocks.columns[block];
+    jumps += larger(jump, -jump) * blocks.width > far ? 1 : 0;
+  }
+  return jumps > samples / 64;
 }
 
 /// A block of one row or one column is stored in both orders, and is read along its length.

@@ -24,6 +24,7 @@ class BlockSums {
         x_(x),
         by_columns_(is_read_by_columns(blocks)),
         overhangs_(blocks.cols % blocks.width != 0),
+        is_scattered_(is_scattered<N>(blocks)),
         line_length_(by_columns_ ? blocks.height : blocks.width),
         blocks_per_turn_(static_cast<int>(values_per_turn(blocks) / blocks.size())),
         lines_per_turn_(even_part(by_columns_ ? blocks.width : blocks.height,
@@ -53,7 +54,7 @@ class BlockSums {
   /// Sets the sums of whole block rows, in which no block overhangs.
   void sum_rows(std::int64_t first_block, const int* lengths, int block_rows, N* sums) const {
     sum_bands({first_block, lengths, block_rows, band_rows_, blocks_.width, false,
-               values_at({first_block}), x_, sums});
+               values_at({first_block}), x_, sums, is_scattered_});
   }
 
   /// Adds one turn's values to the sums of a block row, and returns the place after them.
@@ -61,7 +62,8 @@ class BlockSums {
     const std::int64_t stop = smaller(from.block + larger(blocks_per_turn_, 1), end);
     const auto count = static_cast<int>(first_overhanging(from.block, stop) - from.block);
     const Place next_block{from.block + larger(count, 1)};
-    Band<N> band{from.block, &count, 1, band_rows_, blocks_.width, true, values_at(from), x_, sums};
+    Band<N> band{from.block, &count,          1,  band_rows_, blocks_.width,
+                 true,       values_at(from), x_, sums,       is_scattered_};
     if (count == 0) {
       add_overhanging(band.values, sums);
     } else if (blocks_per_turn_ > 0) {
@@ -110,6 +112,7 @@ class BlockSums {
   const N* x_;
   bool by_columns_;
   bool overhangs_;
+  bool is_scattered_;
   int line_length_;
   int blocks_per_turn_;
   int lines_per_turn_;
