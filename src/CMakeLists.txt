@@ -24,6 +24,7 @@ set(host_sources
   views/sell/sell_view.cpp
   matrix/matrix.cpp
   matrix/product.cpp
+  matrix/several/product.cpp
   matrix/state.cpp
   matrix/statistics.cpp
   operator/matrices.cpp
@@ -38,7 +39,11 @@ set(host_sources
   precond/preconditioner.cpp
   krylov/automatic/automatic.cpp
   krylov/automatic/rungs.cpp
+  krylov/batched/elimination.cpp
+  krylov/batched/matrix.cpp
+  krylov/batched/solver.cpp
   krylov/elementwise.cpp
+  krylov/fixed_solver.cpp
   krylov/pacer.cpp
   krylov/renumbered.cpp
   krylov/solver.cpp
@@ -46,6 +51,7 @@ set(host_sources
 
 # Compiled once for the CPU, and once more for the GPU.
 set(sources_for_each_device
+  exec/dense.cpp
   exec/find_not_finite.cpp
   vector/kernels.cpp
   csr/algebra.cpp
@@ -56,6 +62,7 @@ set(sources_for_each_device
   views/packed/find_not_finite.cpp
   views/sell/setup.cpp
   matrix/analyse/setup.cpp
+  matrix/several/several.cpp
   matrix/values/setup.cpp
   operator/accurate_residual.cpp
   operator/copy_entries.cpp
@@ -65,6 +72,7 @@ set(sources_for_each_device
   precond/ilu/setup.cpp
   precond/jacobi/invert_blocks.cpp
   krylov/automatic/saddle_point.cpp
+  krylov/batched/kernels.cpp
   krylov/bicgstab/bicgstab.cpp
   krylov/cg/cg.cpp
   krylov/gmres/gmres.cpp
@@ -77,11 +85,13 @@ set(cpu_kernels
   exec/cpu_executor.cpp
   views/bsr/cpu_bands.cpp
   views/bsr/cpu_product.cpp
+  views/csr/cpu_several.cpp
   views/packed/cpu_product.cpp
   views/sell/cpu_product.cpp
   matrix/cpu/diagonal_values.cpp
   matrix/cpu/product.cpp
   matrix/cpu/slice_values.cpp
+  matrix/several/cpu_rows.cpp
   precond/ilu/threshold.cpp)
 set(gpu_kernels
   gpu/upload.cu
@@ -93,7 +103,8 @@ set(gpu_kernels
   views/sell/gpu_product.cu
   matrix/gpu/diagonal_product.cu
   matrix/gpu/product.cu
-  matrix/gpu/resident_product.cu)
+  matrix/gpu/resident_product.cu
+  matrix/several/gpu_rows.cu)
 set(gpu_host_sources
   gpu/device.cpp
   views/bsr/gpu_plan.cpp

@@ -58,9 +58,11 @@ windrow_test_objects(device_suite
   packed/batch_test.cpp
   packed/values_test.cpp
   solve/automatic_test.cpp
+  solve/batch_test.cpp
   solve/convergence_test.cpp
   solve/failure_test.cpp
   solve/linear_map_test.cpp
+  solve/lockstep_test.cpp
   solve/minres_test.cpp
   solve/null_space_test.cpp
   solve/operators_test.cpp
@@ -71,6 +73,7 @@ windrow_test_objects(device_suite
   sparse/cpu_kernel_test.cpp
   sparse/matrix_layout_test.cpp
   sparse/matrix_values_test.cpp
+  sparse/several_test.cpp
   sparse/symmetry_test.cpp
   sparse/views_test.cpp
   vector/contract_test.cpp
@@ -189,7 +192,7 @@ endif()
 if(WINDROW_BENCH)
   # The benchmark checks every result before it times it, and fails if one is wrong.
   windrow_test(bench.quick "" windrow-bench --quick --device cpu
-    --suite sparse setup views block packed vector solve amg ilu busy
-    --case mesh rmat 3x3 12x5 256 batch-13 10000 small/cg small/gmres poisson2d:100
+    --suite sparse setup views block packed vector solve amg ilu busy multi batch
+    --case 10 50 mesh rmat 3x3 12x5 256 batch-13 10000 small/cg small/gmres poisson2d:100
            poisson3d:160 tet-elastic:58 anisotropic:160 jumps:160)
 endif()

@@ -46,6 +46,12 @@ struct HostCsr {
 using AnyCoo = std::variant<HostCoo<double>, HostCoo<std::complex<double>>>;
 using AnyVector = std::variant<std::vector<double>, std::vector<std::complex<double>>>;
 
+/// Vectors of one length, one after the other.
+struct AnyVectors {
+  std::int64_t count = 0;
+  AnyVector values = {};
+};
+
 /// What is known of a matrix before it is read or generated. The counts are doubles because a size
 /// that a file claims can overflow any integer.
 struct MatrixSize {
@@ -84,8 +90,12 @@ WINDROW_API AnyCoo read_matrix(const std::filesystem::path& path, const ReadOpti
 WINDROW_API AnyVector read_vector(const std::filesystem::path& path,
                                   const ReadOptions& options = {});
 
-/// The same two for one value type, as in `read_matrix<double>(path)`. A complex file needs a
-/// complex T, and a finite value must fit in T.
+/// Reads what `read_vector` does as one vector, and any other matrix as its columns.
+WINDROW_API AnyVectors read_vectors(const std::filesystem::path& path,
+                                    const ReadOptions& options = {});
+
+/// `read_matrix` and `read_vector` for one value type, as in `read_matrix<double>(path)`. A complex
+/// file needs a complex T, and a finite value must fit in T.
 template <Value T>
 WINDROW_API HostCoo<T> read_matrix(const std::filesystem::path& path,
                                    const ReadOptions& options = {});
@@ -97,12 +107,14 @@ WINDROW_API std::vector<T> read_vector(const std::filesystem::path& path,
 /// exactly, or as a NumPy array of T if the name ends in .npy. A further .gz, .bz2, .xz or .zst
 /// compresses it, and "-" is standard output. A name that ends in .npz is refused.
 /// A file appears whole or not at all; a pipe or a device is written as it goes.
+/// If x holds `count` vectors, one after the other, they become as many columns.
 template <Value T>
-WINDROW_API void write_vector(const std::filesystem::path& path, VectorView<const T> x);
+WINDROW_API void write_vector(const std::filesystem::path& path, VectorView<const T> x,
+                              std::int64_t count = 1);
 
 template <class Vector>
-void write_vector(const std::filesystem::path& path, const Vector& x) {
-  write_vector(path, VectorView<const detail::Element<Vector>>(x));
+void write_vector(const std::filesystem::path& path, const Vector& x, std::int64_t count = 1) {
+  write_vector(path, VectorView<const detail::Element<Vector>>(x), count);
 }
 
 /// Writes a host matrix as general coordinates, in the order given, and otherwise as above.

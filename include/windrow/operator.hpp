@@ -6,8 +6,8 @@
 #include <type_traits>
 #include <utility>
 
+#include "windrow/dense.hpp"
 #include "windrow/export.h"
-#include "windrow/multiply.hpp"
 
 namespace windrow {
 
@@ -77,6 +77,9 @@ class WINDROW_API Operator {
   /// y = A x, which must not overlap. On a GPU it is queued like a product. If a callback returns
   /// false, it throws `callback_failed`.
   void apply(const Device& device, In<T> x, Out<T> y) const;
+  /// The same for each column, with the bits that it has alone. For vectors that are stored by
+  /// rows, it allocates and waits.
+  void apply(const Device& device, const DenseIn<T>& X, const DenseOut<T>& Y) const;
 
   // Moves copy, so that no Operator is ever empty.
   Operator(const Operator&) = default;

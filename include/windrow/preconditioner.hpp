@@ -99,6 +99,7 @@ class WINDROW_API Preconditioner {
 
   /// z = M r, as Operator::apply. With none, z = r. It throws if there is a `singular_row`.
   void apply(const Device& device, In<T> r, Out<T> z) const;
+  void apply(const Device& device, const DenseIn<T>& R, const DenseOut<T>& Z) const;
   /// The same map, which sees every refresh. It is empty for none, which has no size.
   const std::optional<Operator<T>>& as_operator() const { return inverse_; }
 

@@ -9,6 +9,7 @@
 #include <type_traits>
 #include <vector>
 
+#include "windrow/dense.hpp"
 #include "windrow/export.h"
 #include "windrow/operator.hpp"
 #include "windrow/preconditioner.hpp"
@@ -42,6 +43,7 @@ struct SolveProgress {
   std::int64_t iterations = 0;
   double residual = 0;           ///< As the method's recurrence has it.
   double relative_residual = 0;  ///< Over the norm of b.
+  std::int64_t column = 0;       ///< Of several right-hand sides. The monitor cancels it alone.
 };
 
 struct SolveOptions {
@@ -161,6 +163,11 @@ class WINDROW_API Solver {
 
   /// Returns when x is ready. Failing to converge is no error: the report says why it stopped.
   SolveReport solve(In<T> b, Out<T> x, const SolveOptions& options = {});
+  /// Solves for each column of B, and reports on each. Each has the bits that it has alone, and
+  /// they share their products where that pays. In an automatic Solver, the others start with what
+  /// has solved the first.
+  std::vector<SolveReport> solve(const DenseIn<T>& B, const DenseOut<T>& X,
+                                 const SolveOptions& options = {});
 
   /// Gives the preconditioner the values that A has now.
   void refresh();

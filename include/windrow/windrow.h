@@ -291,6 +291,20 @@ WINDROW_API windrow_status windrow_multiply_spaced(windrow_device* device, windr
                                                    int64_t x_increment, windrow_scalar beta,
                                                    windrow_vector y, int64_t y_increment);
 
+/// Several vectors, as the columns of a dense matrix.
+typedef struct windrow_dense {
+  windrow_vector values;
+  int64_t rows;
+  int64_t cols;
+  int64_t leading;  ///< From one stored row or column to the next. 0: there is no gap.
+  windrow_order order;
+} windrow_dense;
+
+/// Y = alpha A X + beta Y, for vectors of A's own type.
+WINDROW_API windrow_status windrow_multiply_dense(windrow_device* device, windrow_scalar alpha,
+                                                  const windrow_matrix* A, windrow_dense X,
+                                                  windrow_scalar beta, windrow_dense Y);
+
 /// A vector or a packed matrix for each problem. Problem p starts at array + p stride + offset.
 typedef struct windrow_batch {
   windrow_vector array;
@@ -450,6 +464,10 @@ WINDROW_API void windrow_preconditioner_destroy(windrow_preconditioner* M);
 WINDROW_API windrow_status windrow_preconditioner_apply(windrow_device* device,
                                                         const windrow_preconditioner* M,
                                                         windrow_vector r, windrow_vector z);
+/// The same for each column.
+WINDROW_API windrow_status windrow_preconditioner_apply_dense(windrow_device* device,
+                                                              const windrow_preconditioner* M,
+                                                              windrow_dense R, windrow_dense Z);
 /// Takes the present values of A. Every solver that has M sees them.
 WINDROW_API windrow_status windrow_preconditioner_refresh(windrow_preconditioner* M,
                                                           const windrow_matrix* A);
@@ -570,6 +588,66 @@ WINDROW_API void windrow_solver_destroy(windrow_solver* solver);
 WINDROW_API windrow_status windrow_solve(windrow_solver* solver, windrow_vector b, windrow_vector x,
                                          const windrow_solve_options* options,
                                          windrow_solve_report* report);
+/// Solves for each column of B. `windrow_solver_get_report` then has the report of each.
+WINDROW_API windrow_status windrow_solve_dense(windrow_solver* solver, windrow_dense B,
+                                               windrow_dense X,
+                                               const windrow_solve_options* options,
+                                               int64_t* failures);
+/// For a column of the last solve.
+WINDROW_API windrow_status windrow_solver_get_report(windrow_solver* solver, int64_t column,
+                                                     windrow_solve_report* report);
+
+// Many small systems with one pattern. Their values follow each other, and so do their vectors.
+
+/// It holds the matrices, and the LU factors of their present values once a solve has made those.
+typedef struct windrow_batch_matrix windrow_batch_matrix;
+
+/// `view` is CSR or COO with the indices of one matrix, and the values of all `count`.
+WINDROW_API windrow_status windrow_batch_matrix_create(windrow_device* device, int64_t count,
+                                                       const windrow_matrix* view,
+                                                       windrow_batch_matrix** created);
+WINDROW_API void windrow_batch_matrix_destroy(windrow_batch_matrix* A);
+WINDROW_API windrow_status windrow_batch_update_values(windrow_batch_matrix* A,
+                                                       windrow_vector values);
+/// y = alpha A x + beta y, for each matrix.
+WINDROW_API windrow_status windrow_batch_multiply(windrow_scalar alpha,
+                                                  const windrow_batch_matrix* A, windrow_vector x,
+                                                  windrow_scalar beta, windrow_vector y);
+
+typedef int windrow_batch_method;
+enum {
+  WINDROW_BATCH_AUTO = 0,
+  WINDROW_BATCH_LU = 1,
+  WINDROW_BATCH_CG = 2,
+  WINDROW_BATCH_BICGSTAB = 3,
+  WINDROW_BATCH_GMRES = 4
+};
+
+typedef struct windrow_batch_options {
+  size_t size;
+  windrow_batch_method method;
+  int start_from_zero;  ///< Otherwise x holds the initial guess.
+  double rtol;          ///< 0: 1e-8, or 1e-5 in single precision.
+  double atol;
+  int64_t max_iterations;  ///< 0: 1,000.
+  int restart;             ///< 0: 30.
+  int ignore_rtol;         ///< Only atol counts.
+} windrow_batch_options;
+
+typedef struct windrow_system_report {
+  windrow_stop_reason reason;
+  windrow_batch_method method;  ///< The last that was tried.
+  int64_t iterations;
+  double residual;  ///< The true one.
+  double relative_residual;
+} windrow_system_report;
+
+/// It counts the systems that have not converged in `failures`. Unless `reports` is null, it has
+/// room for one for each system, on the host.
+WINDROW_API windrow_status windrow_batch_solve(windrow_batch_matrix* A, windrow_vector b,
+                                               windrow_vector x,
+                                               const windrow_batch_options* options,
+                                               int64_t* failures, windrow_system_report* reports);
 
 // NOLINTEND(modernize-use-using)
 

@@ -5,7 +5,9 @@
 // Later releases keep all that this declares, outside `detail`, but may move it between headers.
 
 #include "windrow/array.hpp"
+#include "windrow/batch.hpp"
 #include "windrow/block_view.hpp"
+#include "windrow/dense.hpp"
 #include "windrow/device.hpp"
 #include "windrow/error.hpp"
 #include "windrow/lists.hpp"

@@ -30,12 +30,15 @@ __attribute__((flatten, target("avx2,fma"))) void run_avx2(const Job& job) {
 #endif
 
 /// Runs `job`, and all that it calls, as compiled for `isa`. GCC may leave out a large lambda that
-/// is called through a WINDROW_INLINE function, which tests/device/check_inlined.sh would find.
-template <class Job>
+/// is called through a WINDROW_INLINE function, which tests/device/check_inlined.sh would find. A
+/// job that takes long to compile can do without a form for AVX-512.
+template <bool has_avx512_form = true, class Job>
 __attribute__((flatten)) void run_compiled_for([[maybe_unused]] Isa isa, const Job& job) {
 #if WINDROW_HIGHWAY && defined(__x86_64__)
-  if (isa == Isa::avx512) return run_avx512(job);
-  if (isa == Isa::avx2) return run_avx2(job);
+  if constexpr (has_avx512_form) {
+    if (isa == Isa::avx512) return run_avx512(job);
+  }
+  if (isa == Isa::avx2 || isa == Isa::avx512) return run_avx2(job);
 #endif
   job();
 }

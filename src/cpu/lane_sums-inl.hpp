@@ -24,6 +24,7 @@ namespace windrow::cpu::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
 inline constexpr bool has_vectors = true;
+inline constexpr int vector_bytes = HWY_MAX_BYTES;
 
 /// `height` running sums in vector registers. A complex number takes two lanes. Values of a
 /// type V are multiplied as by `fused_widened`.
@@ -81,7 +82,12 @@ class LaneSums {
     for (int v = 0; v < vectors; ++v) add(v, load(values, v), broadcast(factor));
   }
 
-  /// The same with *factor(i) for the lanes from firsts[i] on. Those ascend from 0.
+  /// Adds the one `value` times factors[lane].
+  HWY_INLINE void add_multiple(N value, const N* factors) {
+    for (int v = 0; v < vectors; ++v) add(v, load(value, v), load(factors, v));
+  }
+
+  /// Adds values[lane] times *factor(i) for the lanes from firsts[i] on. Those ascend from 0.
   template <class V, int groups, class Factor>
   HWY_INLINE void add_grouped(const V* values, const int (&firsts)[groups], const Factor& factor) {
     for (int v = 0; v < vectors; ++v) {
@@ -211,6 +217,7 @@ class LaneSums {
 #else
 
 inline constexpr bool has_vectors = false;
+inline constexpr int vector_bytes = 0;
 
 /// The same in plain C++. It fuses even where that takes a library call, so as to give the same
 /// bits. Unrolling such calls would only slow the build.
@@ -244,6 +251,11 @@ class LaneSums {
 
   void add_scaled(const N* values, const N* factor) {
     add_gathered(values, [=](int /*lane*/) { return factor; });
+  }
+
+  void add_multiple(N value, const N* factors) {
+    add_both_gathered([&](int /*lane*/) { return &value; },
+                      [=](int lane) { return factors + lane; });
   }
 
   template <class V, int groups, class Factor>

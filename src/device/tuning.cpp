@@ -26,6 +26,7 @@ constexpr std::array number_keys{
     NumberKey{"narrow", &Tuning::narrow, 32, 128},
     NumberKey{"batch", &Tuning::batch, 4, 16},
     NumberKey{"stretches", &Tuning::stretches, 1, 256},
+    NumberKey{"systems", &Tuning::systems, 1, 8},
     NumberKey{"block", &Tuning::block, 64, 512},
     NumberKey{"team", &Tuning::team, 2, 32},
     NumberKey{"chunks", &Tuning::chunks, 1, most_chunks_per_block},

@@ -28,6 +28,7 @@ struct Tuning {
   std::optional<int> narrow;
   std::optional<int> batch;
   std::optional<int> stretches;
+  std::optional<int> systems;
   std::optional<unsigned> encodings;  ///< A bit for each Encoding.
   // A SellView on a GPU.
   std::optional<SellFamily> family;

@@ -18,12 +18,13 @@ class Passes {
   /// Each runs a step that reads or writes so many vectors, for each of its items.
   template <class Step>
   void map(const Step& step, int vectors) const {
+    if (!system_.is_its_turn()) return;
     vector::map(exec_, {.length = system_.size, .vectors_per_item = vectors, .in_place = true},
                 step);
   }
   template <class Step>
   void reduce(const Step& step, int vectors, int items = 1) const {
-    vector::reduce(exec_, {system_.size, items, items, vectors}, step);
+    if (system_.is_its_turn()) vector::reduce(exec_, {system_.size, items, items, vectors}, step);
   }
 
   /// y = A x, and then `then.take` gets `other` · y and y · y.

@@ -70,6 +70,41 @@ class Round {
   Round& operator=(const Round&) = delete;
   ~Round() { system_.end_round(); }
 
+  std::int64_t iterations_to_queue() const {
+    if (halt() != Halt::none || is_cancelled_) return 0;
+    const auto& [system, recurrence, pacer, options, b_norm, report] = solving_;
+    std::int64_t count = std::min(pacer.until_next_look(report.history, progress_.target * unit_),
+                                  options.max_iterations - report.iterations);
+    if (const auto restart = recurrence.restart()) count = std::min(count, *restart - iterations());
+    if (is_undecided())
+      count = std::min(count, weighing_interval - report.iterations % weighing_interval);
+    if (!options.monitor) return count;
+    return std::min(count, options.monitor_interval - report.iterations % options.monitor_interval);
+  }
+
+  void look() {
+    const auto& [system, recurrence, pacer, options, b_norm, report] = solving_;
+    std::int64_t seen = iterations();
+    system.progress.copy_to(host_view(&progress_, 1));
+    for (; seen < iterations(); ++seen) {
+      const double residual = progress_.residuals[seen % remembered_residuals] * unit_;
+      append(report.history, residual);
+      if (system.is_renumbered()) ++report.renumbered_iterations;
+      if (++report.iterations % options.monitor_interval == 0 && options.monitor)
+        is_cancelled_ = !options.monitor({report.iterations, residual, residual / b_norm});
+    }
+  }
+
+  /// Queues one stretch of the iteration that is so many `ahead`. If its products cannot be shared,
+  /// the first stretch is all of it.
+  Turn<T> iterate_in_part(std::int64_t ahead, int stretch) {
+    Turn<T> turn{stretch};
+    if (system_.can_take_turns()) system_.turn = &turn;
+    if (system_.turn != nullptr || stretch == 0) solving_.recurrence.iterate(iterations() + ahead);
+    system_.turn = nullptr;
+    return turn;
+  }
+
   /// Iterates until the recurrence halts or restarts, or the caller wants no more.
   void run() {
     while (iterations_to_queue() > 0) {
@@ -143,31 +178,6 @@ class Round {
     Vectors<Number<T>>& vectors = recurrence.vectors();
     for (int i = 0; i < vectors.count(); ++i) system.renumbered.enter(vectors[i]);
     system.renumber();
-  }
-
-  std::int64_t iterations_to_queue() const {
-    if (halt() != Halt::none || is_cancelled_) return 0;
-    const auto& [system, recurrence, pacer, options, b_norm, report] = solving_;
-    std::int64_t count = std::min(pacer.until_next_look(report.history, progress_.target * unit_),
-                                  options.max_iterations - report.iterations);
-    if (const auto restart = recurrence.restart()) count = std::min(count, *restart - iterations());
-    if (is_undecided())
-      count = std::min(count, weighing_interval - report.iterations % weighing_interval);
-    if (!options.monitor) return count;
-    return std::min(count, options.monitor_interval - report.iterations % options.monitor_interval);
-  }
-
-  void look() {
-    const auto& [system, recurrence, pacer, options, b_norm, report] = solving_;
-    std::int64_t seen = iterations();
-    system.progress.copy_to(host_view(&progress_, 1));
-    for (; seen < iterations(); ++seen) {
-      const double residual = progress_.residuals[seen % remembered_residuals] * unit_;
-      append(report.history, residual);
-      if (system.is_renumbered()) ++report.renumbered_iterations;
-      if (++report.iterations % options.monitor_interval == 0 && options.monitor)
-        is_cancelled_ = !options.monitor({report.iterations, residual, residual / b_norm});
-    }
   }
 
   const Solving<T>& solving_;

@@ -35,13 +35,28 @@ class Rounds {
         inspector_(system_, recurrence_, workspace, b, solving.b_norm, tolerance_),
         x_is_unwritten_(options_.start_from_zero) {}
 
-  /// Fills in the report.
+  /// Solves, and fills in the report.
   void run() {
     try {
-      report_.reason = solve();
+      while (Round<T>* const round = unfinished_round()) round->run();
     } catch (const detail::CallbackFailed&) {
-      report_.reason = StopReason::callback_failed;
+      end_with(StopReason::callback_failed);
     }
+    finish();
+  }
+
+  /// The round that has iterations to do, which may be a new one. Null once the solve has ended.
+  Round<T>* unfinished_round() {
+    if (!std::exchange(has_started_, true)) end_with(start());
+    while (!has_ended_ && (!round_ || round_->iterations_to_queue() == 0)) {
+      if (round_) end_with(end_round());
+      if (!has_ended_) end_with(start_round());
+    }
+    return has_ended_ ? nullptr : &*round_;
+  }
+
+  /// Fills in the report of a solve that has ended.
+  void finish() {
     if (tolerance_.admits(standing_)) report_.reason = StopReason::converged;
     if (x_is_unwritten_) fill(system_.device, 0, x_);
     // A residual that could not be confirmed must not look as if it had passed.
@@ -57,7 +72,16 @@ class Rounds {
   /// residual is not, unless that residual is so many times the best.
   static constexpr double much_worse = 10;
 
-  StopReason solve() {
+  void end_with(const std::optional<StopReason>& reason) {
+    if (!reason) return;
+    report_.reason = *reason;
+    has_ended_ = true;
+    round_.reset();
+  }
+
+  // Each of these three returns why the solve ends, if it does.
+
+  std::optional<StopReason> start() {
     report_.history = {standing_.residual};  // In case a callback fails.
     if (std::isfinite(solving_.b_norm))
       standing_ = x_is_unwritten_ ? Standing{solving_.b_norm} : inspector_.inspect(x_);
@@ -69,24 +93,29 @@ class Rounds {
 
     system_.scaling = {};
     if (!inspector_.has_moderate_scale()) fit_scaling(system_, recurrence_);
-    double share_of_goal = 1;
-    for (bool is_varied = false;;) {
-      if (!residual_is_of_x_ && !x_is_unwritten_) standing_ = inspector_.inspect(x_);
-      if (standing_.residual == 0) return StopReason::stagnated;  // It cannot be confirmed.
-      weighs_rows_ = weighs_rows_ || (standing_.residual <= tolerance_.whole && hides_rows());
+    return {};
+  }
 
-      Round<T> round(solving_, next_task(share_of_goal * goal()));
-      round.run();
-      std::optional<StopReason> reason = judge(round);
-      if (reason == StopReason::stagnated && !weighs_rows_ && hides_rows()) {
-        weighs_rows_ = true;  // The heavy rows have reached their rounding errors.
-        reason.reset();
-      }
-      is_varied = reason == StopReason::breakdown && !is_varied && recurrence_.vary_next_round();
-      if (reason && !is_varied) return diagnose(round, *reason);
-      // The recurrence has proved too hopeful, so from now on it leaves room for its error.
-      if (round.halt() == Halt::reached_target) share_of_goal = 0.5;
+  std::optional<StopReason> start_round() {
+    round_.reset();
+    if (!residual_is_of_x_ && !x_is_unwritten_) standing_ = inspector_.inspect(x_);
+    if (standing_.residual == 0) return StopReason::stagnated;  // It cannot be confirmed.
+    weighs_rows_ = weighs_rows_ || (standing_.residual <= tolerance_.whole && hides_rows());
+    round_.emplace(solving_, next_task(share_of_goal_ * goal()));
+    return {};
+  }
+
+  std::optional<StopReason> end_round() {
+    std::optional<StopReason> reason = judge(*round_);
+    if (reason == StopReason::stagnated && !weighs_rows_ && hides_rows()) {
+      weighs_rows_ = true;  // The heavy rows have reached their rounding errors.
+      reason.reset();
     }
+    is_varied_ = reason == StopReason::breakdown && !is_varied_ && recurrence_.vary_next_round();
+    if (reason && !is_varied_) return diagnose(*round_, *reason);
+    // The recurrence has proved too hopeful, so from now on it leaves room for its error.
+    if (round_->halt() == Halt::reached_target) share_of_goal_ = 0.5;
+    return {};
   }
 
   bool hides_rows() const {
@@ -193,6 +222,11 @@ class Rounds {
   Standing standing_{std::numeric_limits<double>::quiet_NaN()};
   bool residual_is_of_x_ = true;
   bool weighs_rows_ = false;
+  double share_of_goal_ = 1;
+  bool is_varied_ = false;
+  bool has_started_ = false;
+  bool has_ended_ = false;
+  std::optional<Round<T>> round_;
 };
 
 }  // namespace windrow::krylov

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <span>
 
 #include "windrow/solve.hpp"
 
@@ -17,6 +18,14 @@ class SolverState {
   virtual ~SolverState() = default;
 
   virtual SolveReport solve(In<T> b, Out<T> x, const SolveOptions& options) = 0;
+  struct Column {
+    In<T> b;
+    Out<T> x;
+    SolveOptions options;
+    SolveReport& report;
+  };
+  /// For up to eight.
+  virtual void solve_together(std::span<const Column> columns) = 0;
   virtual void refresh() { M.refresh(A); }
 
   const Device device;
@@ -27,6 +36,10 @@ class SolverState {
   bool is_solving = false;
 };
 
+template <class T>
+std::unique_ptr<SolverState<T>> make_fixed(const Device& device, Method method,
+                                           const Operator<T>& A, const Preconditioner<T>& M,
+                                           const GmresOptions& gmres);
 template <class T>
 std::unique_ptr<SolverState<T>> make_automatic(const Device& device, const Operator<T>& A,
                                                const AutoOptions& options);

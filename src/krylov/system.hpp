@@ -15,6 +15,17 @@
 
 namespace windrow::krylov {
 
+/// Lets through one stretch of an iteration, as krylov/lockstep.hpp describes.
+template <class T>
+struct Turn {
+  int stretch;
+  int products_passed = 0;
+  // The product that ends it. The map is null if the iteration ends instead.
+  const detail::LinearMap<T>* map = nullptr;
+  Number<T>* x = nullptr;
+  Number<T>* y = nullptr;
+};
+
 /// The matrix, the preconditioner and the device, in the terms in which a method is written.
 template <class T>
 class System {
@@ -44,6 +55,13 @@ class System {
   Scaling<Real> scaling;
   NullSpace<T> null_space;
   Renumbered<T> renumbered;
+  Turn<T>* turn = nullptr;  ///< Null unless it is in lockstep with others.
+
+  bool is_its_turn() const { return turn == nullptr || turn->products_passed == turn->stretch; }
+  /// Whether its products are plain ones with A and M, which it can share.
+  bool can_take_turns() const {
+    return scaling.is_identity() && !is_renumbered_ && (M == nullptr || null_space.is_empty());
+  }
 
   bool is_preconditioned() const { return M != nullptr; }
   bool has_jacobi() const { return M != nullptr && M->factors().size() > 0; }
@@ -72,7 +90,10 @@ class System {
     is_renumbered_ = true;
   }
   bool is_renumbered() const { return is_renumbered_; }
-  void end_round() { is_renumbered_ = uses_own_factors_ = false; }
+  void end_round() {
+    is_renumbered_ = uses_own_factors_ = false;
+    turn = nullptr;
+  }
 
   /// A, in the numbering of the round.
   const Map& matrix() const { return is_renumbered_ ? renumbered.map() : A; }
@@ -98,6 +119,7 @@ class System {
 
   /// y = A x.
   void multiply(N* x, N* y) {
+    if (turn != nullptr) return pass_on(A, x, y);
     if (scaling.is_identity()) return matrix().apply(device, view(x), view(y));
     A.apply(device, view(rescale(x, scaling.of_A, scaling.right, scaled_input())), view(y));
     rescale(y, scaling.of_A, scaling.left, y);
@@ -106,6 +128,10 @@ class System {
   /// Returns M r, which is in `room` unless M is the identity.
   N* precondition(N* r, N* room) {
     if (!is_preconditioned()) return r;
+    if (turn != nullptr) {
+      pass_on(*M, r, room);
+      return room;
+    }
     if (is_renumbered_) {
       multiply_elements(device, factors(), view(r), view(room));
       return room;
@@ -132,12 +158,18 @@ class System {
   /// product can take those on its way, it does nothing and returns an empty view.
   VectorView<DotAndSquare<N>> apply_with_dots(const Map* map, N* x, N* y, const N* other) {
     const bool has_applied =
-        map != nullptr && scaling.is_identity() && (map != M || null_space.is_empty()) &&
+        map != nullptr && turn == nullptr && scaling.is_identity() &&
+        (map != M || null_space.is_empty()) &&
         map->apply_with_dots(device, view(x), view(y), {other, tile_sums_.data()});
     return {tile_sums_.data(), has_applied ? tile_sums_.size() : 0, device.memory()};
   }
 
  private:
+  void pass_on(const Map& map, N* x, N* y) {
+    if (is_its_turn()) *turn = {turn->stretch, turn->products_passed, &map, x, y};
+    ++turn->products_passed;
+  }
+
   In<T> factors() const { return uses_own_factors_ ? In<T>(own_factors_) : M->factors(); }
 
   /// Few systems are scaled, so it is made when first needed.

@@ -39,14 +39,7 @@ void detail::run(const Device& device, const Transposed<V>& A, const Product<T>&
   MatrixState<V>& state = state_of(A.matrix);
   state.require_usable_by(device, product.operation);
   const CheckedProduct<T> checked(device, state.layout.cols, state.layout.rows, product);
-  if (state.update_was_captured && !state.knows_transpose()) {
-    fail(ErrorCode::not_prepared, product.operation,
-         ": a graph that updates this Matrix would not refresh its transpose; call "
-         "windrow::prepare(device, transposed(A)), and then capture the update again");
-  }
-  auto transpose = state.transposed(device);
-  transpose.conjugate = transpose.conjugate != A.conjugate;
-  run_layout(device, state, checked, transpose);
+  run_layout(device, state, checked, state.transposed_for(device, product.operation, A.conjugate));
 }
 
 template <Value T>

@@ -145,6 +145,19 @@ auto MatrixState<T>::transposed(const Device& user) -> Operand {
 }
 
 template <class T>
+auto MatrixState<T>::transposed_for(const Device& user, const char* operation, bool conjugate)
+    -> Operand {
+  if (update_was_captured && !knows_transpose()) {
+    fail(ErrorCode::not_prepared, operation,
+         ": a graph that updates this Matrix would not refresh its transpose; call "
+         "windrow::prepare(device, transposed(A)), and then capture the update again");
+  }
+  Operand transpose = transposed(user);
+  transpose.conjugate = transpose.conjugate != conjugate;
+  return transpose;
+}
+
+template <class T>
 Symmetry MatrixState<T>::find_symmetry(const Device& user) const {
   if (!may_fit() || layout.rows != layout.cols) return Symmetry::general;
   const auto csr = extracted<T>(user, layout, values);

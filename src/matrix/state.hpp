@@ -58,6 +58,8 @@ class MatrixState {
   /// The matrix itself if it is its own transpose, and else a second layout. If no thread has found
   /// that out or built it yet, this one does, and waits for that.
   Operand transposed(const Device& user);
+  /// The same for a product, which may not be the one to build it once a graph changes the values.
+  Operand transposed_for(const Device& user, const char* operation, bool conjugate);
   bool knows_transpose() const { return knows_transpose_.load(std::memory_order_acquire); }
   Transpose* transposed_if_built() const { return knows_transpose() ? transpose_.get() : nullptr; }
 

@@ -59,6 +59,23 @@ class LinearMap {
     return false;
   }
 
+  static constexpr int most_vectors = 8;
+  /// Whether `apply_to_several` is much faster than as many calls of `apply`.
+  virtual bool gains_by_several() const { return false; }
+  /// y[j] = A x[j], with the bits of `apply`, for vectors that are a whole number of elements
+  /// apart.
+  virtual void apply_to_several(const Device& device, int count, const Number<T>* const* x,
+                                Number<T>* const* y) const {
+    apply_in_turn(device, count, x, y);
+  }
+  void apply_in_turn(const Device& device, int count, const Number<T>* const* x,
+                     Number<T>* const* y) const {
+    for (int j = 0; j < count; ++j) {
+      apply(device, {reinterpret_cast<const T*>(x[j]), cols(), device.memory()},
+            {reinterpret_cast<T*>(y[j]), rows(), device.memory()});
+    }
+  }
+
   // For a matrix, whose entries can be read.
 
   virtual bool has_entries() const { return false; }

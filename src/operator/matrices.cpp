@@ -2,6 +2,7 @@
 
 #include "device/call.hpp"
 #include "matrix/product.hpp"
+#include "matrix/several/several.hpp"
 #include "matrix/state.hpp"
 #include "operator/entries.hpp"
 #include "operator/linear_map.hpp"
@@ -132,6 +133,19 @@ class Borrowed final : public LinearMap<T> {
   std::int64_t revision() const override { return outline_of(A_).revision; }
 
   void apply(const Device& device, In<T> x, Out<T> y) const override { multiply(device, A_, x, y); }
+
+  bool gains_by_several() const override {
+    if constexpr (std::is_same_v<Kind, Matrix<T>>)
+      return sparse::repays_interleaving<Number<T>>(state_of(A_).layout, state_of(A_).values);
+    return false;
+  }
+  void apply_to_several(const Device& device, int count, const Number<T>* const* x,
+                        Number<T>* const* y) const override {
+    if constexpr (std::is_same_v<Kind, Matrix<T>>) {
+      if (count > 2 && gains_by_several()) return sparse::multiply_listed(device, A_, count, x, y);
+    }
+    this->apply_in_turn(device, count, x, y);
+  }
 
   bool apply_with_dots(const Device& device, In<T> x, Out<T> y,
                        const vector::TileDots<Number<T>>& dots) const override {

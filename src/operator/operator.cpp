@@ -3,6 +3,7 @@
 #include "device/call.hpp"
 #include "device/checks.hpp"
 #include "operator/linear_map.hpp"
+#include "operator/whole_columns.hpp"
 
 namespace windrow {
 namespace {
@@ -34,6 +35,23 @@ class CalledBack final : public detail::LinearMap<T> {
   Callback<T> callback_;
   CallbackOptions options_;
 };
+
+template <class T, class Apply>
+void apply_checked(const Device& device, const detail::LinearMap<T>& map, const Apply& apply) {
+  map.require_usable_by(device, "apply");
+  if (const auto row = map.singular_row()) {
+    fail(ErrorCode::invalid_matrix, "apply: the preconditioner is singular at row ", *row);
+  }
+
+  const Call call(device, "apply");
+  if (!map.is_capturable())
+    state_of(device).require_not_capturing("run a callback that is not capturable");
+  try {
+    apply();
+  } catch (const detail::CallbackFailed&) {
+    fail(ErrorCode::callback_failed, "apply: the callback failed");
+  }
+}
 
 }  // namespace
 
@@ -68,19 +86,27 @@ void Operator<T>::apply(const Device& device, In<T> x, Out<T> y) const {
   input.require_on(device);
   output.require_on(device);
   output.require_apart_from(input);
-  map_->require_usable_by(device, "apply");
-  if (const auto row = map_->singular_row()) {
-    fail(ErrorCode::invalid_matrix, "apply: the preconditioner is singular at row ", *row);
-  }
+  apply_checked(device, *map_, [&] { map_->apply(device, x, y); });
+}
 
-  const Call call(device, "apply");
-  if (!map_->is_capturable())
-    state_of(device).require_not_capturing("run a callback that is not capturable");
-  try {
-    map_->apply(device, x, y);
-  } catch (const detail::CallbackFailed&) {
-    fail(ErrorCode::callback_failed, "apply: the callback failed");
-  }
+template <Value T>
+void Operator<T>::apply(const Device& device, const DenseIn<T>& X, const DenseOut<T>& Y) const {
+  const CheckedDense<const T> input(device, "apply", "X", X, cols(), X.cols);
+  const CheckedDense<T> output(device, "apply", "Y", Y, rows(), X.cols);
+  output.require_apart_from(input);
+  const auto apply_to_group = [&](std::int64_t /*first*/, int count, const auto& x, const auto& y) {
+    const Number<T>* inputs[detail::LinearMap<T>::most_vectors];
+    Number<T>* outputs[detail::LinearMap<T>::most_vectors];
+    for (int j = 0; j < count; ++j) {
+      inputs[j] = as_numbers(x[j].data());
+      outputs[j] = as_numbers(y[j].data());
+    }
+    if (checks_numerics(device) || rows() == 0 || cols() == 0)
+      return map_->apply_in_turn(device, count, inputs, outputs);
+    map_->apply_to_several(device, count, inputs, outputs);
+  };
+  apply_checked(device, *map_,
+                [&] { for_groups_of_columns(device, input, output, false, apply_to_group); });
 }
 
 WINDROW_COMPILE_CLASS(Operator)

@@ -127,6 +127,17 @@ void Preconditioner<T>::apply(const Device& device, In<T> r, Out<T> z) const {
 }
 
 template <Value T>
+void Preconditioner<T>::apply(const Device& device, const DenseIn<T>& R,
+                              const DenseOut<T>& Z) const {
+  if (inverse_) return inverse_->apply(device, R, Z);
+  const auto identity = [&](In<T> r, Out<T> z, void* /*stream*/) {
+    copy(device, r, z);
+    return true;
+  };
+  Operator<T>(R.rows, identity, {.capturable = true}).apply(device, R, Z);
+}
+
+template <Value T>
 void Preconditioner<T>::refresh(const Operator<T>& A) {
   if (!inverse_) return;
   if (A.size() != inverse_->rows()) {

@@ -361,6 +361,61 @@ void add_solves(std::vector<Operation>& list, Method method) {
   list.push_back({method_name(method) + std::string("_again"), waiting, again, "replay=2"});
 }
 
+void add_several_and_batches(std::vector<Operation>& list) {
+  const auto several = [](Workbench& w) -> Invocation {
+    const auto& A = w.keep(uneven(w).on(w.device));
+    const DenseView X{w.rows, 3, StorageOrder::by_columns, w.input(3 * w.rows)};
+    const DenseView Y{w.rows, 3, StorageOrder::by_rows, w.input(3 * w.rows)};
+    return [=, &w, &A, alpha = coefficient(w)] { multiply(w.device, alpha, A, X, 2, Y); };
+  };
+  list.push_back({"multiply_several", queued, several, in_pieces});
+
+  const auto of_view = [](Workbench& w) -> Invocation {
+    const auto& A = w.keep(to_csr(w.device, uneven(w).on(w.device)));
+    const DenseView X{w.rows, 3, StorageOrder::by_columns, w.input(3 * w.rows)};
+    const DenseView Y{w.rows, 3, StorageOrder::by_rows, w.input(3 * w.rows)};
+    return [=, &w, &A] { multiply(w.device, 3, A.view(), X, 2, Y); };
+  };
+  list.push_back({"multiply_several_by_view", queued, of_view});
+
+  constexpr int order = 2;
+  const auto pattern = [] { return dense<double>({{4, 1}, {2, 4}}); };
+  const auto values_of = [=](const Workbench& w) {
+    Workbench::Numbers all;
+    for (int i = 0; i < w.rows / order * 4; ++i)
+      all.push_back(pattern().entries[i % 4].value + i / 1024.0);
+    return all;
+  };
+  const auto batch_of = [=](const Workbench& w, In<double> values) {
+    return BatchMatrix(
+        w.device, w.rows / order,
+        CsrView<double>{order, order, pattern().offsets(), pattern().columns(), values});
+  };
+  const auto build = [=](Workbench& w) {
+    const In<double> values = w.numbers(values_of(w), or_host);
+    return on_vectors(w, [=, &w](auto b, auto x) {
+      solve(w.device, batch_of(w, values), b, x, {.start_from_zero = true});
+    });
+  };
+  const auto update = [=](Workbench& w) {
+    auto& A = w.keep(batch_of(w, Workbench::Numbers(values_of(w).size())));
+    const In<double> values = w.numbers(values_of(w), or_host);
+    return on_vectors(w, [=, &w, &A](auto x, auto y) {
+      update_values(w.device, A, values);
+      multiply(w.device, A, x, y);
+    });
+  };
+  const auto again = [=](Workbench& w) {
+    auto& solver = w.keep(BatchSolver(w.device, w.keep(batch_of(w, values_of(w)))));
+    return on_vectors(w, [&solver](auto b, auto x) {
+      static_cast<void>(solver.solve(b, x, {.start_from_zero = true}));
+    });
+  };
+  list.push_back({"batch_solve", making, build});
+  list.push_back({"batch_update_and_multiply", queued, update});
+  list.push_back({"batch_solve_again", waiting, again});
+}
+
 }  // namespace
 
 std::vector<Operation> all_operations() {
@@ -369,6 +424,7 @@ std::vector<Operation> all_operations() {
   add_packed_products(list);
   add_makers(list);
   add_matrix_operations(list);
+  add_several_and_batches(list);
   add_single_vector_operations(list);
   // A GPU's launch holds short lists. Long ones are uploaded.
   for (const int count : {2, 40}) add_list_operations(list, count);

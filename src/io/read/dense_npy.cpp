@@ -56,14 +56,13 @@ AnyCoo read_npy_matrix(InputFile& file, const ReadOptions& options) {
   return dense_coordinates<double>(array);
 }
 
-AnyVector read_npy_vector(InputFile& file, const ReadOptions& options) {
+AnyVectors read_npy_vectors(InputFile& file, const ReadOptions& options, bool takes_several) {
   NpyArray array(file, "the NumPy array");
-  if (array.extent(0) != 1 && array.extent(1) != 1) {
-    array.fail_for_shape("a vector, with one column or one row");
-  }
+  const std::int64_t count = array.extent(0) == 1 ? 1 : array.extent(1);
+  if (count != 1 && !takes_several) array.fail_for_shape("a vector, with one column or one row");
   read_dense_elements(array, file, options);
-  if (array.is_complex()) return values_by_columns<std::complex<double>>(array);
-  return values_by_columns<double>(array);
+  if (array.is_complex()) return {count, values_by_columns<std::complex<double>>(array)};
+  return {count, values_by_columns<double>(array)};
 }
 
 }  // namespace windrow::io

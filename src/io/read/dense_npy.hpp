@@ -9,6 +9,6 @@ namespace windrow::io {
 
 /// An array of one dimension is a column.
 AnyCoo read_npy_matrix(InputFile& file, const ReadOptions& options);
-AnyVector read_npy_vector(InputFile& file, const ReadOptions& options);
+AnyVectors read_npy_vectors(InputFile& file, const ReadOptions& options, bool takes_several);
 
 }  // namespace windrow::io

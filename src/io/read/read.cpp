@@ -144,24 +144,34 @@ HostCoo<T> read_matrix_of(LineReader& lines, const Header& header, const ReadOpt
 }
 
 template <class T>
-std::vector<T> as_vector(const HostCoo<T>& A) {
+std::vector<T> by_columns(const HostCoo<T>& A) {
   std::vector<T> x = zeros<T>(A.rows * A.cols);
-  // One of the two indices is always 0.
   for (std::size_t k = 0; k < A.values.size(); ++k)
-    x[A.row_indices[k] + A.columns[k]] += A.values[k];
+    x[A.columns[k] * A.rows + A.row_indices[k]] += A.values[k];
   return x;
 }
 
-std::string not_a_vector(const Header& header) {
-  return "expected a vector, with one column or one row, but this matrix is " + shape_of(header);
+/// A single row is one vector too. `source` is the file or its lines.
+template <class Source>
+std::int64_t count_vectors(Source& source, const Header& header, bool takes_several) {
+  if (header.rows == 1 || header.cols == 1) return 1;
+  if (!takes_several) {
+    source.fail("expected a vector, with one column or one row, but this matrix is " +
+                shape_of(header));
+  }
+  const double numbers = static_cast<double>(header.rows) * static_cast<double>(header.cols);
+  if (const auto shortage = memory_shortage(numbers * (header.field == Field::complex ? 16 : 8)))
+    source.fail("a dense " + shape_of(header) + " matrix " + *shortage);
+  return header.cols;
 }
 
 template <class T>
-std::vector<T> read_vector_of(LineReader& lines, const Header& header, const ReadOptions& options) {
+std::vector<T> read_vectors_of(LineReader& lines, const Header& header,
+                               const ReadOptions& options) {
   if (header.layout == Layout::array && header.symmetry == Symmetry::general) {
     return read_values<T>(lines, header, options);
   }
-  return as_vector(read_matrix_of<T>(lines, header, options));
+  return by_columns(read_matrix_of<T>(lines, header, options));
 }
 
 AnyCoo read_text_matrix(InputFile& file, const ReadOptions& options) {
@@ -175,21 +185,35 @@ AnyCoo read_text_matrix(InputFile& file, const ReadOptions& options) {
   return read_matrix_of<double>(lines, header, options);
 }
 
-AnyVector read_text_vector(InputFile& file, const ReadOptions& options) {
+AnyVectors read_text_vectors(InputFile& file, const ReadOptions& options, bool takes_several) {
   LineReader lines(file);
-  if (!find_banner(lines)) return read_plain_vector(lines, options);
+  if (!find_banner(lines)) return {1, read_plain_vector(lines, options)};
   const Header header = read_header(lines, options.memory_need);
-  if (header.rows != 1 && header.cols != 1) lines.fail(not_a_vector(header));
-  if (header.field == Field::complex) return read_vector_of<Complex>(lines, header, options);
-  return read_vector_of<double>(lines, header, options);
+  const std::int64_t count = count_vectors(lines, header, takes_several);
+  if (header.field == Field::complex)
+    return {count, read_vectors_of<Complex>(lines, header, options)};
+  return {count, read_vectors_of<double>(lines, header, options)};
 }
 
-AnyVector read_npz_vector(InputFile& file, const ReadOptions& options) {
-  const auto convert = [&](const auto& A) -> AnyVector {
-    if (A.rows != 1 && A.cols != 1) file.fail(not_a_vector({.rows = A.rows, .cols = A.cols}));
-    return as_vector(A);
+AnyVectors read_npz_vectors(InputFile& file, const ReadOptions& options, bool takes_several) {
+  const auto convert = [&]<class T>(const HostCoo<T>& A) -> AnyVectors {
+    const Field field = std::same_as<T, Complex> ? Field::complex : Field::real;
+    return {count_vectors(file, {.field = field, .rows = A.rows, .cols = A.cols}, takes_several),
+            by_columns(A)};
   };
   return std::visit(convert, read_npz_matrix(file, options));
+}
+
+AnyVectors read_any_vectors(const std::filesystem::path& path, const ReadOptions& options,
+                            bool takes_several) {
+  InputFile file(path);
+  try {
+    if (file.content() == Content::npy) return read_npy_vectors(file, options, takes_several);
+    if (file.content() == Content::zip) return read_npz_vectors(file, options, takes_several);
+  } catch (const ReadFailure& failure) {
+    file.fail(failure.what());
+  }
+  return read_text_vectors(file, options, takes_several);
 }
 
 }  // namespace
@@ -206,14 +230,11 @@ AnyCoo read_matrix(const std::filesystem::path& path, const ReadOptions& options
 }
 
 AnyVector read_vector(const std::filesystem::path& path, const ReadOptions& options) {
-  InputFile file(path);
-  try {
-    if (file.content() == Content::npy) return read_npy_vector(file, options);
-    if (file.content() == Content::zip) return read_npz_vector(file, options);
-  } catch (const ReadFailure& failure) {
-    file.fail(failure.what());
-  }
-  return read_text_vector(file, options);
+  return read_any_vectors(path, options, false).values;
+}
+
+AnyVectors read_vectors(const std::filesystem::path& path, const ReadOptions& options) {
+  return read_any_vectors(path, options, true);
 }
 
 }  // namespace windrow::io

@@ -55,17 +55,22 @@ void write_coordinates(const std::filesystem::path& path, const View& A, std::in
 }  // namespace
 
 template <Value T>
-void write_vector(const std::filesystem::path& path, VectorView<const T> x) {
+void write_vector(const std::filesystem::path& path, VectorView<const T> x, std::int64_t count) {
   if (x.memory() == Memory::device) {
     throw Error(ErrorCode::wrong_memory, "write_vector: x is in GPU memory; copy it to the host");
   }
   if (x.size() < 0 || (x.size() > 0 && x.data() == nullptr)) {
     throw Error(ErrorCode::invalid_argument, "write_vector: x is null or has a negative size");
   }
-  if (format_extension(path) == ".npy") return write_npy_vector(path, x);
+  if (count < 1 || x.size() % count != 0) {
+    throw Error(ErrorCode::invalid_argument, "write_vector: x has " + std::to_string(x.size()) +
+                                                 " elements, which are not " +
+                                                 std::to_string(count) + " vectors of one length");
+  }
+  if (format_extension(path) == ".npy") return write_npy_vector(path, x, count);
   TextWriter out(path);
   write_banner<T>(out, "array");
-  out.line(x.size(), "1");
+  out.line(x.size() / count, count);
   for (std::int64_t i = 0; i < x.size(); ++i) out.line(x.data()[i]);
   out.commit();
 }
@@ -95,9 +100,9 @@ void write_text(const std::filesystem::path& path, std::string_view text) {
   out.commit();
 }
 
-#define WINDROW_INSTANTIATE_WRITERS(T)                                           \
-  template void write_vector(const std::filesystem::path&, VectorView<const T>); \
-  template void write_matrix(const std::filesystem::path&, const CsrView<T>&);   \
+#define WINDROW_INSTANTIATE_WRITERS(T)                                                         \
+  template void write_vector(const std::filesystem::path&, VectorView<const T>, std::int64_t); \
+  template void write_matrix(const std::filesystem::path&, const CsrView<T>&);                 \
   template void write_matrix(const std::filesystem::path&, const CooView<T>&)
 
 WINDROW_INSTANTIATE_WRITERS(float);

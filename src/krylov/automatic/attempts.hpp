@@ -3,6 +3,7 @@
 // The attempts of one automatic solve, which add up to one report and keep the best x.
 
 #include <algorithm>
+#include <functional>
 #include <limits>
 #include <numeric>
 #include <utility>
@@ -20,8 +21,8 @@ struct Attempts {
   In<T> b;
   Out<T> x;
   const SolveOptions& options;
+  SolveReport& report;
   double b_norm = norm(device, b);
-  SolveReport report = {};
 
   std::int64_t iterations_left() const { return options.max_iterations - report.iterations; }
   double target() const { return std::max(detail::rtol_of<T>(options) * b_norm, options.atol); }
@@ -34,46 +35,71 @@ struct Attempts {
            reason == callback_failed || !std::isfinite(report.history.front());
   }
 
-  /// Solves from the best x so far, until `gives_up(iterations done, iterations to go)`.
-  template <class GivesUp>
-  void run(Solver<T>& solver, Choice choice, const GivesUp& gives_up) {
-    const bool is_first = report.attempts.empty();
-    SolveOptions own = options;
-    own.start_from_zero = is_first && options.start_from_zero;
-    own.max_iterations = iterations_left();
-    const Array<T> before = own.start_from_zero ? Array<T>() : Array<T>(device, x);
+  /// One attempt, from the best x so far, until `gives_up(iterations done, iterations to go)`. Give
+  /// `column()` to a solver, and then call `end`.
+  class Next {
+   public:
+    Next(Attempts& attempts, std::function<bool(double, double)> gives_up)
+        : all_(attempts),
+          gives_up_(std::move(gives_up)),
+          from_zero_(attempts.report.attempts.empty() && attempts.options.start_from_zero),
+          before_(from_zero_ ? Array<T>() : Array<T>(attempts.device, attempts.x)),
+          goal_(std::max(attempts.target(),
+                         std::numeric_limits<RealOf<T>>::epsilon() * attempts.b_norm)),
+          // One that has met the goal and still failed says nothing of the light rows.
+          watch_(attempts.report.residual > goal_ ? attempts.report.residual : attempts.b_norm,
+                 goal_) {}
 
-    constexpr double epsilon = std::numeric_limits<RealOf<T>>::epsilon();
-    const double goal = std::max(target(), epsilon * b_norm);
-    // One that has met the goal and still failed says nothing of the light rows.
-    Watch watch(report.residual > goal ? report.residual : b_norm, goal);
-    bool is_given_up = false;
-    const std::int64_t of_caller =
-        options.monitor ? std::gcd(options.monitor_interval, report.iterations) : 0;
-    own.monitor_interval = std::gcd(Watch::interval, of_caller);
-    own.monitor = [&](const SolveProgress& now) {
-      const SolveProgress whole{report.iterations + now.iterations, now.residual,
+    typename detail::SolverState<T>::Column column() {
+      SolveOptions own = all_.options;
+      own.start_from_zero = from_zero_;
+      own.max_iterations = all_.iterations_left();
+      own.monitor_interval =
+          std::gcd(Watch::interval,
+                   own.monitor ? std::gcd(own.monitor_interval, all_.report.iterations) : 0);
+      own.monitor = [this](const SolveProgress& now) { return goes_on(now); };
+      return {all_.b, all_.x, std::move(own), found_};
+    }
+
+    void end(Choice choice) {
+      const bool is_first = all_.report.attempts.empty();
+      if (is_given_up_ && found_.reason == StopReason::cancelled)
+        found_.reason = StopReason::too_slow;
+      all_.add(std::move(choice), found_);
+
+      // An attempt that fails may leave x worse than it found it. Only a sole one has the last
+      // word.
+      const double start = found_.history.front();
+      const bool is_worse = found_.residual > std::max(start, goal_);
+      if (found_.converged() || !is_worse || (is_first && all_.are_over())) return;
+      from_zero_ ? fill(all_.device, 0, all_.x) : copy(all_.device, before_, all_.x);
+      all_.device.synchronize();
+      all_.report.relative_residual *= start / found_.residual;
+      all_.report.residual = start;
+    }
+
+   private:
+    bool goes_on(const SolveProgress& now) {
+      const SolveOptions& given = all_.options;
+      const SolveProgress whole{all_.report.iterations + now.iterations, now.residual,
                                 now.relative_residual};
-      if (options.monitor && whole.iterations % options.monitor_interval == 0 &&
-          !options.monitor(whole))
+      if (given.monitor && whole.iterations % given.monitor_interval == 0 && !given.monitor(whole))
         return false;
       if (now.iterations % Watch::interval != 0) return true;
-      watch.look(now.residual);
-      is_given_up = gives_up(static_cast<double>(now.iterations), watch.iterations_to_go());
-      return !is_given_up;
-    };
-    SolveReport found = solver.solve(b, x, own);
-    if (is_given_up && found.reason == StopReason::cancelled) found.reason = StopReason::too_slow;
-    add(std::move(choice), found);
+      watch_.look(now.residual);
+      is_given_up_ = gives_up_(static_cast<double>(now.iterations), watch_.iterations_to_go());
+      return !is_given_up_;
+    }
 
-    // An attempt that fails may leave x worse than it found it. Only a sole one has the last word.
-    const bool is_worse = found.residual > std::max(found.history.front(), goal);
-    if (found.converged() || !is_worse || (is_first && are_over())) return;
-    own.start_from_zero ? fill(device, 0, x) : copy(device, before, x);
-    device.synchronize();
-    report.relative_residual *= found.history.front() / found.residual;
-    report.residual = found.history.front();
-  }
+    Attempts& all_;
+    std::function<bool(double, double)> gives_up_;
+    bool from_zero_;
+    Array<T> before_;
+    double goal_;
+    Watch watch_;
+    bool is_given_up_ = false;
+    SolveReport found_;
+  };
 
  private:
   void add(Choice choice, const SolveReport& found) {

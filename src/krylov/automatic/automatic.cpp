@@ -2,6 +2,7 @@
 // share of the next, and is likely to cost more than all of it.
 
 #include <cmath>
+#include <deque>
 
 #include "core/names.hpp"
 #include "device/call.hpp"
@@ -18,6 +19,7 @@ class Automatic final : public detail::SolverState<T> {
   using detail::SolverState<T>::A;
   using detail::SolverState<T>::device;
   using detail::SolverState<T>::M;
+  using Column = typename detail::SolverState<T>::Column;
 
  public:
   Automatic(const Device& on, const Operator<T>& matrix, AutoOptions options)
@@ -33,7 +35,7 @@ class Automatic final : public detail::SolverState<T> {
   }
 
   void refresh() override {
-    std::optional<Solver<T>> kept = std::exchange(solver_, {});
+    auto kept = std::exchange(solver_, {});
     if (!kept || (*ladder_)[step_.rung].kind == Rung::Kind::saddle_point) return;
     try {
       M.refresh(A);
@@ -44,20 +46,36 @@ class Automatic final : public detail::SolverState<T> {
   }
 
   SolveReport solve(In<T> b, Out<T> x, const SolveOptions& options) override {
-    Attempts<T> attempts{device, b, x, options};
-    if (attempts.b_norm == 0 || !std::isfinite(attempts.b_norm)) {
-      Solver<T> any(device, options_.method.value_or(Method::cg), A);
-      attempts.run(any,
-                   {options_.method.value_or(Method::cg), "none", "b leaves nothing to iterate on"},
-                   [](double, double) { return false; });
-      return std::move(attempts.report);
+    SolveReport report;
+    const Column column{b, x, options, report};
+    solve_together({&column, 1});
+    return report;
+  }
+
+  /// Columns go alone until one has found what works. The others try that together.
+  void solve_together(std::span<const Column> columns) override {
+    std::deque<Attempts<T>> all;
+    std::vector<Attempts<T>*> together;
+    for (const Column& column : columns) {
+      Attempts<T>& attempts =
+          all.emplace_back(Attempts<T>{device, column.b, column.x, column.options, column.report});
+      if (attempts.b_norm == 0 || !std::isfinite(attempts.b_norm)) {
+        end_at_once(attempts);
+      } else if (solver_) {
+        together.push_back(&attempts);
+      } else {
+        choose_anew(attempts);
+      }
     }
-    if (solver_) attempt(attempts, "it solved the last system");
-    if (!solver_ || !attempts.are_over()) {
-      climb(attempts);
-      if (!attempts.report.converged()) solver_.reset();
+    if (!together.empty()) attempt(together, "it solved the last system");
+    bool has_chosen_anew = false;
+    for (Attempts<T>* attempts : together) {
+      if (!attempts->are_over() && has_chosen_anew && solver_)
+        attempt({&attempts, 1}, "it solved the last system");
+      if (attempts->are_over()) continue;
+      choose_anew(*attempts);
+      has_chosen_anew = true;
     }
-    return std::move(attempts.report);
   }
 
  private:
@@ -71,6 +89,19 @@ class Automatic final : public detail::SolverState<T> {
     Step step{};
     double work_to_go = HUGE_VAL;
   };
+
+  void end_at_once(Attempts<T>& attempts) const {
+    const Method method = options_.method.value_or(Method::cg);
+    typename Attempts<T>::Next next(attempts, [](double, double) { return false; });
+    const Column column = next.column();
+    detail::make_fixed<T>(device, method, A, {}, {})->solve_together({&column, 1});
+    next.end({method, "none", "b leaves nothing to iterate on"});
+  }
+
+  void choose_anew(Attempts<T>& attempts) {
+    climb(attempts);
+    if (!attempts.report.converged()) solver_.reset();
+  }
 
   void climb(Attempts<T>& attempts) {
     solver_.reset();
@@ -149,25 +180,31 @@ class Automatic final : public detail::SolverState<T> {
 
   void start(Attempts<T>& attempts, Step step, const std::string& why) {
     solver_.reset();
-    solver_.emplace(device, step.method, A, M, options_.gmres);
+    solver_ = detail::make_fixed(device, step.method, A, M, options_.gmres);
     step_ = step;
-    attempt(attempts, why);
+    attempt(std::array{&attempts}, why);
   }
 
-  void attempt(Attempts<T>& attempts, const std::string& why) {
+  void attempt(std::span<Attempts<T>* const> together, const std::string& why) {
     const double work = work_of_iteration();
-    attempts.run(*solver_, {step_.method, (*ladder_)[step_.rung].preconditioner, why},
-                 [&](double done, double to_go) {
-                   const double left = static_cast<double>(attempts.iterations_left()) - done;
-                   if (!is_too_slow(done, to_go, left, work)) return false;
-                   if (to_go < left && to_go * work < fallback_.work_to_go)
-                     fallback_ = {step_, to_go * work};
-                   return true;
-                 });
+    std::deque<typename Attempts<T>::Next> running;
+    std::vector<Column> columns;
+    for (Attempts<T>* const attempts : together) {
+      const auto gives_up = [=, this, has_order = ladder_->has_order()](double done,
+                                                                        double to_go) mutable {
+        const double left = static_cast<double>(attempts->iterations_left()) - done;
+        if (!is_too_slow(done, to_go, left, work, has_order)) return false;
+        if (to_go < left && to_go * work < fallback_.work_to_go) fallback_ = {step_, to_go * work};
+        return true;
+      };
+      columns.push_back(running.emplace_back(*attempts, gives_up).column());
+    }
+    solver_->solve_together(columns);
+    for (auto& next : running) next.end({step_.method, (*ladder_)[step_.rung].preconditioner, why});
   }
 
   /// The first three count iterations, each of which is so much `work`.
-  bool is_too_slow(double done, double to_go, double left, double work) {
+  bool is_too_slow(double done, double to_go, double left, double work, bool& has_order) {
     const auto loses_to = [&](double of_next) {
       return (done * work >= of_next / 8 || done > left) &&
              (to_go * work > of_next || to_go > left);
@@ -176,7 +213,8 @@ class Automatic final : public detail::SolverState<T> {
     // To give up would be to say that no x fits b, so being slow is not enough.
     if (to_go <= left && looks_singular()) return false;
     if (!is_last_resort_) {
-      if (const std::optional<bool> loses = ladder_->ask_about_next(step_.rung, loses_to))
+      if (const std::optional<bool> loses =
+              ladder_->ask_about_next(step_.rung, loses_to, has_order))
         return *loses;
     }
     // What was asked for gets all its iterations, though BiCGStab must leave some to GMRES.
@@ -199,7 +237,7 @@ class Automatic final : public detail::SolverState<T> {
   Array<InDouble<T>> modes_;
   std::optional<Ladder<T>> ladder_;
   /// That of the last attempt. Between solves, one that has converged.
-  std::optional<Solver<T>> solver_;
+  std::unique_ptr<detail::SolverState<T>> solver_;
   Step step_{};
   Fallback fallback_;
   bool is_last_resort_ = false;

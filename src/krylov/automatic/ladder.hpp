@@ -44,16 +44,22 @@ class Ladder {
   }
 
   /// Whether `holds` for the work of the next rung that is worth a try, if there is one. What holds
-  /// for some work must hold for less.
+  /// for some work must hold for less. Each attempt has its own `has_paid_for_order`, so that its
+  /// answers do not depend on those that run beside it.
   template <class Holds>
-  std::optional<bool> ask_about_next(std::size_t index, const Holds& holds) {
+  std::optional<bool> ask_about_next(std::size_t index, const Holds& holds,
+                                     bool& has_paid_for_order) {
     if (index + 1 == size()) return {};
     // Finding an order for the factors is a large part of their work, so that too must be worth it.
-    if (needs_order(rungs_[index + 1]) && !arrangement_ && !holds(rungs_.back().work)) return false;
+    if (needs_order(rungs_[index + 1]) && !has_paid_for_order && !holds(rungs_.back().work))
+      return false;
     const std::size_t next = next_from(index + 1);
+    has_paid_for_order = has_order();
     if (next == size()) return {};
     return holds(rungs_[next].is_complete() ? work_of_complete() : rungs_[next].work);
   }
+
+  bool has_order() const { return arrangement_.has_value(); }
 
   /// The rung's, without any that are known not to suit A or M.
   std::vector<Method> methods_for(std::size_t index, bool is_definite) const {

@@ -72,6 +72,13 @@ class Multigrid final : public LinearMap<T> {
     });
   }
 
+  bool gains_by_several() const override { return true; }
+  void apply_to_several(const Device& device, int count, const Number<T>* const* r,
+                        Number<T>* const* z) const override {
+    if (count <= 2) return this->apply_in_turn(device, count, r, z);
+    dispatch(device, [&](const auto& exec) { hierarchy_.apply_to_several(exec, count, r, z); });
+  }
+
   void require_usable_by(const Device& user, const char* operation) const override {
     require_same_place(operation, device_, user);
     if (!is_whole_)

@@ -49,6 +49,7 @@ struct DenseRows {
 
   const W* inverse;
   std::int64_t size;
+  int width;
   const F* b;
   F* x;
 
@@ -56,15 +57,17 @@ struct DenseRows {
   WINDROW_HERE void operator()(const Team& team) const {
     W on_stack[parts];  // A thread's scratch memory would have to be allocated.
     W* const sums = Team::is_thread ? on_stack : team.template scratch<W>();
-    team.for_each_item([&](std::int64_t row, bool is_real) {
+    team.for_each_item([&](std::int64_t item, bool is_real) {
+      const int row = static_cast<int>(item) / width;
+      const F* const own = b + static_cast<int>(item) % width;
       for (int part = team.lane(); is_real && part < parts; part += team.lanes()) {
         W sum{};
         for (std::int64_t c = part; c < size; c += parts)
-          sum = sum + inverse[row * size + c] * convert<W>(b[c]);
+          sum = sum + inverse[row * size + c] * convert<W>(own[c * width]);
         sums[part] = sum;
       }
       team.sync();
-      if (is_real && team.lane() == 0) x[row] = convert<F>(add_pairwise(sums, parts));
+      if (is_real && team.lane() == 0) x[item] = convert<F>(add_pairwise(sums, parts));
       team.sync();
     });
   }
@@ -130,11 +133,11 @@ void leave(const Executor& exec, const Gate<InDouble<N>>& gate, const F* x, N* z
 
 template <class Executor, class F>
 void multiply_densely(const Executor& exec, const InDouble<F>* inverse, std::int64_t size,
-                      const F* b, F* x) {
+                      int width, const F* b, F* x) {
   using Rows = DenseRows<InDouble<F>, F>;
   exec.run_teams(
-      {size, Rows::parts, size / 4, is_cpu<Executor> ? 0 : Rows::parts * sizeof(*inverse)},
-      Rows{inverse, size, b, x});
+      {size * width, Rows::parts, size / 4, is_cpu<Executor> ? 0 : Rows::parts * sizeof(*inverse)},
+      Rows{inverse, size, width, b, x});
 }
 
 template <class Executor, class F>

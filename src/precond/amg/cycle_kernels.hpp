@@ -33,10 +33,11 @@ template <class Executor, class N, class F>
 void leave(const Executor& exec, const Gate<InDouble<N>>& gate, const F* x, N* z,
            const double* unit);
 
-/// x = inverse b, summed in double precision, since the inverse may be nearly singular.
+/// x = inverse b, for so many vectors side by side. It is summed in double precision, since the
+/// inverse may be nearly singular.
 template <class Executor, class F>
 void multiply_densely(const Executor& exec, const InDouble<F>* inverse, std::int64_t size,
-                      const F* b, F* x);
+                      int width, const F* b, F* x);
 
 /// Numbers from −1 to 1, the same on every device.
 template <class Executor, class F>

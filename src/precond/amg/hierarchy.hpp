@@ -8,6 +8,7 @@
 #include <string>
 
 #include "matrix/product.hpp"
+#include "matrix/several/several.hpp"
 #include "precond/amg/cycle_kernels.hpp"
 #include "precond/amg/setup.hpp"
 
@@ -90,33 +91,55 @@ struct Hierarchy {
     N* const b = work_vectors(exec.device());
     auto* const unit = reinterpret_cast<double*>(b + vector_elements());
     enter(exec, gate(), r, b, unit);
-    leave(exec, gate(), cycle(exec, 0, b), z, unit);
+    leave(exec, gate(), cycle(exec, 0, b, 1), z, unit);
+  }
+
+  /// The cycle has the vectors side by side, with zeros to fill the last chunk.
+  template <class Executor, class Given>
+  void apply_to_several(const Executor& exec, int count, const Given* const* r,
+                        Given* const* z) const {
+    constexpr int chunk = sparse::chunk_bytes<Executor> / sizeof(N);
+    const int width = divide_up(count, chunk) * chunk;
+    const std::int64_t rows = levels[0].rows;
+    const std::int64_t stride = levels[0].stride();
+    N* const b = state_of(exec.device()).template work_vectors<N>(width * (vector_elements() + 4));
+    auto* const units = reinterpret_cast<double*>(b + width * vector_elements());
+    N* const apart = b + 2 * width * stride;  // The cycle is done with it by the time it returns.
+    for (int j = 0; j < count; ++j) enter(exec, gate(), r[j], apart + j * stride, units + 2 * j);
+    state_of(exec.device()).zero(apart + count * stride, (width - count) * stride * sizeof(N));
+    copy_dense<Executor, N>(exec, rows, width, {apart, 1, stride}, {b, width, 1});
+    copy_dense<Executor, N>(exec, rows, count, {cycle(exec, 0, b, width), width, 1},
+                            {apart, 1, stride});
+    for (int j = 0; j < count; ++j) leave(exec, gate(), apart + j * stride, z[j], units + 2 * j);
   }
 
  private:
-  /// A V-cycle, which overwrites b and returns x. Each of its steps is one product.
+  /// A V-cycle for so many vectors side by side, which overwrites b and returns x. Each of its
+  /// steps is one product.
   template <class Executor>
-  const N* cycle(const Executor& exec, std::size_t index, N* b) const {
+  const N* cycle(const Executor& exec, std::size_t index, N* b, int width) const {
     const Level<F>& level = levels[index];
-    N* const x = b + level.stride();
-    N* const t = x + level.stride();
+    N* const x = b + width * level.stride();
+    N* const t = x + width * level.stride();
     if (!level.A) {
-      multiply_densely(exec, level.inverse.data(), level.rows, b, x);
+      multiply_densely(exec, level.inverse.data(), level.rows, width, b, x);
       return x;
     }
     const auto set = [&](N* z, RealOf<F> alpha, const Matrix<F>& A, const N* in, RealOf<F> beta,
                          const N* y, const N* addend = nullptr) {
-      sparse::multiply_own(exec.device(), A, in, {from_real<N>(alpha), from_real<N>(beta), y, z},
-                           addend);
+      const Epilogue<N> epilogue{from_real<N>(alpha), from_real<N>(beta), y, z};
+      if (width == 1) return sparse::multiply_own(exec.device(), A, in, epilogue, addend);
+      sparse::multiply_dense(exec.device(), A, width, {in, width, 1}, epilogue, {z, width, 1},
+                             addend);
     };
     const Matrix<F>& A = *level.A;
     set(x, -level.first * level.second, A, b, level.first + level.second, b);  // Smooths from zero.
     const N* corrected = x;
     if (level.P) {
-      N* const coarse_b = t + level.stride();
+      N* const coarse_b = t + width * level.stride();
       set(t, -1, A, x, 1, b);
       set(coarse_b, 1, *level.R, t, 0, nullptr);
-      set(t, 1, *level.P, cycle(exec, index + 1, coarse_b), 1, x);
+      set(t, 1, *level.P, cycle(exec, index + 1, coarse_b, width), 1, x);
       corrected = t;
     }
     // Smoothing any vector is applying the polynomial to it, and adding what zero was smoothed to.

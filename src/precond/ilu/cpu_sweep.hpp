@@ -17,6 +17,7 @@ struct CpuCrew {
   std::int64_t position;
   /// On a GPU, crews keep in step with their neighbours, and so some have no row.
   static constexpr bool is_real = true;
+  static constexpr int copy = 0;
 
   // These four are as for a team.
   static int lane() { return 0; }
@@ -35,9 +36,9 @@ struct CpuCrew {
   }
 
   /// The sum of values[i] × x[columns[i]], in the order of `lane_bits_for`. The first lane gets it.
-  template <class N>
-  WINDROW_INLINE static N dot(const N* values, const std::int32_t* columns, int length,
-                              const N* x) {
+  template <class N, class X>
+  WINDROW_INLINE static X dot(const N* values, const std::int32_t* columns, int length,
+                              const X* x) {
     if (length <= 4) return dot_in<1>(values, columns, length, x);
     if (length <= 8) return dot_in<2>(values, columns, length, x);
     if (length <= 16) return dot_in<4>(values, columns, length, x);
@@ -47,10 +48,10 @@ struct CpuCrew {
   }
 
  private:
-  template <int count, class N>
-  WINDROW_INLINE static N dot_in(const N* values, const std::int32_t* columns, int length,
-                                 const N* x) {
-    N sums[count]{};
+  template <int count, class N, class X>
+  WINDROW_INLINE static X dot_in(const N* values, const std::int32_t* columns, int length,
+                                 const X* x) {
+    X sums[count]{};
     int first = 0;
     for (; first + count <= length; first += count) {
       for (int i = 0; i < count; ++i) sums[i] = sums[i] + values[first + i] * x[columns[first + i]];
@@ -79,10 +80,11 @@ bool sweep_alone(const OnCpu& exec, const Schedule& schedule, std::int64_t cost,
 }
 
 /// Calls `body(crew)` for each position. `cost` is as for `for_each`. The body says whether it
-/// `waits_in_turn` for the rows that it needs, or for all at once.
+/// `waits_in_turn` for the rows that it needs, or for all at once. A GPU can run several copies
+/// of a sweep together, and tells each crew its `copy`.
 template <class Body>
 void sweep(const OnCpu& exec, const Schedule& schedule, std::int64_t cost, void* /*ticket*/,
-           const Body& body) {
+           const Body& body, int /*copies*/ = 1) {
   const auto run = [&](std::int64_t begin, std::int64_t end) {
     Body own = body;
     for (std::int64_t position = begin; position < end; ++position) own(CpuCrew{position});

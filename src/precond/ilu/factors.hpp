@@ -80,9 +80,16 @@ class Triangles : public detail::LinearMap<T> {
     if (rows_ == 0) return;
     if (checks_numerics(device)) require_finite(device, name_, "r", as_numbers(r.data()), rows_);
     dispatch(device, [&](const auto& exec) {
-      substitute(exec, first_, second_.schedule.levels > 0 ? &second_ : nullptr,
-                 as_numbers(r.data()), as_numbers(z.data()));
+      substitute(exec, first_, second(), as_numbers(r.data()), as_numbers(z.data()));
     });
+  }
+
+  bool gains_by_several() const override { return true; }
+  void apply_to_several(const Device& device, int count, const N* const* r,
+                        N* const* z) const override {
+    if (count <= 2) return this->apply_in_turn(device, count, r, z);
+    dispatch(device,
+             [&](const auto& exec) { substitute_several(exec, first_, second(), count, r, z); });
   }
 
   void require_usable_by(const Device& user, const char* operation) const override {
@@ -146,6 +153,8 @@ class Triangles : public detail::LinearMap<T> {
   bool is_whole_ = true;
 
  private:
+  const Triangular<N>* second() const { return second_.schedule.levels > 0 ? &second_ : nullptr; }
+
   template <class Executor>
   Array<std::int32_t> lay_out(const Executor& exec, const Half& half, const Levels& levels,
                               Triangular<N>& out) const {

@@ -30,6 +30,7 @@ struct GpuCrew {
   std::int64_t position;
   bool is_real;
   int lane_bits;
+  int copy;
 
   WINDROW_ON_GPU int lane() const { return gpu::thread_index() & (lanes() - 1); }
   WINDROW_ON_GPU int lanes() const { return 1 << lane_bits; }
@@ -136,13 +137,15 @@ struct VisitBatches {
   std::int64_t batches;
   int group_bits;
   int more_bits;
+  unsigned copies;
   Body body;
 
-  WINDROW_ON_GPU void operator()(std::int64_t ticket) const {
-    const std::int64_t thread = ticket * gpu::KernelDefaults::most_threads + gpu::thread_index();
+  WINDROW_ON_GPU void operator()(unsigned ticket) const {
+    const std::int64_t thread =
+        std::int64_t{ticket / copies} * gpu::KernelDefaults::most_threads + gpu::thread_index();
     const std::int64_t batch = thread >> (group_bits + more_bits);
     if (batch >= batches) return;
-    GpuCrew crew{batch, true, group_bits};
+    GpuCrew crew{batch, true, group_bits, static_cast<int>(ticket % copies)};
     if (firsts != nullptr) {
       crew.lane_bits = smaller(lane_bits[batch] + more_bits, group_bits);
       crew.position =
@@ -173,25 +176,29 @@ bool sweep_alone(const OnGpu& /*exec*/, const Schedule& /*schedule*/, std::int64
 
 template <class Body>
 void sweep(const OnGpu& exec, const Schedule& schedule, std::int64_t /*cost*/, void* ticket,
-           const Body& body) {
+           const Body& body, unsigned copies = 1) {
   const int lanes = rows_in_batch(exec);
-  VisitBatches<Body> visit{
-      schedule.firsts.data(),      schedule.lane_bits.data(),
-      schedule.lane_bits.size(),   std::countr_zero(static_cast<unsigned>(lanes)),
-      Body::waits_in_turn ? 1 : 0, body};
+  VisitBatches<Body> visit{schedule.firsts.data(),
+                           schedule.lane_bits.data(),
+                           schedule.lane_bits.size(),
+                           std::countr_zero(static_cast<unsigned>(lanes)),
+                           Body::waits_in_turn ? 1 : 0,
+                           copies,
+                           body};
   // Rows that wait in turn hold up the others of their group. That triples the time of narrow
   // levels.
   const std::int64_t groups = gpu::properties_of(exec.device()).resident_threads / lanes;
   if (Body::waits_in_turn && schedule.order.size() / schedule.levels < groups / 2)
-    visit = {nullptr, nullptr, schedule.order.size(), visit.group_bits, 0, body};
+    visit = {nullptr, nullptr, schedule.order.size(), visit.group_bits, 0, copies, body};
 
   // Rows must start some levels early to have their entries in time. More would only crowd the
   // cache with their waiting.
   constexpr int levels_in_flight = Body::waits_in_turn ? 32 : 8;
   constexpr int fewest_blocks = 8;
-  const std::int64_t tickets = gpu::blocks_for(visit.batches * lanes << visit.more_bits);
+  const std::int64_t tickets = gpu::blocks_for(visit.batches * lanes << visit.more_bits) * copies;
   run_by_ticket(exec.device(), tickets,
-                fewest_blocks + levels_in_flight * tickets / schedule.levels, ticket, visit);
+                fewest_blocks * copies + levels_in_flight * tickets / schedule.levels, ticket,
+                visit);
 }
 
 /// Nodes come in their own order, so a lane may need its neighbours. It therefore never waits

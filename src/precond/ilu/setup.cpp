@@ -16,6 +16,7 @@ WINDROW_COMPILE(pattern_by_position<Here>)
 WINDROW_COMPILE(label_positions<Here>)
 WINDROW_COMPILE_FOR_NUMBERS(store_values)
 WINDROW_COMPILE_FOR_NUMBERS(substitute)
+WINDROW_COMPILE_FOR_NUMBERS(substitute_several)
 WINDROW_COMPILE_FOR_DOUBLES(divide_by_diagonal)
 WINDROW_COMPILE_FOR_DOUBLES(factor_level_zero)
 

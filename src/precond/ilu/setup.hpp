@@ -121,6 +121,11 @@ template <class Executor, class N>
 void substitute(const Executor& exec, const Triangular<N>& first, const Triangular<N>* second,
                 const N* b, N* out);
 
+/// The same for up to eight vectors.
+template <class Executor, class N>
+void substitute_several(const Executor& exec, const Triangular<N>& first,
+                        const Triangular<N>* second, int count, const N* const* b, N* const* out);
+
 /// Divides each row of a triangle by its diagonal, which it inverts. Returns the first row with a
 /// zero there, or the number of rows.
 template <class Executor, class W>

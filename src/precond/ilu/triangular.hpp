@@ -7,6 +7,7 @@
 
 #include "csr/loops.hpp"
 #include "device/fetch_index.hpp"
+#include "exec/dense.hpp"
 #include "exec/find_first.hpp"
 #include "exec/running_sums.hpp"
 #include "precond/ilu/sweep.hpp"
@@ -140,7 +141,8 @@ void store_values(const Executor& exec, const Half& half, const InDouble<N>* fac
                 });
 }
 
-template <class N>
+/// X is N, or a Chunk of it.
+template <class N, class X>
 struct SubstituteRow {
   static constexpr bool waits_in_turn = false;
 
@@ -150,50 +152,86 @@ struct SubstituteRow {
   const N* inverses;
   int block_size;
   const std::int32_t* targets;
-  const N* b;
-  N* x;
-  N* out;
+  const X* b;
+  X* x;
+  X* out;
+  std::int64_t stride;  ///< Between the vectors of two copies of the sweep.
 
   template <class Crew>
   WINDROW_HERE void operator()(const Crew& crew) const {
     const std::int64_t position = crew.position;
+    const std::int64_t shift = crew.copy * stride;
     const bool leads = crew.is_real && crew.lane() == 0;
     const std::int64_t first = crew.is_real ? pattern.begin(position) : 0;
     const int length = crew.is_real ? pattern.length(position) : 0;
-    const N given = leads ? right_hand_side(position) : N{};
+    const X given = leads ? right_hand_side(position, b + shift) : X{};
     const std::int32_t target = leads && targets != nullptr ? targets[position] : -1;
-    const N found = given - crew.dot(values + first, pattern.columns + first, length, x);
-    if (leads) crew.publish(x + position, found);
-    if (target >= 0) out[target] = found;
+    const X found = given - crew.dot(values + first, pattern.columns + first, length, x + shift);
+    if (leads) crew.publish(x + shift + position, found);
+    if (target >= 0) out[shift + target] = found;
   }
 
-  WINDROW_HERE N right_hand_side(std::int64_t position) const {
-    const N* const own = b + sources[position];
+  WINDROW_HERE X right_hand_side(std::int64_t position, const X* all) const {
+    const X* const own = all + sources[position];
     if (inverses == nullptr) return *own;
     const N* const line = inverses + position * block_size;
-    N sum = line[0] * own[0];
+    X sum = line[0] * own[0];
     WINDROW_NO_UNROLL
     for (int c = 1; c < block_size; ++c) sum = sum + line[c] * own[c];
     return sum;
   }
 };
 
+/// For so many vectors, which are a `work_stride` apart. `x` has as many for each triangle.
+template <class Executor, class N, class X>
+void sweep_triangles(const Executor& exec, const Triangular<N>& first, const Triangular<N>* second,
+                     int copies, const X* b, X* x, X* out) {
+  const std::int64_t stride = work_stride(first.pattern.rows());
+  const std::int64_t numbers = (second != nullptr ? 2 : 1) * stride * copies;
+  mark_unwritten(exec, x, numbers * static_cast<std::int64_t>(sizeof(X)));
+
+  const auto solve = [&](const Triangular<N>& T, const X* given, X* found) {
+    const PatternRows pattern = T.pattern.view();
+    sweep(exec, T.schedule, (pattern.mean_length() + 4) * (std::is_same_v<X, N> ? 1 : 4),
+          found + stride - 32,
+          SubstituteRow<N, X>{pattern, T.values.data(), T.sources.data(), T.inverses.data(),
+                              T.block_size, T.targets.data(), given, found, out, stride},
+          copies);
+  };
+  solve(first, b, x);
+  if (second != nullptr) solve(*second, x, x + stride * copies);
+}
+
 template <class Executor, class N>
 void substitute(const Executor& exec, const Triangular<N>& first, const Triangular<N>* second,
                 const N* b, N* out) {
-  const std::int64_t stride = work_stride(first.pattern.rows());
-  const std::int64_t numbers = second != nullptr ? 2 * stride : stride;
-  N* const x = state_of(exec.device()).template work_vectors<N>(numbers);
-  mark_unwritten(exec, x, numbers * static_cast<std::int64_t>(sizeof(N)));
+  N* const x =
+      state_of(exec.device()).template work_vectors<N>(2 * work_stride(first.pattern.rows()));
+  sweep_triangles(exec, first, second, 1, b, x, out);
+}
 
-  const auto solve = [&](const Triangular<N>& T, const N* given, N* found) {
-    const PatternRows pattern = T.pattern.view();
-    sweep(exec, T.schedule, pattern.mean_length() + 4, found + stride - 32,
-          SubstituteRow<N>{pattern, T.values.data(), T.sources.data(), T.inverses.data(),
-                           T.block_size, T.targets.data(), given, found, out});
+/// A CPU takes the vectors side by side. A GPU, whose time goes in waiting, sweeps for each at
+/// once.
+template <class Executor, class N>
+void substitute_several(const Executor& exec, const Triangular<N>& first,
+                        const Triangular<N>* second, int count, const N* const* b, N* const* out) {
+  constexpr int width = ListedColumns<N>::most;
+  using X = std::conditional_t<is_cpu<Executor>, Chunk<N, width>, N>;
+  const int copies = is_cpu<Executor> ? 1 : count;
+  const std::int64_t rows = first.pattern.rows();
+  const std::int64_t stride = work_stride(rows);
+  X* const given = state_of(exec.device()).template work_vectors<X>(3 * stride * copies);
+  X* const found = second != nullptr ? given : given + 2 * stride * copies;
+  const auto as_columns = [&](X* all) {
+    N* const numbers = reinterpret_cast<N*>(all);
+    return is_cpu<Executor> ? Dense<N>{numbers, width, 1} : Dense<N>{numbers, 1, stride};
   };
-  solve(first, b, x);
-  if (second != nullptr) solve(*second, x, x + stride);
+  // What was left in the unused lanes might be denormal, and so slow.
+  if (is_cpu<Executor> && count < width) state_of(exec.device()).zero(given, rows * sizeof(X));
+  const ListedColumns<N> listed(exec.device(), count, b, out);
+  copy_dense(exec, rows, count, listed.X, as_columns(given));
+  sweep_triangles(exec, first, second, copies, given, given + stride * copies, found);
+  copy_dense<Executor, N>(exec, rows, count, as_columns(found), listed.Y);
 }
 
 template <class Executor, class W>

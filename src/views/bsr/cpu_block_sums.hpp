@@ -36,6 +36,8 @@ class BlockSums {
         loop_(band_loop<N>(isa, blocks, band_rows_, blocks_per_turn_ > 0)),
         last_loop_(band_loop<N>(isa, blocks, blocks.height - last_band_, blocks_per_turn_ > 0)) {}
 
+  void read_from(const N* x) { x_ = x; }
+
   /// 0 if a block takes several turns.
   int blocks_per_turn() const { return blocks_per_turn_; }
 

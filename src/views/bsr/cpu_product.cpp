@@ -17,19 +17,29 @@ namespace {
 template <class N>
 class BsrProduct {
  public:
-  BsrProduct(const Device& device, const Blocks& blocks, const N* values,
-             const Operands<N>& operands)
+  BsrProduct(const Device& device, const Blocks& blocks, const N* values, const Several<N>& product)
       : blocks_(blocks),
-        block_sums_(cpu::isa_of(device), blocks, values, operands.x),
-        x_(operands.x),
-        epilogue_(operands.epilogue.known),
+        block_sums_(cpu::isa_of(device), blocks, values, product.X.first),
+        x_(product.X.first),
+        epilogue_(product.operands.epilogue.known),
         rows_per_turn_(sums_per_turn / blocks.height),
         span_(larger<std::int64_t>(span_values / blocks.size(), 1)),
         // A line apart, since threads write them at every row.
         slot_(blocks.height + cpu::cache_line / sizeof(N)),
-        slots_(state_of(device).scratch<N>(2 * spans() * slot_)) {}
+        slots_(state_of(device).scratch<N>(2 * spans() * slot_ * product.count)) {}
 
   std::int64_t spans() const { return divide_up(blocks_.count, span_); }
+
+  /// The same product for another column.
+  BsrProduct of_column(const Several<N>& product, int column) const {
+    BsrProduct other = *this;
+    other.x_ += column * product.X.across;
+    other.block_sums_.read_from(other.x_);
+    other.epilogue_.y += column * product.Z.across;
+    other.epilogue_.z += column * product.Z.across;
+    other.slots_ += 2 * spans() * slot_ * column;
+    return other;
+  }
 
   void multiply(cpu::Range spans) const {
     std::int64_t row = first_row(spans.begin);
@@ -170,25 +180,46 @@ class BsrProduct {
 
 }  // namespace
 
+/// All columns take a span in turn, while it is in the cache.
 template <class N>
-void multiply(const OnCpu& exec, const Blocks& blocks, const N* values,
-              const Operands<N>& operands) {
+void multiply_several(const OnCpu& exec, const Blocks& blocks, const N* values,
+                      const Several<N>& product) {
   const Device& device = exec.device();
-  const BsrProduct<N> product(device, blocks, values, operands);
+  const BsrProduct<N> first(device, blocks, values, product);
   const auto threads = static_cast<int>(smaller<std::int64_t>(
-      cpu::threads_for(device, blocks.count * blocks.size()), product.spans()));
+      cpu::threads_for(device, blocks.count * blocks.size() * product.count), first.spans()));
   const cpu::Isa isa = cpu::isa_of(device);
   cpu::run_team(threads, [&](cpu::Worker worker) {
-    cpu::run_compiled_for(isa, [&] { product.multiply(worker.share(product.spans())); });
+    const cpu::Range spans = worker.share(first.spans());
+    const std::int64_t step = product.count > 1 ? 1 : spans.end - spans.begin;
+    cpu::run_compiled_for(isa, [&] {
+      for (std::int64_t span = spans.begin; span < spans.end; span += step) {
+        for (int column = 0; column < product.count; ++column)
+          first.of_column(product, column).multiply({span, span + step});
+      }
+    });
   });
   cpu::run_team(threads, [&](cpu::Worker worker) {
-    const auto [begin, end] = worker.share(product.spans());
-    for (std::int64_t span = begin; span < end; ++span) product.finish(span);
+    const auto [begin, end] = worker.share(first.spans());
+    for (int column = 0; column < product.count; ++column) {
+      const BsrProduct<N> own = first.of_column(product, column);
+      for (std::int64_t span = begin; span < end; ++span) own.finish(span);
+    }
   });
 }
 
-#define WINDROW_INSTANTIATE(T) \
-  template void multiply(const OnCpu&, const Blocks&, const Number<T>*, const Operands<Number<T>>&);
+template <class N>
+void multiply(const OnCpu& exec, const Blocks& blocks, const N* values,
+              const Operands<N>& operands) {
+  multiply_several<N>(exec, blocks, values,
+                      {1, {operands.x, 1, 0}, operands, {operands.epilogue.known.z, 1, 0}});
+}
+
+#define WINDROW_INSTANTIATE(T)                                                  \
+  template void multiply(const OnCpu&, const Blocks&, const Number<T>*,         \
+                         const Operands<Number<T>>&);                           \
+  template void multiply_several(const OnCpu&, const Blocks&, const Number<T>*, \
+                                 const Several<Number<T>>&);
 WINDROW_FOR_VALUE_TYPES(WINDROW_INSTANTIATE)
 
 }  // namespace windrow::block

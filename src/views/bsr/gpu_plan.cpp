@@ -38,6 +38,7 @@ class Planner {
     plan_.of_team = walk(depth, along_passes_);
     plan_.of_long_row_finder = walk(plan_.teams * depth, false);
     plan_.path = choose_path();
+    plan_.joins_rows = plan_.path != Path::general && plan_.bands == 1;
     place_long_row_finders();
     return plan_;
   }

@@ -63,6 +63,9 @@ struct GpuPlan {
   Walk of_team;
   bool along_passes;  ///< Whether that is a team's inner loop. A long-row finder's is over blocks.
   Path path;
+  /// A team deals out the blocks of its rows as if they were one row. That fixes the order of sums,
+  /// so the general kernel does the same where it stands in for another.
+  bool joins_rows;
 
   // A block row with more than `longest` blocks is left to the long-row finders: thread blocks that
   // each search a span of the blocks for such rows, and put all their teams on one.

@@ -27,15 +27,48 @@ struct alignas(16) Job {
   std::int32_t first_row;
 };
 
-template <class N, Path path>
+/// What a thread block multiplies by.
+template <class N>
+struct OneVector {
+  using Sum = N;
+
+  Operands<N> operands;
+
+  static int chunks() { return 1; }
+  WINDROW_ON_GPU static int chunk() { return 0; }
+  WINDROW_ON_GPU static int thread_block() { return gpu::block_index(); }
+  WINDROW_ON_GPU bool needs_sums() const { return operands.epilogue.needs_sums(); }
+  WINDROW_ON_GPU const N* x() const { return operands.x; }
+  WINDROW_ON_GPU void store(std::int64_t row, N sum) const { operands.epilogue.store(row, sum); }
+};
+
+/// Neighbouring thread blocks take the same blocks for different chunks, so one fetch serves all.
+template <class N>
+struct ChunkOfVectors {
+  using Sum = ViewChunk<N>;
+
+  Several<N> product;
+
+  WINDROW_INLINE int chunks() const { return divide_up(product.count, Sum::size); }
+  WINDROW_ON_GPU int chunk() const { return gpu::block_index() % chunks(); }
+  WINDROW_ON_GPU int thread_block() const { return gpu::block_index() / chunks(); }
+  WINDROW_ON_GPU bool needs_sums() const { return product.operands.epilogue.needs_sums(); }
+  WINDROW_ON_GPU ChunksOfX<N, Sum::size> x() const { return {product.X, unsigned(chunk())}; }
+  WINDROW_ON_GPU void store(std::int64_t row, Sum sum) const { product.store(row, chunk(), sum); }
+};
+
+template <class N, Path path, class Vectors>
 struct BsrProduct : gpu::KernelDefaults {
+  using Sum = typename Vectors::Sum;
   static constexpr int most_threads = largest_thread_block;
-  static constexpr int resident_blocks = path == Path::general ? 2 : 4;
+  static constexpr int resident_blocks = sizeof(Sum) > sizeof(N) ? 1
+                                         : path == Path::general ? 2
+                                                                 : 4;
   static constexpr bool launches_early = true;
 
   struct Shared {
     Job<N> jobs[most_jobs];
-    N sums[sum_bytes / sizeof(N)];
+    Sum sums[sum_bytes / sizeof(N)];
     std::int32_t found[most_threads];  ///< By a long-row finder's probes.
     bool is_last;
   };
@@ -43,16 +76,16 @@ struct BsrProduct : gpu::KernelDefaults {
   Blocks blocks;
   GpuPlan plan;
   const N* values;
-  Operands<N> operands;
-  N* partial_sums;  ///< For each long-row finder, of a row that began earlier and of one that goes
-                    ///< on.
+  Vectors vectors;
+  Sum* partial_sums;   ///< For each long-row finder, of a row that began earlier and of one that
+                       ///< goes on.
   unsigned* arrivals;  ///< For each long-row finder, of a row that ends in its span and of one that
                        ///< goes on.
 
   WINDROW_ON_GPU void operator()(Shared& shared) const {
-    if (gpu::block_index() >= plan.long_row_finders) {
-      multiply_short_rows(gpu::block_index() - plan.long_row_finders, shared);
-    } else if (operands.epilogue.needs_sums()) {
+    if (vectors.thread_block() >= plan.long_row_finders) {
+      multiply_short_rows(vectors.thread_block() - plan.long_row_finders, shared);
+    } else if (vectors.needs_sums()) {
       find_and_sum_long_rows(shared);
     }
   }
@@ -69,7 +102,7 @@ struct BsrProduct : gpu::KernelDefaults {
 
   /// `sums` has a line of `outputs` for each member. Calls `finish(output, total)` for each.
   template <class Finish>
-  WINDROW_ON_GPU void add_members(int thread, N* sums, int outputs, int members,
+  WINDROW_ON_GPU void add_members(int thread, Sum* sums, int outputs, int members,
                                   const Finish& finish) const {
     constexpr int most_in_turn = 32;
     gpu::block_barrier();
@@ -84,7 +117,7 @@ struct BsrProduct : gpu::KernelDefaults {
     }
     WINDROW_NO_UNROLL
     for (int output = thread; output < outputs; output += plan.threads) {
-      N total = sums[output];
+      Sum total = sums[output];
       for (int member = 1; member < members; ++member)
         total = total + sums[member * outputs + output];
       finish(output, total);
@@ -114,7 +147,7 @@ struct BsrProduct : gpu::KernelDefaults {
     const auto first_row = static_cast<std::int32_t>(block_row * blocks.height + row);
     const int rows =
         smaller(plan.rows.value, smaller(blocks.height - row, blocks.rows - first_row));
-    if (!operands.epilogue.needs_sums()) return {nullptr, nullptr, 0, rows, first_row};
+    if (!vectors.needs_sums()) return {nullptr, nullptr, 0, rows, first_row};
     const std::int64_t first = blocks.offsets[block_row];
     const std::int64_t length = blocks.offsets[block_row + 1] - first;
     if (length > plan.longest) return {};
@@ -129,36 +162,39 @@ struct BsrProduct : gpu::KernelDefaults {
     if (thread < jobs) shared.jobs[thread] = job_numbered(thread_block * jobs + thread);
     const Place at = place(thread);
     const std::int64_t offset = offset_of(at.depth, at.row, at.col);
+    int layer = at.depth;
     const int passes = passes_from(at.col);
     const int outputs = jobs * plan.rows.value;
-    N* const sums = shared.sums + (at.depth * plan.cols + at.col) * outputs + at.row;
+    Sum* const sums = shared.sums + (at.depth * plan.cols + at.col) * outputs + at.row;
     gpu::block_barrier();
 
     const int end = at.team < plan.teams ? (at.team + 1) * plan.rounds : 0;
     const auto steps_in = [&](int length) {
-      return plan.depth.quotient(length + plan.depth.value - 1 - at.depth);
+      return plan.depth.quotient(length + plan.depth.value - 1 - layer);
     };
     WINDROW_NO_UNROLL
     for (int i = at.team * plan.rounds; i < end;) {
       const Job<N> job = shared.jobs[i];
-      const Position<N> start{job.values + offset,
-                              job.columns + at.depth * blocks.columns.words_each,
-                              static_cast<unsigned>(at.col)};
+      const Position<N> start{
+          job.values + (path == Path::general ? offset_of(layer, at.row, at.col) : offset),
+          job.columns + layer * blocks.columns.words_each, static_cast<unsigned>(at.col)};
       const int steps = at.row < job.rows ? steps_in(job.blocks) : 0;
       if constexpr (path == Path::general) {
         sums[i++ * plan.rows.value] =
             sum_walk(blocks, plan.of_team, start, plan.along_passes ? steps : passes,
-                     plan.along_passes ? passes : steps, operands.x);
+                     plan.along_passes ? passes : steps, vectors.x());
+        const bool runs_on = plan.joins_rows && i < end && shared.jobs[i].rows == job.rows;
+        layer = runs_on ? layer + steps_in(job.blocks) * plan.depth.value - job.blocks : at.depth;
       } else {
         // Rows that follow each other in memory are read as one.
         int after = i + 1;
         int length = job.blocks;
         WINDROW_NO_UNROLL
-        while (after < end && plan.bands == 1 && shared.jobs[after].rows == job.rows)
+        while (after < end && plan.joins_rows && shared.jobs[after].rows == job.rows)
           length += shared.jobs[after++].blocks;
         int passed = job.blocks;
         N sum = sum_rows<path>(blocks, plan.of_team.inner, start,
-                               at.row < job.rows ? steps_in(length) : 0, steps, operands.x,
+                               at.row < job.rows ? steps_in(length) : 0, steps, vectors.x(),
                                [&](N of_row) {
                                  sums[i * plan.rows.value] = of_row;
                                  const int before = steps_in(passed);
@@ -171,17 +207,17 @@ struct BsrProduct : gpu::KernelDefaults {
     }
 
     add_members(thread, shared.sums, outputs, plan.depth.value * plan.cols,
-                [&](int output, N total) {
+                [&](int output, Sum total) {
                   const int i = plan.rows.quotient(output);
                   const int row = output - i * plan.rows.value;
                   if (row < shared.jobs[i].rows)
-                    operands.epilogue.store(shared.jobs[i].first_row + row, total);
+                    vectors.store(shared.jobs[i].first_row + row, total);
                 });
   }
 
   /// A long row that reaches into the span holds one of its ends or one of the probes between.
   WINDROW_ON_GPU void find_and_sum_long_rows(Shared& shared) const {
-    const std::int64_t begin = gpu::block_index() * plan.span;
+    const std::int64_t begin = vectors.thread_block() * plan.span;
     const std::int64_t end = smaller(begin + plan.span, blocks.count);
     const std::int64_t probe = begin + std::int64_t{gpu::thread_index()} * plan.longest;
     const bool probes = probe < end + plan.longest;
@@ -202,19 +238,20 @@ struct BsrProduct : gpu::KernelDefaults {
   /// All teams work on the part of the row in this span. If there are other parts, the last
   /// long-row finder to finish one adds them all, in the same order every time.
   WINDROW_ON_GPU void multiply_long_row(std::int32_t block_row, Shared& shared) const {
-    const std::int64_t span_begin = gpu::block_index() * plan.span;
+    const std::int64_t span_begin = vectors.thread_block() * plan.span;
     const std::int64_t row_begin = blocks.offsets[block_row];
     const std::int64_t row_end = blocks.offsets[block_row + 1];
     const std::int64_t begin = larger(row_begin, span_begin);
     const auto length = static_cast<int>(smaller(row_end, span_begin + plan.span) - begin);
     const auto first_long_row_finder = static_cast<int>(row_begin / plan.span);
     const int parts = static_cast<int>((row_end - 1) / plan.span) - first_long_row_finder + 1;
+    const int first_place = vectors.chunk() * plan.long_row_finders + first_long_row_finder;
     const auto partial_sum = [&](int part, unsigned row) {
-      return partial_sums +
-             (2LL * (first_long_row_finder + part) + (part == 0 ? 1 : 0)) * blocks.height + row;
+      return partial_sums + (2LL * (first_place + part) + (part == 0 ? 1 : 0)) * blocks.height +
+             row;
     };
-    const auto store = [&](unsigned row, N total) {
-      operands.epilogue.store(std::int64_t{block_row} * blocks.height + row, total);
+    const auto store = [&](unsigned row, Sum total) {
+      vectors.store(std::int64_t{block_row} * blocks.height + row, total);
     };
 
     // On AMD GPUs, the general kernel has no registers left for this short cut.
@@ -226,21 +263,21 @@ struct BsrProduct : gpu::KernelDefaults {
       const int steps = divide_up(length - layer, plan.teams * plan.depth.value);
       if constexpr (path == Path::general) {
         return sum_walk(blocks, plan.of_long_row_finder, start, passes_from(col), steps,
-                        operands.x);
+                        vectors.x());
       } else {
         return sum_rows<path>(blocks, plan.of_long_row_finder.inner, start, steps, steps,
-                              operands.x, [](N) { return 1; });
+                              vectors.x(), [](N) { return 1; });
       }
     };
-    for_each_band(block_row, shared, sum_part, [&](unsigned row, N total) {
+    for_each_band(block_row, shared, sum_part, [&](unsigned row, Sum total) {
       if (stores_at_once) return store(row, total);
-      *partial_sum(gpu::block_index() - first_long_row_finder, row) = total;
+      *partial_sum(vectors.thread_block() - first_long_row_finder, row) = total;
     });
-    unsigned* const counter = arrivals + 2 * first_long_row_finder + (parts > 1 ? 1 : 0);
+    unsigned* const counter = arrivals + 2 * first_place + (parts > 1 ? 1 : 0);
     if (stores_at_once || !gpu::arrive_as_block(counter, parts, shared.is_last)) return;
 
     const auto add_parts = [&](int row, int layer, int col) {
-      N sum{};
+      Sum sum{};
       WINDROW_NO_UNROLL
       for (int part = layer * plan.cols + col; part < parts; part += members()) {
         sum = sum + gpu::load_published(partial_sum(part, row));
@@ -267,9 +304,9 @@ struct BsrProduct : gpu::KernelDefaults {
       const int layer = at.team * plan.depth.value + at.depth;
       if (at.team < plan.teams) {
         shared.sums[(layer * plan.cols + at.col) * plan.rows.value + at.row] =
-            is_row(block_row, first + at.row) ? term(first + at.row, layer, at.col) : N{};
+            is_row(block_row, first + at.row) ? term(first + at.row, layer, at.col) : Sum{};
       }
-      add_members(thread, shared.sums, plan.rows.value, members(), [&](int in_band, N total) {
+      add_members(thread, shared.sums, plan.rows.value, members(), [&](int in_band, Sum total) {
         if (is_row(block_row, first + in_band)) finish(first + in_band, total);
       });
       gpu::block_barrier();
@@ -277,31 +314,47 @@ struct BsrProduct : gpu::KernelDefaults {
   }
 };
 
+template <Path path, class N, class Vectors>
+void launch(const Device& device, const Blocks& blocks, const GpuPlan& plan, const N* values,
+            const Vectors& vectors) {
+  const std::int64_t finders = std::int64_t{plan.long_row_finders} * vectors.chunks();
+  auto* const partial_sums =
+      state_of(device).scratch<typename Vectors::Sum>(2 * finders * blocks.height);
+  unsigned* const arrivals = state_of(device).arrival_counters(2 * finders);
+  const std::int64_t jobs = std::int64_t{blocks.block_rows} * plan.bands;
+  gpu::launch(
+      device, finders + divide_up(jobs, plan.teams * plan.rounds) * vectors.chunks(),
+      BsrProduct<N, path, Vectors>{{}, blocks, plan, values, vectors, partial_sums, arrivals},
+      plan.threads);
+}
+
 }  // namespace
 
 template <class N>
 void multiply(const OnGpu& exec, const Blocks& blocks, const N* values,
               const Operands<N>& operands) {
   const Device& device = exec.device();
-  GpuPlan plan = plan_product(device, blocks, sizeof(N));
+  const GpuPlan plan = plan_product(device, blocks, sizeof(N));
+  const OneVector<N> x{operands};
   // The caller's complex numbers may be aligned to their real part only.
-  if (!gpu::is_aligned(values) || !gpu::is_aligned(operands.x)) plan.path = Path::general;
-
-  N* const partial_sums = state_of(device).scratch<N>(2LL * plan.long_row_finders * blocks.height);
-  unsigned* const arrivals = state_of(device).arrival_counters(2LL * plan.long_row_finders);
-  const std::int64_t jobs = std::int64_t{blocks.block_rows} * plan.bands;
-  const auto launch = [&]<Path path>(std::integral_constant<Path, path> /*tag*/) {
-    gpu::launch(device, plan.long_row_finders + divide_up(jobs, plan.teams * plan.rounds),
-                BsrProduct<N, path>{{}, blocks, plan, values, operands, partial_sums, arrivals},
-                plan.threads);
-  };
-  if (plan.path == Path::cached) return launch(std::integral_constant<Path, Path::cached>{});
-  if (plan.path == Path::streaming) return launch(std::integral_constant<Path, Path::streaming>{});
-  launch(std::integral_constant<Path, Path::general>{});
+  if (plan.path == Path::general || !gpu::is_aligned(values) || !gpu::is_aligned(operands.x))
+    return launch<Path::general>(device, blocks, plan, values, x);
+  if (plan.path == Path::cached) return launch<Path::cached>(device, blocks, plan, values, x);
+  launch<Path::streaming>(device, blocks, plan, values, x);
 }
 
-#define WINDROW_INSTANTIATE(T) \
-  template void multiply(const OnGpu&, const Blocks&, const Number<T>*, const Operands<Number<T>>&);
+template <class N>
+void multiply_several(const OnGpu& exec, const Blocks& blocks, const N* values,
+                      const Several<N>& product) {
+  launch<Path::general>(exec.device(), blocks, plan_product(exec.device(), blocks, sizeof(N)),
+                        values, ChunkOfVectors<N>{product});
+}
+
+#define WINDROW_INSTANTIATE(T)                                                  \
+  template void multiply(const OnGpu&, const Blocks&, const Number<T>*,         \
+                         const Operands<Number<T>>&);                           \
+  template void multiply_several(const OnGpu&, const Blocks&, const Number<T>*, \
+                                 const Several<Number<T>>&);
 WINDROW_FOR_VALUE_TYPES(WINDROW_INSTANTIATE)
 
 }  // namespace windrow::block

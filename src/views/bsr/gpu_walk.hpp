@@ -7,6 +7,8 @@
 
 #include "gpu/kernel.hpp"
 #include "views/bsr/gpu_plan.hpp"
+#include "views/gpu_accumulate.hpp"
+#include "views/gpu_chunks.hpp"
 
 namespace windrow::block {
 
@@ -26,17 +28,18 @@ struct Position {
 
 /// Past its last entry, a thread loads that one again, which takes half the instructions that
 /// skipping loads does.
-template <class N, bool aligned>
+template <class N, bool aligned, class X>
 class GeneralLoop {
+  using Sum = typename X::Number;
   static constexpr unsigned batch = batch_for(sizeof(N));
 
  public:
-  WINDROW_ON_GPU GeneralLoop(const Blocks& blocks, const Walk& walk, const N* x)
+  WINDROW_ON_GPU GeneralLoop(const Blocks& blocks, const Walk& walk, const X& x)
       : blocks_(blocks), walk_(walk), x_(x) {}
 
   /// Loads are issued in one turn of the loop and used in the next. Otherwise the compiler, to save
   /// registers, has them wait for each other.
-  WINDROW_ON_GPU N add(N total, Position<N> at, unsigned left) {
+  WINDROW_ON_GPU Sum add(Sum total, Position<N> at, unsigned left) {
     const unsigned per_batch = walk_.per_batch;
     load_entries(at, smaller(left, per_batch));
     WINDROW_NO_UNROLL
@@ -45,7 +48,7 @@ class GeneralLoop {
       WINDROW_UNROLL
       for (unsigned i = 0; i < batch; ++i) {
         if (i < smaller(left, per_batch) && column_[i] <= last_column())
-          total = fused(value_[i], factor_[i], total);
+          total = fused_widened(value_[i], factor_[i], total);
       }
       if (left <= per_batch) return total;
       left -= per_batch;
@@ -76,23 +79,23 @@ class GeneralLoop {
     for (unsigned i = 0; i < batch; ++i) {
       column_[i] = column_[i] * blocks_.width + shift;
       shift += walk_.inner.cols;
-      factor_[i] = gpu::load_callers<aligned>(x_ + smaller(column_[i], last_column()));
+      factor_[i] = x_.at(smaller(column_[i], last_column()));
     }
   }
 
   const Blocks& blocks_;
   const Walk& walk_;
-  const N* x_;
+  X x_;
   unsigned column_[batch];
   N value_[batch];
-  N factor_[batch];
+  Sum factor_[batch];
 };
 
-template <bool aligned, class N>
-WINDROW_ON_GPU N sum_both_loops(const Blocks& blocks, const Walk& walk, Position<N> start,
-                                int outer, int inner, const N* x) {
-  GeneralLoop<N, aligned> loop(blocks, walk, x);
-  N total{};
+template <bool aligned, class N, class X, class Sum = typename X::Number>
+WINDROW_ON_GPU Sum sum_both_loops(const Blocks& blocks, const Walk& walk, Position<N> start,
+                                  int outer, int inner, const X& x) {
+  GeneralLoop<N, aligned, X> loop(blocks, walk, x);
+  Sum total{};
   WINDROW_NO_UNROLL
   for (int left = inner > 0 ? outer : 0; left > 0; --left, start.advance(walk.outer))
     total = loop.add(total, start, inner);
@@ -105,10 +108,17 @@ WINDROW_ON_GPU N sum_walk(const Blocks& blocks, const Walk& walk, const Position
                           int outer, int inner, const N* x) {
   if constexpr (is_complex<N>) {
     if (!gpu::is_aligned(start.value) || !gpu::is_aligned(x)) {
-      return sum_both_loops<false>(blocks, walk, start, outer, inner, x);
+      return sum_both_loops<false>(blocks, walk, start, outer, inner, sparse::WholeX<N, false>{x});
     }
   }
-  return sum_both_loops<true>(blocks, walk, start, outer, inner, x);
+  return sum_both_loops<true>(blocks, walk, start, outer, inner, sparse::WholeX<N, true>{x});
+}
+
+template <class N, int size>
+WINDROW_ON_GPU Chunk<N, size> sum_walk(const Blocks& blocks, const Walk& walk,
+                                       const Position<N>& start, int outer, int inner,
+                                       const ChunksOfX<N, size>& x) {
+  return sum_both_loops<false>(blocks, walk, start, outer, inner, x);
 }
 
 /// The loop of the simple kernels, whose arrays are aligned. It takes `steps` steps in whole

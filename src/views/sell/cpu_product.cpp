@@ -157,7 +157,7 @@ template <class N>
 void multiply_in_tiles(const Device& device, bool is_csr, const Slices& slices, const N* values,
                        const Operands<N>& operands) {
   // Enough steps that a tile's parts, and its search, cost a hundredth of its slots.
-  const std::int64_t tile_steps = larger(256, 8192 / slices.height);
+  const std::int64_t tile_steps = larger<std::int64_t>(256, tile_slots / slices.height);
   const std::int64_t tiles = divide_up(slices.slots / slices.height + slices.count, tile_steps);
   N* const parts = state_of(device).scratch<N>(tiles > 1 ? 2 * tiles * slices.height : 0);
   const auto kernel =

@@ -11,7 +11,7 @@
 #include "cpu/lane_sums-inl.hpp"
 
 #include "cpu/streaming.hpp"
-#include "views/slices.hpp"
+#include "views/product.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace windrow::sparse::HWY_NAMESPACE {
@@ -21,7 +21,7 @@ namespace windrow::sparse::HWY_NAMESPACE {
 /// summed without vectors.
 template <class N, int words_each>
 class SliceSums {
-  static constexpr int lanes = 8;
+  static constexpr int lanes = csr_lanes;
   static constexpr int most_ahead = 1 << 14;
   using Sums = cpu::HWY_NAMESPACE::LaneSums<N, lanes>;
 
@@ -77,8 +77,7 @@ class SliceSums {
   }
 
   WINDROW_INLINE N sum_row(std::int64_t begin, std::int64_t end) const {
-    constexpr int long_row = 3 * lanes;
-    if (end - begin < long_row) {
+    if (end - begin < long_csr_row) {
       if (is_large_) prefetch(begin, 2 * lanes);
       return sum_short_row(begin, end);
     }
