@@ -94,15 +94,21 @@ io::MemoryNeed memory_to_solve(const Device& device, const Request& request,
     // Block Jacobi peaks at three times the size of its blocks.
     const double block_size = request.block ? static_cast<double>(request.block->rows) : 3;
     const double preconditioner = choices.preconditioner == "block-jacobi" ? 3 * block_size + 2 : 1;
-    const double given = (request.guess ? 2 : 1) * vector;
+    const double all = static_cast<double>(request.solver.columns) * vector;
+    const double given = (request.guess ? 2 : 1) * all;
     // Every solve first looks at a copy of A.
     const int copies = std::max(copies_for(request), 2);
-    const double solving = (vectors_of(choices) + preconditioner + 1) * vector;
+    // Columns in lockstep have vectors of their own, which products copy to lie side by side.
+    const auto together =
+        static_cast<double>(std::min(request.solver.columns, request.solver.columns_together));
+    const double of_method = vectors_of(choices) - 1;
+    const double solving =
+        (together * of_method + (together > 1 ? 40 : 0) + preconditioner) * vector + 2 * all;
     // A set-up keeps about half of its peak.
     const double set_up = set_up_bytes(A, choices, vector);
-    return std::max({peak(device, A, {copies, given, 3 * vector}),
-                     peak(device, A, {1, given, set_up + 2 * vector}),
-                     peak(device, A, {1, given + vector, solving + set_up / 2})});
+    return std::max({peak(device, A, {copies, given, vector + 2 * all}),
+                     peak(device, A, {1, given, set_up + 2 * all}),
+                     peak(device, A, {1, given + all, solving + set_up / 2})});
   };
 }
 
@@ -114,6 +120,7 @@ void fit_choices_to_memory(const Device& device, const io::MatrixSize& A, bool h
     other.solver.choices.method = method;
     return io::usable_memory() - memory_to_solve(device, other, has_complex_vector)(A);
   };
+  if (room_with(choices.method.value_or(Method::gmres)) < 0) request.solver.columns_together = 1;
   if (!choices.preconditioner && room_with(choices.method) < 0) choices.preconditioner = "jacobi";
   while (!choices.method && choices.gmres.restart > 1 && room_with(Method::gmres) < 0)
     choices.gmres.restart /= 2;

@@ -46,19 +46,11 @@ io::AnyVector load_vector(const char* role, const std::string& name) {
   return io::read_vector(name, shown_on(progress, role));
 }
 
-Columns load_columns(const char* role, const std::string& name) {
+io::AnyVectors load_vectors(const char* role, const std::string& name) {
   ProgressLine progress;
-  io::ReadOptions options = shown_on(progress, role);
-  options.memory_need = [](const io::MatrixSize& size) {
-    return 16 * size.rows * size.cols + 24 * size.entries;
-  };
-  const auto in_turn = [](const auto& given) {
-    decltype(given.values) values(given.rows * given.cols);
-    for (std::size_t i = 0; i < given.values.size(); ++i)
-      values[given.columns[i] * given.rows + given.row_indices[i]] += given.values[i];
-    return Columns{given.rows, std::move(values)};
-  };
-  return std::visit(in_turn, io::read_matrix(name, options));
+  io::AnyVectors vectors = io::read_vectors(name, shown_on(progress, role));
+  if (vectors.count > 0) return vectors;
+  throw Error(ErrorCode::invalid_argument, fmt::format("{} ({}) has no column", role, name));
 }
 
 void check_length(const char* role, const std::string& name, const io::AnyVector& vector,
@@ -73,6 +65,17 @@ void check_length(const char* role, const std::string& name, const io::AnyVector
                                             : ""));
   };
   std::visit(check, vector);
+}
+
+void check_length(const char* role, const std::string& name, const io::AnyVectors& vectors,
+                  std::int64_t needed, const std::string& reason) {
+  if (vectors.count == 1) return check_length(role, name, vectors.values, needed, reason);
+  const std::int64_t rows =
+      std::visit([](const auto& all) { return std::ssize(all); }, vectors.values) / vectors.count;
+  if (rows == needed) return;
+  throw Error(ErrorCode::invalid_argument,
+              fmt::format("{} ({}) has {} rows, but {}{}", role, name, rows, reason,
+                          vectors.count == needed ? "; save each vector as a column" : ""));
 }
 
 AnyMatrix build_matrix(const Device& device, const HostMatrix& host) {

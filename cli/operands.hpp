@@ -25,17 +25,12 @@ bool names_problem(const std::string& text);
 HostMatrix load_matrix(const std::string& name, const io::MemoryNeed& memory_need);
 io::AnyVector load_vector(const char* role, const std::string& name);
 
-/// The columns of a matrix, one after the other.
-struct Columns {
-  std::int64_t rows = 0;
-  io::AnyVector values;
+/// It refuses a file with no column.
+io::AnyVectors load_vectors(const char* role, const std::string& name);
 
-  AnyVectorView view() const {
-    return std::visit([](const auto& all) { return AnyVectorView(all); }, values);
-  }
-};
-
-Columns load_columns(const char* role, const std::string& name);
+inline AnyVectorView view_of(const io::AnyVectors& vectors) {
+  return std::visit([](const auto& all) { return AnyVectorView(all); }, vectors.values);
+}
 
 inline bool is_complex(const io::AnyVector& vector) {
   return std::holds_alternative<std::vector<Complex>>(vector);
@@ -43,6 +38,10 @@ inline bool is_complex(const io::AnyVector& vector) {
 
 /// Refuses, as bad input, a vector whose length is not `needed`. `reason` follows a "but".
 void check_length(const char* role, const std::string& name, const io::AnyVector& vector,
+                  std::int64_t needed, const std::string& reason);
+
+/// The same for each of several.
+void check_length(const char* role, const std::string& name, const io::AnyVectors& vectors,
                   std::int64_t needed, const std::string& reason);
 
 AnyMatrix build_matrix(const Device& device, const HostMatrix& host);

@@ -30,6 +30,18 @@ Json json_of(const std::vector<EncodingShare>& shares) {
   return list;
 }
 
+Json json_of(const std::vector<SolveReport>& reports) {
+  Json list = Json::array();
+  for (const SolveReport& report : reports) {
+    list.push_back({{"converged", report.converged()},
+                    {"reason", reason_name(report.reason)},
+                    {"iterations", report.iterations},
+                    {"residual", report.residual},
+                    {"relative_residual", report.relative_residual}});
+  }
+  return list;
+}
+
 template <class Plain>
 Json json_of(const Plain& value) {
   return value;

@@ -16,7 +16,7 @@ namespace windrow::cli {
 struct Fact {
   std::string key;  ///< Without one, it is in the table alone.
   std::variant<std::nullptr_t, bool, std::int64_t, double, std::string, std::vector<std::string>,
-               std::vector<EncodingShare>>
+               std::vector<EncodingShare>, std::vector<SolveReport>>
       value;
   std::string label = {};  ///< Without one, it is in the JSON alone.
   std::string text = {};   ///< Without one, the value is shown as it is.

@@ -14,10 +14,10 @@ namespace windrow::cli {
 
 struct LinearSystem {
   AnyMatrix A;
-  io::AnyVector b;
-  std::optional<io::AnyVector> guess;
-  Columns near_null_space = {};
-  Columns null_space = {};
+  io::AnyVectors b;
+  std::optional<io::AnyVectors> guess;
+  io::AnyVectors near_null_space = {};
+  io::AnyVectors null_space = {};
 };
 
 /// As in "cg with amg, 12 iterations: converged".
@@ -25,6 +25,8 @@ std::string summarise(const Attempt& attempt);
 
 struct Solution {
   io::AnyVector x;
+  std::vector<SolveReport> reports;  ///< For each column of b.
+  /// This and `b_norm` are of the first column that has not converged, or else of the first.
   SolveReport report;
   // Of the last attempt's preconditioner.
   std::optional<std::int64_t> singular_row;

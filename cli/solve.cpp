@@ -42,17 +42,21 @@ void check_usage(const Request& request) {
 /// The matrix comes last, so that a mistake elsewhere does not wait for a long read. Its size may
 /// narrow the request's choices.
 LinearSystem load_system(const Device& device, Request& request) {
-  std::optional<io::AnyVector> b;
-  std::optional<io::AnyVector> guess;
-  if (request.vector) b = load_vector("b", *request.vector);
-  if (request.guess) guess = load_vector("the guess", *request.guess);
-  Columns modes;
-  Columns null_space;
-  if (request.near_null_space)
-    modes = load_columns("the near-null space", *request.near_null_space);
-  if (request.null_space) null_space = load_columns("the null space", *request.null_space);
+  const auto load = [](const char* role, const std::optional<std::string>& name) {
+    return name ? std::optional(load_vectors(role, *name)) : std::nullopt;
+  };
+  std::optional<io::AnyVectors> b = load("b", request.vector);
+  std::optional<io::AnyVectors> guess = load("the guess", request.guess);
+  std::optional<io::AnyVectors> modes = load("the near-null space", request.near_null_space);
+  std::optional<io::AnyVectors> null_space = load("the null space", request.null_space);
+  request.solver.columns = b ? b->count : 1;
+  if (guess && guess->count != request.solver.columns) {
+    refuse(fmt::format("the guess ({}) and b must have as many columns, but have {} and {}",
+                       *request.guess, guess->count, request.solver.columns));
+  }
 
-  const bool has_complex_vector = (b && is_complex(*b)) || (guess && is_complex(*guess));
+  const bool has_complex_vector =
+      (b && is_complex(b->values)) || (guess && is_complex(guess->values));
   const auto memory = [&](const io::MatrixSize& size) {
     fit_choices_to_memory(device, size, has_complex_vector, request);
     return memory_to_solve(device, request, has_complex_vector)(size);
@@ -65,16 +69,19 @@ LinearSystem load_system(const Device& device, Request& request) {
   if (lengths.x != lengths.y) refuse(shape + ", but a solve needs a square matrix");
   if (b) check_length("b", *request.vector, *b, lengths.y, shape);
   if (guess) check_length("the guess", *request.guess, *guess, lengths.y, shape);
-  for (const auto& [name, rows] :
-       {std::pair{request.near_null_space, modes.rows}, {request.null_space, null_space.rows}}) {
-    if (name && rows != lengths.y)
-      refuse(fmt::format("{} has {} rows, but {}", *name, rows, shape));
-  }
+  if (modes)
+    check_length("the near-null space", *request.near_null_space, *modes, lengths.y, shape);
+  if (null_space)
+    check_length("the null space", *request.null_space, *null_space, lengths.y, shape);
+
+  LinearSystem system{std::move(A),
+                      b ? std::move(*b) : io::AnyVectors{1, std::vector<double>(lengths.y, 1)},
+                      std::move(guess), std::move(modes).value_or(io::AnyVectors{}),
+                      std::move(null_space).value_or(io::AnyVectors{})};
   if (request.solver.choices.preconditioner.value_or("amg") == "amg" && !request.near_null_space &&
       names_problem(request.matrix))
-    modes.values = io::generate_modes(request.matrix);
-  if (!b) b = std::vector<double>(lengths.y, 1);
-  return {std::move(A), std::move(*b), std::move(guess), std::move(modes), std::move(null_space)};
+    system.near_null_space.values = io::generate_modes(request.matrix);
+  return system;
 }
 
 void store_in_blocks(const Device& device, BlockShape shape, LinearSystem& system) {
@@ -164,6 +171,14 @@ Report describe_solve(const Solution& solution) {
                  {"relative_residual", relative, "Residual",
                   fmt::format("{:.2e}, as |b - A x| / |b|", relative)},
                  {"seconds", solution.seconds, "Time", format_seconds(solution.seconds)}});
+  if (solution.reports.size() == 1) return report;
+  for (const SolveReport& column : solution.reports) {
+    report.push_back({"",
+                      fmt::format("{}, residual {:.2e}", summarise(column.attempts.back()),
+                                  column.relative_residual),
+                      fmt::format("Column {}", &column - solution.reports.data() + 1)});
+  }
+  report.push_back({"columns", solution.reports});
   return report;
 }
 
@@ -190,7 +205,8 @@ ExitStatus run_solve(const Device& device, const Request& request) {
 
   const bool writes_x =
       output && !(gained_nothing(system, solution) && would_replace_data(*output));
-  if (writes_x) std::visit([&](const auto& x) { io::write_vector(*output, x); }, solution.x);
+  if (writes_x)
+    std::visit([&](const auto& x) { io::write_vector(*output, x, system.b.count); }, solution.x);
   if (request.plot) {
     const double tolerance = std::max(request.solver.rtol, solution.relative(request.solver.atol));
     io::write_text(*request.plot,

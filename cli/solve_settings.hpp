@@ -16,6 +16,8 @@ struct SolveSettings {
   double atol = 0;
   std::int64_t max_iterations = SolveOptions().max_iterations;  ///< For all attempts together.
   std::optional<bool> renumbers;
+  std::int64_t columns = 1;  ///< Of b.
+  std::int64_t columns_together = 8;
 };
 
 /// With "auto" in front.

@@ -9,6 +9,7 @@ endfunction()
 
 windrow_example(first_product "^-8\n-81\n$")
 windrow_example(newton " = 4[.]394\n$")
+windrow_example(reacting_cells "first cell: 0[.]71[56][0-9] 9[.][12][0-9]*e-06 0[.]28[34][0-9]\n$")
 
 if(WINDROW_IO)
   windrow_example(first_solve "^converged in [0-9]+ iterations\n$")

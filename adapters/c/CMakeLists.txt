@@ -1,5 +1,6 @@
 add_library(windrow_c SHARED
   arrays.cpp
+  batches.cpp
   conversions.cpp
   devices.cpp
   matrices.cpp

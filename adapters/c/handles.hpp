@@ -49,6 +49,12 @@ inline const Device& device_from(const windrow_device* device) {
   return required(device, "device").device;
 }
 
+template <class T>
+DenseView<T> dense_from(const windrow_dense& dense, const char* name) {
+  return {dense.rows, dense.cols, order_from(dense.order), view_from<T>(dense.values, name),
+          dense.leading};
+}
+
 inline PreconditionerOptions preconditioner_options_from(
     const windrow_preconditioner_options* options) {
   const windrow_preconditioner_options given = options_from(options);

@@ -164,6 +164,17 @@ windrow_status windrow_preconditioner_apply(windrow_device* device, const windro
   });
 }
 
+windrow_status windrow_preconditioner_apply_dense(windrow_device* device,
+                                                  const windrow_preconditioner* M, windrow_dense R,
+                                                  windrow_dense Z) {
+  return guarded(__func__, [&] {
+    const auto apply = [&]<class T>(const Preconditioner<T>& typed) {
+      typed.apply(device_from(device), dense_from<T>(R, "R"), dense_from<T>(Z, "Z"));
+    };
+    std::visit(apply, required(M, "M").typed);
+  });
+}
+
 windrow_status windrow_preconditioner_refresh(windrow_preconditioner* M, const windrow_matrix* A) {
   return guarded(__func__, [&] {
     std::visit([&]<class T>(Preconditioner<T>& typed) { typed.refresh(operator_from<T>(A, "A")); },

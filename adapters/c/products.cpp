@@ -5,11 +5,12 @@
 namespace windrow::c {
 namespace {
 
+using Multiplied = OneOf<Matrix, Transposed, CsrView, SellView, BsrView, PackedView>;
+
 /// Calls `product(kind, typed_output)`, if A can multiply vectors of the type given.
 template <class Product>
 void with_product(const windrow_matrix* A, const windrow_vector& x, const windrow_vector& output,
                   const char* name, const Product& product) {
-  using Multiplied = OneOf<Matrix, Transposed, CsrView, SellView, BsrView, PackedView>;
   Multiplied::visit(A, "A", [&]<class Kind>(const Kind& kind) {
     const windrow_type type = type_among({output, x}, type_of<typename Kind::value_type>);
     with_value_type(type, name, [&]<class T>(T) {
@@ -53,6 +54,18 @@ windrow_status windrow_multiply_add(windrow_device* device, const windrow_matrix
   return guarded(__func__, [&] {
     with_product(A, x, z, "z", [&]<class T>(const auto& kind, VectorView<T> output) {
       multiply_add(device_from(device), kind, view_from<T>(x, "x"), view_from<T>(y, "y"), output);
+    });
+  });
+}
+
+windrow_status windrow_multiply_dense(windrow_device* device, windrow_scalar alpha,
+                                      const windrow_matrix* A, windrow_dense X, windrow_scalar beta,
+                                      windrow_dense Y) {
+  return guarded(__func__, [&] {
+    Multiplied::visit(A, "A", [&]<class Kind>(const Kind& kind) {
+      using T = typename Kind::value_type;
+      multiply(device_from(device), scalar_from<T>(alpha, "alpha"), kind, dense_from<T>(X, "X"),
+               scalar_from<T>(beta, "beta"), dense_from<T>(Y, "Y"));
     });
   });
 }

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <iterator>
 #include <utility>
 #include <variant>
@@ -9,7 +10,7 @@ struct windrow_solver {
   windrow::c::Lender matrix;
   windrow::c::Lender inverse;
   windrow::c::PerValueType<windrow::Solver> typed;
-  windrow::SolveReport latest = {};
+  std::vector<windrow::SolveReport> latest = {};
   std::vector<windrow_attempt> attempts = {};
 };
 
@@ -151,7 +152,33 @@ windrow_status windrow_solve(windrow_solver* solver, windrow_vector b, windrow_v
     const auto solve = [&]<class T>(Solver<T>& typed) {
       return typed.solve(view_from<T>(b, "b"), view_from<T>(x, "x"), chosen);
     };
+    required(solver, "solver").latest.resize(1);  // So that nothing can fail once x is written.
+    solver->latest.front() = std::visit(solve, solver->typed);
+    result.set(to_report(solver->latest.front(), solver->attempts));
+  });
+}
+
+windrow_status windrow_solve_dense(windrow_solver* solver, windrow_dense B, windrow_dense X,
+                                   const windrow_solve_options* options, int64_t* failures) {
+  return guarded(__func__, [&] {
+    std::int64_t& failed = required(failures, "failures");
+    const SolveOptions chosen = solve_options_from(options_from(options));
+    const auto solve = [&]<class T>(Solver<T>& typed) {
+      return typed.solve(dense_from<T>(B, "B"), dense_from<T>(X, "X"), chosen);
+    };
     solver->latest = std::visit(solve, required(solver, "solver").typed);
-    result.set(to_report(solver->latest, solver->attempts));
+    failed = std::count_if(solver->latest.begin(), solver->latest.end(),
+                           [](const SolveReport& report) { return !report.converged(); });
+  });
+}
+
+windrow_status windrow_solver_get_report(windrow_solver* solver, int64_t column,
+                                         windrow_solve_report* report) {
+  return guarded(__func__, [&] {
+    const Result result(report, "report");
+    const std::int64_t columns = std::ssize(required(solver, "solver").latest);
+    if (column < 0 || column >= columns)
+      refuse("column is ", column, ", but the last solve had ", columns);
+    result.set(to_report(solver->latest[column], solver->attempts));
   });
 }

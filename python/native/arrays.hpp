@@ -80,6 +80,16 @@ std::vector<VectorView<T>> views_as(const std::vector<Array>& arrays) {
   return views;
 }
 
+/// For a 2-D array as it is stored, which unless that is `by_rows` is the transpose.
+template <class T, class Array>
+DenseView<T> dense_of(const Array& array, bool by_rows, VectorView<T> values) {
+  const auto extent = [&](bool first) {
+    return static_cast<std::int64_t>(array.shape(first ? 0 : 1));
+  };
+  return {extent(by_rows), extent(!by_rows),
+          by_rows ? StorageOrder::by_rows : StorageOrder::by_columns, values};
+}
+
 inline IndexView indices_of(const Input& array) {
   if (array.dtype() == nb::dtype<std::int32_t>()) return view_as<const std::int32_t>(array);
   return view_as<const std::int64_t>(array);

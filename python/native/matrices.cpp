@@ -43,6 +43,18 @@ class OperandOf final : public Operand {
     });
   }
 
+  void multiply_dense(const Device& device, const AnyNumber& alpha, const Input& x, bool x_by_rows,
+                      const AnyNumber& beta, const Output& y, bool y_by_rows) const override {
+    using T = typename std::remove_cvref_t<Held>::value_type;
+    require_apart(y);
+    const auto turn = turns()->read();
+    const Staged<const T> in(device, view_as<const T>(x));
+    const Staged<T> out(device, view_as<T>(y));
+    windrow::multiply(device, number_as<T>(alpha), A_, dense_of(x, x_by_rows, in.view()),
+                      number_as<T>(beta), dense_of(y, y_by_rows, out.view()));
+    out.copy_back();
+  }
+
   AnyOperator for_vectors_of(ValueType type) const override {
     return with_vector_type<AnyOperator>(type, [&]<class T>(T /*tag*/) { return Operator<T>(A_); });
   }
@@ -252,6 +264,7 @@ void bind_matrices(nb::module_& module) {
   const nb::call_guard<WithoutGil> without_gil;
   nb::class_<Operand>(module, "Operand")
       .def("multiply", &Operand::multiply, without_gil)
+      .def("multiply_dense", &Operand::multiply_dense, without_gil)
       .def("multiply_add", &Operand::multiply_add, without_gil);
   nb::class_<SparseArrays>(module, "SparseArrays")
       .def(nb::init<std::int64_t, std::int64_t, Input, Input, Input, bool, std::int64_t,

@@ -72,4 +72,5 @@ NB_MODULE(_native, module) {  // NOLINT: nanobind's own code
   bind_matrices(module);
   bind_vectors(module);
   bind_solvers(module);
+  bind_batches(module);
 }

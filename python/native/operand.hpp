@@ -20,6 +20,10 @@ class Operand {
                         const AnyNumber& beta, const Output& y) const = 0;
   virtual void multiply_add(const Device& device, const Input& x, const Input& y,
                             const Output& z) const = 0;
+  /// For vectors of the matrix's own type.
+  virtual void multiply_dense(const Device& device, const AnyNumber& alpha, const Input& x,
+                              bool x_by_rows, const AnyNumber& beta, const Output& y,
+                              bool y_by_rows) const = 0;
   virtual AnyOperator for_vectors_of(ValueType type) const = 0;
 
   const SharedTurns& turns() const { return turns_; }
@@ -31,5 +35,6 @@ class Operand {
 void bind_matrices(nb::module_& module);
 void bind_vectors(nb::module_& module);
 void bind_solvers(nb::module_& module);
+void bind_batches(nb::module_& module);
 
 }  // namespace windrow::python

@@ -135,6 +135,7 @@ void refresh(AnyPreconditioner& M, const SolverOperator& A) {
       M.typed);
 }
 
+/// r and z have a row for each vector.
 void precondition(const AnyPreconditioner& M, const Device& device, const Input& r,
                   const Output& z) {
   const auto turn = M.turns->read();
@@ -143,7 +144,7 @@ void precondition(const AnyPreconditioner& M, const Device& device, const Input&
       [&]<class T>(const Preconditioner<T>& typed) {
         const Staged<const T> in(device, view_as<const T>(r));
         const Staged<T> out(device, view_as<T>(z));
-        typed.apply(device, in.view(), out.view());
+        typed.apply(device, dense_of(r, false, in.view()), dense_of(z, false, out.view()));
         out.copy_back();
       },
       M.typed);
@@ -235,10 +236,13 @@ void watch(SolveOptions& options, const Device& device, nb::handle monitor, std:
   };
 }
 
-SolveReport solve(AnySolver& solver, const Input& b, const Output& x, bool start_from_zero,
-                  std::optional<double> rtol, double atol, std::int64_t max_iterations,
-                  nb::handle monitor, std::int64_t monitor_interval,
-                  const std::optional<Input>& null_space, std::optional<bool> renumbers) {
+/// b and x have a row for each right-hand side.
+std::vector<SolveReport> solve(AnySolver& solver, const Input& b, const Output& x,
+                               bool start_from_zero, std::optional<double> rtol, double atol,
+                               std::int64_t max_iterations, nb::handle monitor,
+                               std::int64_t monitor_interval,
+                               const std::optional<Input>& null_space,
+                               std::optional<bool> renumbers) {
   SolveOptions options{rtol, atol, max_iterations, start_from_zero};
   options.null_space = any_view_of(null_space);
   options.renumbers = renumbers;
@@ -249,9 +253,10 @@ SolveReport solve(AnySolver& solver, const Input& b, const Output& x, bool start
       [&]<class T>(Solver<T>& typed) {
         const Staged<const T> in(solver.device, view_as<const T>(b));
         const Staged<T> out(solver.device, view_as<T>(x));
-        SolveReport report = typed.solve(in.view(), out.view(), options);
+        auto reports =
+            typed.solve(dense_of(b, false, in.view()), dense_of(x, false, out.view()), options);
         out.copy_back();
-        return report;
+        return reports;
       },
       solver.typed);
 }

@@ -1,5 +1,6 @@
 """Fast, repeatable sparse products, vector operations and solvers, on CPUs and GPUs."""
 
+from ._batch import BatchMatrix
 from ._devices import Device
 from ._matrix import Matrix
 from ._native import version as __version__
@@ -16,7 +17,8 @@ from ._preconditioners import (
 )
 from ._products import multiply, multiply_add
 from ._renumbering import Renumbering, renumbering
-from ._solvers import SolveProgress, Solver, SolveReport, bicgstab, cg, gmres, minres, solve
+from ._reports import SolveReport, SolveReports
+from ._solvers import SolveProgress, Solver, bicgstab, cg, gmres, minres, solve
 from ._vectors import (
     copy,
     dot,
@@ -39,6 +41,7 @@ from ._vectors import (
 from ._views import PackedView, SellView, validate
 
 __all__ = [
+    "BatchMatrix",
     "Device",
     "Matrix",
     "PackedView",
@@ -47,6 +50,7 @@ __all__ = [
     "SellView",
     "SolveProgress",
     "SolveReport",
+    "SolveReports",
     "Solver",
     "__version__",
     "amg",

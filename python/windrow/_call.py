@@ -113,7 +113,7 @@ class Call:
     def export_number(self, number: Any) -> object:
         return number if isinstance(number, complex) else self.library.export(number)
 
-    def output(self, name: str, given: Array) -> object:
+    def output(self, name: str, given: Array, in_any_order: bool = False) -> object:
         """Refuses what it could only write through a copy."""
         if not hasattr(given, "__dlpack__"):
             raise TypeError(
@@ -131,12 +131,50 @@ class Call:
                 f"{name} is {self.library.dtype(array)}, but the result is {self.dtype}"
             )
         owner = library_of(given)
-        if not owner.is_plain(owner.adopt(given)):
+        own = owner.adopt(given)
+        if not (owner.is_plain(own) or (in_any_order and owner.is_plain(own.swapaxes(0, -1)))):
             raise ValueError(f"{name} is an output, so it must be contiguous and aligned")
         if not owner.is_writable(given) or not library_of(array).is_writable(array):
             raise ValueError(f"{name} is an output, but is read-only")
         owner.note_write(given)
         return self.library.export(array)
+
+    def is_by_columns(self, array: Array) -> bool:
+        """Whether it is 2-D, and only its transpose is plain."""
+        is_plain = self.library.is_plain
+        return array.ndim == 2 and not is_plain(array) and is_plain(array.swapaxes(0, 1))
+
+    def as_vectors(self, array: Array) -> Array:
+        """A vector, or several, of the call's type and in either order: those given, or a copy."""
+        if self.is_by_columns(array):
+            return self.library.cast(array.swapaxes(0, 1), self.dtype).swapaxes(0, 1)
+        return self.library.cast(array, self.dtype)
+
+    def result_like(self, x: Array, rows: int) -> Array:
+        """For as many vectors as x has, in its order."""
+        if self.is_by_columns(x):
+            return self.empty(x.shape[1], rows).swapaxes(0, 1)
+        return self.empty(rows, *x.shape[1:])
+
+    def multiply(
+        self, A: _native.Operand, of_A: DType, alpha: Any, x: Array, beta: Any, y: Array
+    ) -> None:
+        """For arrays from `as_vectors`, and coefficients from `number`."""
+        export, number = self.library.export, self.export_number
+        if x.ndim == 1:
+            self.run(A.multiply, number(alpha), export(x), number(beta), export(y))
+        elif of_A == self.dtype:
+            x_by_rows, y_by_rows = not self.is_by_columns(x), not self.is_by_columns(y)
+            stored_x = export(x if x_by_rows else x.swapaxes(0, 1))
+            stored_y = export(y if y_by_rows else y.swapaxes(0, 1))
+            terms = number(alpha), stored_x, x_by_rows, number(beta), stored_y, y_by_rows
+            self.run(A.multiply_dense, *terms)
+        else:
+            # Vectors that are wider than the matrix go one by one.
+            rows_of_x, rows_of_y = (self.library.copy(given.swapaxes(0, 1)) for given in (x, y))
+            for j in range(x.shape[1]):
+                self.multiply(A, of_A, alpha, rows_of_x[j], beta, rows_of_y[j])
+            y[...] = rows_of_y.swapaxes(0, 1)
 
     def empty(self, *shape: int, dtype: DType | None = None) -> Array:
         return self.library.empty(shape, dtype or self.dtype, self.place)

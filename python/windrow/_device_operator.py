@@ -45,14 +45,19 @@ class DeviceOperator(LinearOperator):
             raise ValueError(f"a matrix of shape {self.shape} cannot multiply {tuple(x.shape)}")
         if x.ndim == 1:
             y = call.empty(self.shape[0])
-            self._apply_to_vector(call, call.library.cast(x, call.dtype), y)
+            self._apply_to_vectors(call, call.library.cast(x, call.dtype), y)
             return call.library.hand_back(y)
-        x = x.swapaxes(axis, -1)
-        y = call.empty(*x.shape[:-1], self.shape[0])
-        for index in np.ndindex(*x.shape[:-1]):
-            self._apply_to_vector(call, call.library.cast(x[index], call.dtype), y[index])
-        return call.library.hand_back(y.swapaxes(axis, -1))
+        x = x.swapaxes(axis, -2)
+        if x.ndim == 2:
+            x = call.as_vectors(x)
+            y = call.result_like(x, self.shape[0])
+            self._apply_to_vectors(call, x, y)
+        else:
+            y = call.empty(*x.shape[:-2], self.shape[0], x.shape[-1])
+            for index in np.ndindex(*x.shape[:-2]):
+                self._apply_to_vectors(call, call.as_vectors(x[index]), y[index])
+        return call.library.hand_back(y.swapaxes(axis, -2))
 
-    def _apply_to_vector(self, call: Call, x: Array, y: Array) -> None:
-        """For plain arrays of the call's type."""
+    def _apply_to_vectors(self, call: Call, x: Array, y: Array) -> None:
+        """For one vector or several columns, from `call.as_vectors`."""
         raise NotImplementedError

@@ -210,11 +210,11 @@ class Matrix(DeviceOperator):
         scaled._factor = self._factor * (complex if np.iscomplexobj(factor) else float)(factor)
         return scaled
 
-    def _apply_to_vector(self, call: Call, x: Array, y: Array) -> None:
+    def _apply_to_vectors(self, call: Call, x: Array, y: Array) -> None:
         self._multiply(call, 1 + 0j, x, 0j, y)
 
     def _multiply(self, call: Call, alpha: Any, x: Array, beta: Any, y: Array) -> None:
-        """For plain arrays of the call's type, and coefficients from `call.number`."""
+        """For arrays from `call.as_vectors`, and coefficients from `call.number`."""
         alpha = alpha if self._factor == 1 else alpha * self._factor
         if self._transposes or not self._conjugates:
             self._multiply_stored(call, alpha, x, beta, y)
@@ -231,8 +231,7 @@ class Matrix(DeviceOperator):
         y[...] = result.conj()
 
     def _multiply_stored(self, call: Call, alpha: Any, x: Array, beta: Any, y: Array) -> None:
-        array, number = call.library.export, call.export_number
-        call.run(self._operand.multiply, number(alpha), array(x), number(beta), array(y))
+        call.multiply(self._operand, self._storage.dtype, alpha, x, beta, y)
 
     def _operand_for(self, dtype: DType, device: Device) -> _native.Operand | None:
         """What can be multiplied by without Python, if anything."""

@@ -20,6 +20,17 @@ class Operand:
     def multiply(
         self, device: Device, alpha: object, x: object, beta: object, y: object, /
     ) -> None: ...
+    def multiply_dense(
+        self,
+        device: Device,
+        alpha: object,
+        x: object,
+        x_by_rows: bool,
+        beta: object,
+        y: object,
+        y_by_rows: bool,
+        /,
+    ) -> None: ...
     def multiply_add(self, device: Device, x: object, y: object, z: object, /) -> None: ...
 
 class SparseArrays:
@@ -187,7 +198,7 @@ class Solver:
         monitor_interval: int,
         null_space: object,
         renumbers: bool | None,
-    ) -> SolveReport: ...
+    ) -> list[SolveReport]: ...
 
 def matrix_operator(A: Operand, like: object, /) -> Operator: ...
 def callback_operator(
@@ -226,3 +237,36 @@ def make_solver(
     flexible: bool,
     /,
 ) -> Solver: ...
+
+class BatchSolver:
+    def solve(
+        self,
+        b: object,
+        x: object,
+        reports: object,
+        method: int,
+        rtol: float | None,
+        atol: float,
+        max_iterations: int,
+        start_from_zero: bool,
+        restart: int,
+        /,
+    ) -> None: ...
+
+class BatchMatrix:
+    def update_values(self, device: Device, values: object, /) -> None: ...
+    def multiply(self, device: Device, x: object, y: object, /) -> None: ...
+    def solver(self, device: Device, keeps_factors: bool, /) -> BatchSolver: ...
+
+def build_batch(
+    device: Device,
+    count: int,
+    rows: int,
+    cols: int,
+    of_rows: object,
+    columns: object,
+    values: object,
+    is_coo: bool,
+    /,
+) -> BatchMatrix: ...
+def reason_name(reason: int, /) -> str: ...

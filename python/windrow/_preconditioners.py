@@ -117,8 +117,14 @@ class Preconditioner(DeviceOperator):
             "a preconditioner has no transpose; make one of A.T, or use a method that needs none"
         )
 
-    def _apply_to_vector(self, call: Call, x: Array, y: Array) -> None:
-        call.run(self._native_for(call.dtype).apply, call.library.export(x), call.library.export(y))
+    def _apply_to_vectors(self, call: Call, x: Array, y: Array) -> None:
+        apply, export = self._native_for(call.dtype).apply, call.library.export
+        if x.ndim == 1:
+            call.run(apply, export(x[None]), export(y[None]))
+            return
+        found = call.empty(x.shape[1], self.shape[0])
+        call.run(apply, export(call.library.cast(x.swapaxes(0, 1), call.dtype)), export(found))
+        y[...] = found.swapaxes(0, 1)
 
     def _native_for(self, dtype: DType) -> _native.Preconditioner:
         if dtype not in self._by_type:

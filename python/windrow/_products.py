@@ -21,43 +21,51 @@ class _Product(Call):
             super().__init__(x, [type_of(self.A.values), *types], device)
             self.adopt("A", self.A.values)
         self.batch = tuple(A.values.shape[:-1]) if isinstance(A, PackedView) else ()
+        # The columns of x, if it has any. A batch has its vectors in rows.
+        self.columns = () if self.batch else tuple(self.adopt("x", x).shape[1:2])
         self.x = self.operand("x", x, self.A.shape[1])
 
     def operand(self, name: str, given: Array, length: int) -> Array:
-        array, shape = self.adopt(name, given), (*self.batch, length)
+        array, shape = self.adopt(name, given), (*self.batch, length, *self.columns)
         if tuple(array.shape) != shape:
             raise ValueError(f"{name} has the shape {tuple(array.shape)}, not {shape}")
-        return self.library.cast(array, self.dtype)
+        return self.as_vectors(array) if self.columns else self.library.cast(array, self.dtype)
 
     def result(self, name: str, given: Array | None) -> Array:
+        rows = self.A.shape[0]
         if given is None:
-            return self.empty(*self.batch, self.A.shape[0])
-        self.output(name, given)
-        return self.operand(name, given, self.A.shape[0])
+            return self.empty(*self.batch, rows) if self.batch else self.result_like(self.x, rows)
+        self.output(name, given, in_any_order=bool(self.columns))
+        return self.operand(name, given, rows)
 
-    def multiply(self, alpha: Any, beta: Any, y: Array) -> None:
+    def write(self, alpha: Any, beta: Any, y: Array) -> None:
         A, alpha, beta = self.A, self.number("alpha", alpha), self.number("beta", beta)
         if isinstance(A, Matrix):
             A._multiply(self, alpha, self.x, beta, y)
             return
-        array, number = self.library.export, self.export_number
-        terms = number(alpha), array(self.x), number(beta), array(y)
         if isinstance(A, PackedView) and self.batch:
+            array, number = self.library.export, self.export_number
+            terms = number(alpha), array(self.x), number(beta), array(y)
             count: int = math.prod(self.batch)
             n, triangle, values, order = A._arguments(self)
             self.run(_native.multiply_packed_batch, count, n, triangle, values, order, *terms)
         else:
-            self.run(A._operand_for(self.dtype, self.device).multiply, *terms)
+            self.multiply(
+                A._operand_for(self.dtype, self.device), self.dtype, alpha, self.x, beta, y
+            )
 
     def multiply_add(self, y: Array, z: Array) -> None:
-        if not self.batch and (operand := self.A._operand_for(self.dtype, self.device)) is not None:
+        if (
+            self.x.ndim == 1
+            and (operand := self.A._operand_for(self.dtype, self.device)) is not None
+        ):
             export = self.library.export
             self.run(operand.multiply_add, export(self.x), export(y), export(z))
             return
-        # Batches, multiples and conjugates have only the other form.
+        # Several vectors, multiples and conjugates have only the other form.
         total = self.result("z", None)
         total[...] = y
-        self.multiply(1, 1, total)
+        self.write(1, 1, total)
         z[...] = total
 
 
@@ -73,14 +81,14 @@ def multiply(
     """Returns y = alpha A x + beta y.
 
     A is a Matrix; or, with no set-up, a CSR or BSR matrix of SciPy, CuPy or PyTorch, a SellView or
-    a PackedView. Each call checks their indices.
+    a PackedView. Each call checks their indices. x and y may have several columns.
     """
     if y is None and beta != 0:
         raise ValueError("beta is not 0, but there is no y")
     types = [kind_of_number(alpha, beta), *([] if y is None else [type_of(y)])]
     product = _Product(A, x, types, device)
     result = product.result("y", y)
-    product.multiply(alpha, beta, result)
+    product.write(alpha, beta, result)
     return product.library.hand_back(result) if y is None else y
 
 

@@ -3,15 +3,13 @@
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
 from typing import Any, NamedTuple, NoReturn, TypeAlias
-
-import numpy as np
 
 from . import _native
 from ._arrays import Array, DType
+from ._batch import BatchMatrix, BatchSolver
 from ._call import Call, columns_in_turn, exported, kind_of_number, wait_for_streams
-from ._devices import Device, private_device
+from ._devices import Device, as_device, private_device
 from ._matrix import Matrix
 from ._operators import (
     analysed,
@@ -23,6 +21,7 @@ from ._operators import (
     with_entries,
 )
 from ._preconditioners import Preconditioner, preconditioner
+from ._reports import report_from, reports_of_columns
 
 
 class SolveProgress(NamedTuple):
@@ -32,40 +31,6 @@ class SolveProgress(NamedTuple):
 
 
 Monitor: TypeAlias = Callable[[SolveProgress], bool | None]
-
-
-class Attempt(NamedTuple):
-    """What an automatic solve has tried, why, and how that ended."""
-
-    method: str
-    preconditioner: str
-    why: str
-    reason: str
-    iterations: int
-    relative_residual: float
-
-
-@dataclass(frozen=True)
-class SolveReport:
-    """`residual` is the true one, of the x that is returned. `history` is the recurrence's.
-
-    If the solve has not converged, `hint` says what the preconditioner has found amiss.
-    `attempts` lists what an automatic solve has tried.
-    """
-
-    converged: bool
-    reason: str
-    iterations: int
-    residual: float
-    relative_residual: float
-    history: Array = field(repr=False, compare=False)
-    hint: str = ""
-    attempts: tuple[Attempt, ...] = ()
-    renumbered_iterations: int = 0
-
-    def __bool__(self) -> NoReturn:
-        # It stands where SciPy returns `info`, which is false for success.
-        raise TypeError("a SolveReport is neither true nor false; use its `converged`")
 
 
 _SCIPY_OPTIONS = {
@@ -80,6 +45,12 @@ def _refuse_options(names: Iterable[str]) -> None:
         known = "rtol, atol, max_iterations, monitor, monitor_interval, null_space or renumbers"
         advice = _SCIPY_OPTIONS.get(name, known)
         raise TypeError(f"a solve has no option {name}; pass {advice}")
+
+
+def _refuse_for_batch(**options: Any) -> None:
+    for name, value in options.items():
+        if value is not None:
+            raise TypeError(f"the solve of a batch has no option {name}")
 
 
 class _Setting(NamedTuple):
@@ -102,6 +73,9 @@ class Solver:
     A is a Matrix, a view, a sparse matrix, or whatever can be called or multiplied by a vector. So
     is M, an approximate inverse of A, unless it is a Preconditioner or the name of one, the factors
     of `splu` or `spilu`, or a solver of PyAMG. `restart` and `flexible` are GMRES's.
+
+    A may also be a BatchMatrix, which has the further method "lu". Its factors are kept until its
+    values change.
     """
 
     def __init__(
@@ -116,6 +90,15 @@ class Solver:
         block_size: int | None = None,
         device: Device | str | None = None,
     ) -> None:
+        self._in_use = threading.Lock()
+        self._batch = BatchSolver(method, A, M, restart) if isinstance(A, BatchMatrix) else None
+        if self._batch is not None:
+            _refuse_for_batch(
+                flexible=flexible or None, near_null_space=near_null_space, block_size=block_size
+            )
+            if device is not None and as_device(device).name != A.device.name:
+                raise ValueError(f"this batch is on {A.device.name}, and is solved there")
+            return
         is_automatic = isinstance(method, str) and method.lower() == "auto"
         if is_automatic and M is not None:
             raise TypeError("an automatic solve chooses M itself; pass yours to gmres or cg")
@@ -138,7 +121,6 @@ class Solver:
                 "matrix, LinearOperator or function that applies an approximate inverse of A"
             )
         self._basis = restart, flexible
-        self._in_use = threading.Lock()
         self._made: tuple[_Setting, _native.Solver, list[object]] | None = None
 
     def solve(
@@ -148,14 +130,17 @@ class Solver:
         *,
         rtol: float | None = None,
         atol: float = 0,
-        max_iterations: int = 20_000,
+        max_iterations: int | None = None,
         monitor: Monitor | None = None,
         monitor_interval: int = 10,
         null_space: Array | None = None,
         renumbers: bool | None = None,
         **unknown: NoReturn,
-    ) -> tuple[Array, SolveReport]:
-        """Returns a new x, and how the solve went. A monitor cancels by returning False.
+    ) -> tuple[Array, Any]:
+        """Returns a new x, and a SolveReport. A monitor cancels by returning False.
+
+        If b has several columns, or A is a batch, it returns SolveReports instead. `max_iterations`
+        is 20,000 by default, and 1,000 for a batch.
 
         `null_space` has a column for each vector that a singular A maps to zero. x is returned
         without them, and if A is Hermitian they are taken out of b too.
@@ -164,18 +149,28 @@ class Solver:
         sees that it pays. `renumbers` makes it do so from the start, or never.
         """
         _refuse_options(unknown)
+        if self._batch is not None:
+            _refuse_for_batch(monitor=monitor, null_space=null_space, renumbers=renumbers)
+            with self._occupied():
+                limit = 1000 if max_iterations is None else max_iterations
+                return self._batch.solve(b, x0, rtol, atol, limit)
         guesses = [] if x0 is None else [kind_of_number(x0)]
         call = Call(b, [*types_of(self._A, self._M), *guesses], self._device)
-        shape = tuple(call.adopt("b", b).shape)
-        if not shape or shape[1:] not in ((), (1,)):
-            raise ValueError(f"b has the shape {shape}, but must be a vector")
+        given = call.adopt("b", b)
+        shape = tuple(given.shape)
+        if len(shape) not in (1, 2):
+            raise ValueError(f"b has the shape {shape}, but must be a vector or have columns")
+        if (size := getattr(self._A, "shape", shape))[0] != shape[0]:
+            raise ValueError(f"b has {shape[0]} rows, but A has the shape {tuple(size)}")
+        count = shape[1] if len(shape) == 2 else 1
         # A copy, since a callback may change b, or resize it.
-        own_b, x = call.library.copy(call.adopt("b", b), call.dtype), call.empty(shape[0])
+        own_b = call.library.copy(given.reshape(shape[0], count).swapaxes(0, 1), call.dtype)
+        x = call.empty(count, shape[0])
         if x0 is not None:
             guess = call.adopt("x0", x0)
             if tuple(guess.shape) not in (shape, shape[:1]):
                 raise ValueError(f"x0 has the shape {tuple(guess.shape)}, but b has {shape}")
-            x[...] = guess.reshape(-1)
+            x[...] = guess.swapaxes(0, -1)
         if null_space is not None:
             null_space = columns_in_turn("null_space", null_space, shape[0], call.device)
 
@@ -184,37 +179,31 @@ class Solver:
             return answer is None or bool(answer)
 
         with self._occupied():
-            report = self._native_for(call, shape[0]).solve(
+            natives = self._native_for(call, shape[0]).solve(
                 call.library.export(own_b),
                 call.library.export(x),
                 x0 is None,
                 rtol,
                 atol,
-                max_iterations,
+                20_000 if max_iterations is None else max_iterations,
                 None if monitor is None else goes_on,
                 monitor_interval,
                 exported(null_space),
                 renumbers,
             )
-        return call.library.hand_back(x), SolveReport(
-            report.converged(),
-            report.reason,
-            report.iterations,
-            report.residual,
-            report.relative_residual,
-            np.array(report.history),
-            report.hint,
-            tuple(
-                Attempt(*(getattr(one, key) for key in Attempt._fields)) for one in report.attempts
-            ),
-            report.renumbered_iterations,
-        )
+        reports = [report_from(native) for native in natives]
+        if count == 1:
+            return call.library.hand_back(x[0]), reports[0]
+        return call.library.hand_back(x.swapaxes(0, 1)), reports_of_columns(reports)
 
     def refresh(self, A: Any = None) -> None:
         """Takes new values on the same pattern, and gives them to the preconditioner too.
 
         They are those of A, a sparse matrix, or else those that the solver's Matrix has now.
         """
+        if self._batch is not None:
+            _refuse_for_batch(A=A)  # It sees the batch's new values by itself.
+            return
         with self._occupied():
             if isinstance(self._M, Preconditioner):
                 self._M._require_refreshable()  # Before A is changed.
@@ -274,7 +263,7 @@ def solve(
     block_size: int | None = None,
     device: Device | str | None = None,
     **options: Any,
-) -> tuple[Array, SolveReport]:
+) -> tuple[Array, Any]:
     """One solve with any square matrix. It chooses the method and the preconditioner.
 
     The report's `attempts` say what it tried, and why. Elasticity is solved faster with its
@@ -283,6 +272,8 @@ def solve(
     solver = Solver(
         "auto", A, near_null_space=near_null_space, block_size=block_size, device=device
     )
+    if solver._batch is not None:
+        solver._batch.keeps_factors = False
     return solver.solve(b, x0, **options)
 
 
@@ -294,7 +285,7 @@ def minres(
     M: Any = None,
     device: Device | str | None = None,
     **options: Any,
-) -> tuple[Array, SolveReport]:
+) -> tuple[Array, Any]:
     """One solve with a Hermitian A and a definite M. The options are those of `Solver.solve`."""
     return Solver("minres", A, M, device=device).solve(b, x0, **options)
 
@@ -307,7 +298,7 @@ def cg(
     M: Any = None,
     device: Device | str | None = None,
     **options: Any,
-) -> tuple[Array, SolveReport]:
+) -> tuple[Array, Any]:
     """One solve with a definite matrix. The options are those of `Solver.solve`."""
     return Solver("cg", A, M, device=device).solve(b, x0, **options)
 
@@ -320,7 +311,7 @@ def bicgstab(
     M: Any = None,
     device: Device | str | None = None,
     **options: Any,
-) -> tuple[Array, SolveReport]:
+) -> tuple[Array, Any]:
     """One solve with any matrix. The options are those of `Solver.solve`."""
     return Solver("bicgstab", A, M, device=device).solve(b, x0, **options)
 
@@ -335,7 +326,7 @@ def gmres(
     flexible: bool = False,
     device: Device | str | None = None,
     **options: Any,
-) -> tuple[Array, SolveReport]:
+) -> tuple[Array, Any]:
     """One solve with any matrix. The other options are those of `Solver.solve`."""
     return Solver("gmres", A, M, restart=restart, flexible=flexible, device=device).solve(
         b, x0, **options

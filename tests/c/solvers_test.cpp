@@ -72,6 +72,59 @@ struct CSolvers : testing::Test, Tridiagonal<double> {
   Matrix<double> reference = in_cxx();
 };
 
+TEST_F(CSolvers, TakeSeveralRightHandSides) {
+  make_solver(WINDROW_CG);
+  std::vector<double> exact(2 * n);
+  for (int i = 0; i < n; ++i) exact[2 * i] = i;
+  std::vector<double> B(2 * n);
+  std::vector<double> X(2 * n);
+  const auto by_rows = [](std::vector<double>& all) {
+    return windrow_dense{host(all), n, 2, 0, WINDROW_BY_ROWS};
+  };
+  EXPECT_OK(windrow_multiply_dense(device, number(1), A, by_rows(exact), number(0), by_rows(B)));
+  std::int64_t failures = -1;
+  EXPECT_OK(windrow_solve_dense(solver, by_rows(B), by_rows(X), &options, &failures));
+  EXPECT_EQ(failures, 0);
+  for (int i = 0; i < 2 * n; ++i) EXPECT_NEAR(X[i], exact[i], 1e-4);
+  EXPECT_OK(windrow_solver_get_report(solver, 1, &report));
+  EXPECT_EQ(report.reason, WINDROW_STOP_ZERO_RHS);
+  EXPECT_TRUE(failed(windrow_solver_get_report(solver, 2, &report), "the last solve had 2"));
+
+  EXPECT_OK(windrow_jacobi(device, WINDROW_DOUBLE, A, M.fresh()));
+  EXPECT_OK(windrow_preconditioner_apply_dense(device, M, by_rows(exact), by_rows(X)));
+  x.assign(n, 0);
+  for (int i = 0; i < n; ++i) b[i] = i;
+  EXPECT_OK(windrow_preconditioner_apply(device, M, host(b), host(x)));
+  for (int i = 0; i < n; ++i) EXPECT_EQ(X[2 * i], x[i]);
+}
+
+TEST_F(CSolvers, TakeABatch) {
+  const std::vector indices{0, 1};
+  const std::vector<double> diagonals{1, 2, 4, 0};
+  EXPECT_OK(windrow_coo_view(2, 2, host(indices), host(indices), host(diagonals), 0, view.fresh()));
+  windrow_batch_matrix* batch = nullptr;
+  EXPECT_OK(windrow_batch_matrix_create(device, 2, view, &batch));
+  b = {4, 4, 4, 4};
+  x = {0, 0, 0, 0};
+  std::int64_t failures = 0;
+  windrow_system_report reports[2];
+  EXPECT_OK(windrow_batch_solve(batch, host(b), host(x), nullptr, &failures, reports));
+  EXPECT_EQ(failures, 1);
+  EXPECT_EQ(reports[0].method, WINDROW_BATCH_LU);
+  EXPECT_NE(reports[1].reason, WINDROW_STOP_CONVERGED);
+
+  const std::vector<double> regular{1, 2, 4, 8};
+  auto chosen = sized<windrow_batch_options>();
+  chosen.method = WINDROW_BATCH_CG;
+  chosen.start_from_zero = 1;
+  EXPECT_OK(windrow_batch_update_values(batch, host(regular)));
+  EXPECT_OK(windrow_batch_solve(batch, host(b), host(x), &chosen, &failures, nullptr));
+  EXPECT_EQ(x, (std::vector<double>{4, 2, 1, 0.5}));
+  EXPECT_OK(windrow_batch_multiply(number(1), batch, host(x), number(1), host(b)));
+  EXPECT_EQ(b, std::vector<double>(4, 8));
+  windrow_batch_matrix_destroy(batch);
+}
+
 TEST_F(CSolvers, RenumberOnRequestAndOfferTheOrder) {
   make_solver(WINDROW_CG);
   options.renumbers = 1;

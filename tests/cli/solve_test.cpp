@@ -266,13 +266,40 @@ TEST_F(SolveCommand, MultigridTakesTheModesOfAGeneratedProblemOrOfAFile) {
             std::string::npos);
 
   for (const auto& [arguments, phrase] :
-       {std::pair{"--preconditioner amg --near-null-space one", "one has 1944 rows"},
+       {std::pair{"--preconditioner amg --near-null-space one", "(one) has length 1944"},
         {"--preconditioner ilu --near-null-space one", "needs --preconditioner amg"},
         {"--null-space one -o one", "the null space"}}) {
     const Outcome refused = run(std::string("windrow solve poisson2d:9 ") + arguments);
     EXPECT_EQ(refused.status, 2);
     EXPECT_NE(refused.err.find(phrase), std::string::npos) << refused.err;
   }
+}
+
+TEST_F(SolveCommand, TakesSeveralColumnsAndReportsOnEach) {
+  save("B", "%%MatrixMarket matrix coordinate real general\n2 3 4\n1 1 4\n2 1 7\n1 3 2\n2 3 1\n");
+  const Json report = solve("definite - < B");
+  expect_x({1, 2, 0, 0, 1, 0});
+  EXPECT_TRUE(contains(contents("x"), "\n2 3\n"));
+  ASSERT_EQ(report["columns"].size(), 3);
+  EXPECT_EQ(report["columns"][1]["reason"], "zero_rhs");
+  EXPECT_TRUE(contains(output_of("windrow solve definite B -o x.npy"), "Column 3"));
+  EXPECT_EQ(solve("definite B --guess x.npy")["columns"][2]["iterations"], 0);
+  expect_x({1, 2, 0, 0, 1, 0});
+
+  // The column that has failed must not cost the user the other, even if it replaces a file.
+  save_matrix("bad", "real", 2, "nan,1,4,7");
+  EXPECT_EQ(run("windrow solve definite bad -o x").status, 1);
+  expect_x({0, 0, 1, 2});
+
+  for (const auto& [arguments, phrase] :
+       {std::pair{"definite B --guess b", "as many columns, but have 1 and 3"},
+        {"stencil7:2 B", "b (B) has 2 rows"}}) {
+    const Outcome refused = run(std::string("windrow solve ") + arguments);
+    EXPECT_EQ(refused.status, 2);
+    EXPECT_TRUE(contains(refused.err, phrase));
+  }
+  save("huge", "%%MatrixMarket matrix coordinate real general\n9000000 9000000 0\n");
+  EXPECT_TRUE(contains(run("windrow solve definite huge").err, "a dense 9000000 x 9000000"));
 }
 
 TEST_F(SolveCommand, ProjectsOutANullSpace) {
