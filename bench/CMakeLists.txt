@@ -12,10 +12,12 @@ add_executable(windrow-bench
   peers/plain_loops.cpp
   suites/amg_problems.cpp
   suites/amg_suite.cpp
+  suites/batch_suite.cpp
   suites/block_problem.cpp
   suites/block_suite.cpp
   suites/busy_suite.cpp
   suites/ilu_suite.cpp
+  suites/multi_suite.cpp
   suites/numbering_suite.cpp
   suites/packed_problem.cpp
   suites/packed_suite.cpp

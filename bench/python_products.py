@@ -1,8 +1,9 @@
-"""Times the Python package's A @ x: what a call costs on the CPU, and stencil27 beside CuPy's."""
+"""Times the Python package's products: what a call costs, and stencil27 beside SciPy and CuPy."""
 
 import statistics
 import timeit
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -34,6 +35,20 @@ def time_a_call() -> None:
     report(ours < 3, f"A @ x of order 4 on the CPU: {ours:.2f} us, under 3; SciPy takes {peer:.2f}")
 
 
+def time_several_vectors() -> None:
+    line = scipy.sparse.diags_array([1.0, 1.0, 1.0], offsets=[-1, 0, 1], shape=(64, 64))
+    stencil = scipy.sparse.kron(scipy.sparse.kron(line, line, "csr"), line, "csr")
+    generator = np.random.default_rng(0)
+    stencil.data[...] = generator.uniform(-1, 1, stencil.nnz)
+    A = windrow.Matrix(stencil)
+    for count in 4, 8, 32:
+        X = generator.uniform(-1, 1, (stencil.shape[1], count))
+        np.testing.assert_allclose(A @ X, stencil @ X, atol=1e-13)
+        ours, peer = (microseconds(partial(matrix.dot, X), 3) for matrix in (A, stencil))
+        figures = f"{ours:.0f} us, SciPy {peer:.0f}: {peer / ours:.2f} x, at least 3"
+        report(peer / ours >= 3, f"stencil27 times {count} vectors on the CPU: {figures}")
+
+
 def time_a_stencil() -> None:
     try:
         import cupy
@@ -56,4 +71,5 @@ def time_a_stencil() -> None:
 
 if __name__ == "__main__":
     time_a_call()
+    time_several_vectors()
     time_a_stencil()

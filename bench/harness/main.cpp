@@ -19,13 +19,15 @@ const std::map<std::string, void (*)(const Run&)>& suites() {
       {"packed", run_packed_suite}, {"vector", run_vector_suite},
       {"setup", run_setup_suite},   {"solve", run_solve_suite},
       {"amg", run_amg_suite},       {"ilu", run_ilu_suite},
-      {"busy", run_busy_suite},     {"numbering", run_numbering_suite}};
+      {"busy", run_busy_suite},     {"numbering", run_numbering_suite},
+      {"multi", run_multi_suite},   {"batch", run_batch_suite}};
   return all;
 }
 
 struct Options {
-  std::vector<std::string> suites{"sparse", "real",   "numbering", "setup", "views", "block",
-                                  "packed", "vector", "solve",     "amg",   "ilu",   "busy"};
+  std::vector<std::string> suites{"sparse", "real",  "numbering", "multi",  "batch",
+                                  "setup",  "views", "block",     "packed", "vector",
+                                  "solve",  "amg",   "ilu",       "busy"};
   std::vector<int> slice_heights{16, 32};
   std::vector<std::string> cases;
   std::vector<std::string> tunings{""};

@@ -164,6 +164,29 @@ void judge_numbering(const std::vector<Result>& numbering) {
   }
 }
 
+void judge_several(const std::vector<Result>& multi) {
+  for (const Result& result : multi) {
+    const double vectors = result.extras.at("vectors");
+    if (result.best_peer() != nullptr) {
+      at_least(result.name + ", speed over the best peer's", speed_over_best(result),
+               result.on_gpu && vectors <= 8 ? 2 : 1.3);
+    }
+    if (result.on_gpu && vectors == 8)
+      at_most(result.name + ", in single products", result.ours_us / result.extras.at("single_us"),
+              3.5);
+  }
+}
+
+void judge_batches(const std::vector<Result>& batch) {
+  for (const Result& result : batch) {
+    if (result.best_peer() == nullptr) continue;
+    at_least("batch " + result.name + ", speed over the peer's", speed_over_best(result),
+             result.extras.at("order") <= 10 ? 1
+             : result.on_gpu                 ? 3
+                                             : 5);
+  }
+}
+
 void judge_setup(const std::vector<Result>& setup) {
   for (const Result& result : setup) {
     if (result.type != "double") continue;
@@ -348,6 +371,8 @@ void judge_multigrid(const std::vector<Result>& results) {
       limit("peak memory for ten times the unknowns", found.at("memory_growth"), 12);
     }
     if (!h200_ms.contains(result.name)) continue;
+    limit("eight solves in single ones", found.at("eight_solves_us") / found.at("next_solve_us"),
+          4);
     limit("refresh over set-up", found.at("refresh_us") / found.at("setup_us"), 0.4);
     if (!result.on_gpu) {
       judge_multigrid_peers(result);
@@ -384,6 +409,8 @@ void print_summary(const std::vector<Result>& results) {
   judge_short_rows(sparse);
   judge_short_rows(untuned(results, "real"));
   judge_numbering(untuned(results, "numbering"));
+  judge_several(untuned(results, "multi"));
+  judge_batches(untuned(results, "batch"));
   judge_setup(untuned(results, "setup"));
   judge_views(results);
   judge_blocks(results);

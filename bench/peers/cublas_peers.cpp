@@ -3,6 +3,7 @@
 
 #include "peers/cublas_handle.hpp"
 #include "peers/peers.hpp"
+#include "peers/several_peers.hpp"
 #include "suites/packed_problem.hpp"
 #include "suites/vector_cases.hpp"
 
@@ -102,6 +103,26 @@ Contender cublas_packed_peer(ResidentPacked<T>& on) {
                 on.n, &one, reinterpret_cast<const Native*>(on.values.data()),
                 reinterpret_cast<const Native*>(on.x.data()), 1, &zero,
                 reinterpret_cast<Native*>(on.y.data()), 1));
+          }};
+}
+
+Contender cublas_batch_peer(const Device& device, int order, Array<double>& matrices,
+                            const Array<double>& b, Array<double>& x) {
+  const auto count = static_cast<int>(x.size() / order);
+  const auto pointers_to = [&](Array<double>& all) {
+    std::vector<double*> pointers;
+    for (int i = 0; i < count; ++i) pointers.push_back(all.data() + all.size() / count * i);
+    return std::make_shared<Array<double*>>(device, pointers);
+  };
+  return {"cuBLAS",
+          [=, &b, &x, handle = open_handle(device), of_A = pointers_to(matrices),
+           of_x = pointers_to(x), pivots = std::make_shared<Array<int>>(device, x.size() + count)] {
+            int status = 0;
+            b.copy_to(x);
+            check(cublasDgetrfBatched(handle.get(), order, of_A->data(), order, pivots->data(),
+                                      pivots->data() + x.size(), count));
+            check(cublasDgetrsBatched(handle.get(), CUBLAS_OP_N, order, 1, of_A->data(), order,
+                                      pivots->data(), of_x->data(), order, &status, count));
           }};
 }
 

@@ -6,6 +6,7 @@
 #include "peers/cusparse_handle.hpp"
 #include "peers/peer_formats.hpp"
 #include "peers/peers.hpp"
+#include "peers/several_peers.hpp"
 #include "peers/solver_peers.hpp"
 
 namespace windrow::bench {
@@ -193,6 +194,39 @@ std::vector<PeerProduct> cusparse_products(Resident<double>& on) {
     }
   }
   return found;
+}
+
+std::vector<Contender> cusparse_dense_peers(Resident<double>& on, const DenseOperands& dense) {
+  const auto handle = make(cusparseCreate, cusparseDestroy);
+  check(cusparseSetStream(handle.get(), static_cast<cudaStream_t>(on.device.stream())));
+  const auto describe = [](const DenseView<double>& view) {
+    const bool by_rows = view.order == StorageOrder::by_rows;
+    return make(cusparseCreateDnMat, cusparseDestroyDnMat, view.rows, view.cols,
+                by_rows ? view.cols : view.rows, view.values.data(), CUDA_R_64F,
+                by_rows ? CUSPARSE_ORDER_ROW : CUSPARSE_ORDER_COL);
+  };
+  std::vector<Contender> peers;
+  for (const auto algorithm :
+       {CUSPARSE_SPMM_CSR_ALG1, CUSPARSE_SPMM_CSR_ALG2, CUSPARSE_SPMM_CSR_ALG3}) {
+    const auto A =
+        make(cusparseCreateCsr, cusparseDestroySpMat, on.problem.rows, on.problem.cols,
+             on.problem.entries(), on.offsets.data(), on.columns.data(), on.values.data(),
+             CUSPARSE_INDEX_32I, CUSPARSE_INDEX_32I, CUSPARSE_INDEX_BASE_ZERO, CUDA_R_64F);
+    const auto call = [=, X = describe(dense.X), Y = describe(dense.Y)](auto function, auto last) {
+      const double one = 1;
+      const double zero = 0;
+      constexpr auto plain = CUSPARSE_OPERATION_NON_TRANSPOSE;
+      check(function(handle.get(), plain, plain, &one, A.get(), X.get(), &zero, Y.get(), CUDA_R_64F,
+                     algorithm, last));
+    };
+    std::size_t bytes = 0;
+    call(cusparseSpMM_bufferSize, &bytes);
+    const auto buffer = std::make_shared<Array<char>>(on.device, static_cast<std::int64_t>(bytes));
+    call(cusparseSpMM_preprocess, buffer->data());
+    peers.push_back({fmt::format("cuSPARSE SpMM alg{}", peers.size() + 1),
+                     [call, buffer] { call(cusparseSpMM, buffer->data()); }});
+  }
+  return peers;
 }
 
 #define WINDROW_INSTANTIATE(T)                                              \

@@ -9,9 +9,14 @@
 #include <mkl_spblas.h>
 
 #include "peers/peers.hpp"
+#include "peers/several_peers.hpp"
 
 namespace windrow::bench {
 namespace {
+
+constexpr matrix_descr general{SPARSE_MATRIX_TYPE_GENERAL, SPARSE_FILL_MODE_FULL,
+                               SPARSE_DIAG_NON_UNIT};
+constexpr int expected_calls = 1'000'000;
 
 void check(sparse_status_t status) {
   if (status != SPARSE_STATUS_SUCCESS) {
@@ -30,10 +35,7 @@ Contender product_with(sparse_matrix_t handle, On& on, bool optimised) {
   const auto product =
       for_type<T>(mkl_sparse_s_mv, mkl_sparse_d_mv, mkl_sparse_c_mv, mkl_sparse_z_mv);
   const std::shared_ptr<sparse_matrix> A(handle, mkl_sparse_destroy);
-  const matrix_descr general{SPARSE_MATRIX_TYPE_GENERAL, SPARSE_FILL_MODE_FULL,
-                             SPARSE_DIAG_NON_UNIT};
   if (optimised) {
-    constexpr int expected_calls = 1'000'000;
     check(mkl_sparse_set_mv_hint(handle, SPARSE_OPERATION_NON_TRANSPOSE, general, expected_calls));
     check(mkl_sparse_set_memory_hint(handle, SPARSE_MEMORY_AGGRESSIVE));
     check(mkl_sparse_optimize(handle));
@@ -77,6 +79,26 @@ Contender mkl_block_peer(ResidentBlocks<T>& on, bool optimised) {
                on.values.data()));
   const Contender peer = product_with<T>(handle, on, optimised);
   return {peer.name, [indices, call = peer.call] { call(); }};
+}
+
+Contender mkl_dense_peer(Resident<double>& on, const DenseOperands& dense) {
+  use_threads_of(on.device);
+  sparse_matrix_t handle = nullptr;
+  check(mkl_sparse_d_create_csr(&handle, SPARSE_INDEX_BASE_ZERO, on.problem.rows, on.problem.cols,
+                                on.offsets.data(), on.offsets.data() + 1, on.columns.data(),
+                                on.values.data()));
+  const std::shared_ptr<sparse_matrix> A(handle, mkl_sparse_destroy);
+  const bool by_rows = dense.X.order == StorageOrder::by_rows;
+  const auto layout = by_rows ? SPARSE_LAYOUT_ROW_MAJOR : SPARSE_LAYOUT_COLUMN_MAJOR;
+  const auto count = static_cast<int>(dense.X.cols);
+  check(mkl_sparse_set_mm_hint(handle, SPARSE_OPERATION_NON_TRANSPOSE, general, layout, count,
+                               expected_calls));
+  check(mkl_sparse_optimize(handle));
+  return {"MKL", [=, &on] {
+            check(mkl_sparse_d_mm(SPARSE_OPERATION_NON_TRANSPOSE, 1, A.get(), general, layout,
+                                  dense.X.values.data(), count, by_rows ? count : on.problem.cols,
+                                  0, dense.Y.values.data(), by_rows ? count : on.problem.rows));
+          }};
 }
 
 #define WINDROW_INSTANTIATE(T)                                 \

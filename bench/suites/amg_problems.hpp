@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "suites/amg_system.hpp"
+#include "windrow/io.hpp"
 
 namespace windrow::bench {
 
@@ -14,6 +15,10 @@ namespace windrow::bench {
 /// random. "bracket-poisson" and "bracket-elastic" give nothing without $WINDROW_DATA/meshes. They
 /// are banded, unless "/mesher" follows.
 std::optional<AmgSystem> make_amg_system(const std::string& name);
+
+inline io::HostCsr<double> csr_of(const AmgSystem& A) {
+  return {A.rows(), A.rows(), {A.offsets.begin(), A.offsets.end()}, A.columns, A.values};
+}
 
 /// A file that is removed with it.
 struct ScratchFile {

@@ -51,7 +51,8 @@ double relative_residual(const AmgSystem& system, const std::vector<double>& x) 
 class TimedSolves {
  public:
   TimedSolves(const Run& run, const AmgSystem& system)
-      : system_(system),
+      : run_(run),
+        system_(system),
         device_(run.sibling(run.tunings.front())),
         runs_(run.quick ? 1 : 3),
         A_(device_, CsrView<double>{system.rows(), system.rows(), system.offsets, system.columns,
@@ -62,8 +63,7 @@ class TimedSolves {
 
   void time_multigrid(Result& result) {
     // A Device of its own shows the peak of multigrid's memory alone.
-    const Device device =
-        Device::named(device_.name(), {.threads = device_.threads(), .stream = device_.stream()});
+    const Device device = run_.sibling(run_.tunings.front());
     std::map<std::string, double>& found = result.extras;
     const auto keep_least = [&](const char* key, const std::function<void()>& call) {
       const double time = 1e6 * cli::seconds_of(device, call);
@@ -81,6 +81,7 @@ class TimedSolves {
       check_x();
       keep_least("next_solve_us", [&] { solve_with(*solver); });
       keep_least("refresh_us", [&] { M.refresh(A_); });
+      if (run == 0) time_several(device, *solver, found);
       result.layout.clear();
       found["complexity"] = 0;
       for (const LevelStatistics& level : M.levels()) {
@@ -109,12 +110,32 @@ class TimedSolves {
         solver.solve(b_, x_, {.rtol = solve_tolerance, .start_from_zero = true}).iterations);
   }
 
+  /// Each right-hand side is another multiple of b.
+  void time_several(const Device& device, Solver<double>& solver,
+                    std::map<std::string, double>& found) {
+    constexpr int count = 8;
+    const std::int64_t rows = b_.size();
+    Array<double> B(device_, count * rows);
+    Array<double> X(device_, count * rows);
+    for (int j = 0; j < count; ++j) scale(device, j + 1, b_, B.subview(j * rows, rows));
+    const auto solve = [&] {
+      solver.solve(DenseView{rows, count, StorageOrder::by_columns, B},
+                   DenseView{rows, count, StorageOrder::by_columns, X},
+                   {.rtol = solve_tolerance, .start_from_zero = true});
+    };
+    solve();
+    scale(device, 1.0 / count, X.subview((count - 1) * rows, rows), x_);
+    check_x();
+    found["eight_solves_us"] = 1e6 * cli::seconds_of(device, solve);
+  }
+
   void check_x() const {
     const double residual = relative_residual(system_, x_.to_host());
     if (!(residual <= solve_tolerance))
       throw std::runtime_error(fmt::format("Windrow is wrong: its residual is {:.3g}", residual));
   }
 
+  const Run& run_;
   const AmgSystem& system_;
   Device device_;
   int runs_;

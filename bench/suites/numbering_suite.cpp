@@ -54,11 +54,7 @@ void run_numbering_suite(const Run& run) {
                  name);
       continue;
     }
-    const io::HostCsr<double> given{system->rows(),
-                                    system->rows(),
-                                    {system->offsets.begin(), system->offsets.end()},
-                                    system->columns,
-                                    system->values};
+    const io::HostCsr<double> given = csr_of(*system);
     const Matrix<double> A(run.device, given.view());
     const Renumbering found = renumbering(run.device, A);
 

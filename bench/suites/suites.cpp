@@ -6,7 +6,6 @@
 #include <cmath>
 #include <cstdlib>
 #include <filesystem>
-#include <set>
 
 #include "suites/time_matrix.hpp"
 #include "suites/time_setup.hpp"
@@ -104,18 +103,31 @@ void run_views_suite(const Run& run) {
                  });
 }
 
-void run_real_suite(const Run& run) {
+std::map<std::string, std::filesystem::path> real_matrices(const char* suite) {
   const char* data = std::getenv("WINDROW_DATA");
   if (data == nullptr) {
-    fmt::print("real: skipped, since WINDROW_DATA does not name a folder that holds matrices/\n");
-    return;
+    fmt::print(
+        "{}: real matrices are skipped, since WINDROW_DATA does not name a folder that holds "
+        "matrices/\n",
+        suite);
+    return {};
   }
-  const std::filesystem::directory_iterator folder(std::filesystem::path(data) / "matrices");
-  for (const auto& path : std::set<std::filesystem::path>(begin(folder), end(folder))) {
-    const std::string file = path.filename().string();
+  std::map<std::string, std::filesystem::path> paths;
+  for (const auto& entry :
+       std::filesystem::directory_iterator(std::filesystem::path(data) / "matrices")) {
+    const std::string file = entry.path().filename().string();
     const std::string name = file.substr(0, std::min(file.find(".mtx"), file.find(".tar")));
-    if (name == file || !(run.wants(name) || run.wants(name + "-tiled"))) continue;
-    std::visit([&](const auto& coo) { time_file(run, name, sorted(coo)); }, io::read_matrix(path));
+    if (name != file) paths[name] = entry.path();
+  }
+  return paths;
+}
+
+void run_real_suite(const Run& run) {
+  for (const auto& file : real_matrices("real")) {
+    const std::string& name = file.first;
+    if (!run.wants(name) && !run.wants(name + "-tiled")) continue;
+    std::visit([&](const auto& coo) { time_file(run, name, sorted(coo)); },
+               io::read_matrix(file.second));
   }
 }
 

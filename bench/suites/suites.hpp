@@ -1,5 +1,8 @@
 #pragma once
 
+#include <filesystem>
+#include <map>
+
 #include "harness/run.hpp"
 
 namespace windrow::bench {
@@ -13,11 +16,20 @@ void run_setup_suite(const Run& run);
 /// The generated matrices, multiplied in place as CSR and as sliced ELLPACK.
 void run_views_suite(const Run& run);
 
+/// The files of $WINDROW_DATA/matrices, by their names. If there are none, it says so.
+std::map<std::string, std::filesystem::path> real_matrices(const char* suite);
+
 /// Each file of $WINDROW_DATA/matrices, as it is and tiled to a large matrix.
 void run_real_suite(const Run& run);
 
 /// The bracket as its mesher has numbered it, and renumbered: products, and solves with Jacobi.
 void run_numbering_suite(const Run& run);
+
+/// Products with 4, 8 and 32 vectors, which are stored by rows and by columns.
+void run_multi_suite(const Run& run);
+
+/// Many stiff systems with one pattern: new values, and a solve.
+void run_batch_suite(const Run& run);
 
 /// Blocks of many shapes in both storage orders, as a BsrView and as a Matrix.
 void run_block_suite(const Run& run);

@@ -183,6 +183,34 @@ TEST_F(Manual, ChoosingByName) {
   expect_solution(x, {1, 2});
 }
 
+TEST_F(Manual, SeveralVectors) {
+  const Doubles x_values{1, 0, 10, 1};
+  Doubles y_values{3, 4, 99, 0, 0};
+  const int leading = 3;
+#include "several-vectors/products.inc"
+  EXPECT_EQ(y_values, (Doubles{-19, 54, 99, -2, 6}));
+}
+
+TEST_F(Manual, SeveralRightHandSides) {
+  const Doubles b_values{0, 5, 2, -1};
+  Doubles x_values(4);
+#include "several-vectors/solves.inc"
+  EXPECT_TRUE(reports.at(1).converged());
+  expect_solution(x_values, {1, 2, 1, 0});
+}
+
+TEST_F(Manual, Batch) {
+  const int count = 2;
+  const Doubles all_values{2, -1, -1, 3, 1, 0, 0, 2};
+  const Doubles x{1, 10, 3, 4};
+  Doubles b(4);
+  Doubles solution(4);
+#include "batches/batches-of-small-systems.inc"
+  EXPECT_EQ(b, (Doubles{-8, 29, 3, 8}));
+  EXPECT_TRUE(reports.at(1).converged());
+  expect_solution(solution, x);
+}
+
 TEST_F(Manual, Multigrid) {
   const Doubles b{0, 5};
 #include "multigrid/multigrid.inc"
