@@ -120,6 +120,7 @@ void expect_boundary_values(int nodes, Real<T> penalty, Real<T> value) {
       const auto [report, x] =
           solve_with(device, Solver(device, method, matrix_or_callback(A, form == 2), M), b);
       EXPECT_EQ(report.reason, StopReason::converged);
+      EXPECT_LE(report.iterations, 4 * nodes);
       for (const T element : x) ASSERT_LE(std::abs(element - value), 100 * default_rtol<T>);
     }
   }

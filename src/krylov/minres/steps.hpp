@@ -131,9 +131,11 @@ struct State : StepBase<N> {
     const Real in_units_of_r = s.phi_bar > 0 ? terms / s.phi_bar * residual : 0;
     const bool goes_on =
         this->progress->end_iteration(residual, in_units_of_r * in_units_of_r, /*lag_of_x=*/1);
-    // Past this the true residual does not follow. On a singular matrix x would only grow.
-    if (goes_on && (beta == 0 || rounding * terms > 8 * s.phi_bar))
-      this->progress->halt = Halt::reached_target;
+    // Past this the true residual does not follow. On a singular matrix x would only grow. But a
+    // target below rounding is meant: it is for light rows, which heavy ones hide until then.
+    const bool is_in_vain =
+        rounding * terms > 8 * s.phi_bar && this->progress->target > rounding / 8;
+    if (goes_on && (beta == 0 || is_in_vain)) this->progress->halt = Halt::reached_target;
   }
 };
 
