@@ -19,7 +19,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-GCC_ONLY_FLAGS = {"-fno-loop-unroll-and-jam", "-Wno-subobject-linkage", "-mtls-dialect=gnu2"}
+GCC_ONLY_FLAGS = {
+    "-fno-loop-unroll-and-jam",
+    "-fno-tree-loop-distribute-patterns",
+    "-Wno-subobject-linkage",
+    "-mtls-dialect=gnu2",
+}
 # For omp.h and libFuzzer's header. Debian lets only one release of Clang have OpenMP.
 NEWER_HEADERS = "-idirafter/usr/lib/llvm-19/lib/clang/19/include"
 # Python 3.15's headers do not see that Clang 14 has them.

@@ -136,6 +136,11 @@ target_compile_definitions(windrow_cpu_kernels PRIVATE WINDROW_CPU_KERNELS=1)
 target_link_libraries(windrow_cpu_kernels PRIVATE windrow_settings)
 # How a kernel is optimised must not depend on what else is in the library.
 windrow_compile_alone(${cpu_kernels} cpu/device.cpp cpu/team.cpp)
+# GCC would copy a group's numbers in pieces of 16 bytes, for which a wider load has to wait.
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  set_property(SOURCE krylov/batched/kernels.cpp APPEND PROPERTY
+    COMPILE_OPTIONS -fno-tree-loop-distribute-patterns)
+endif()
 
 add_library(windrow SHARED ${host_sources} $<TARGET_OBJECTS:windrow_cpu_kernels>)
 add_library(windrow::windrow ALIAS windrow)

@@ -34,8 +34,9 @@ struct Crew {
 
   template <class Body>
   WINDROW_INLINE static void in_lanes(const Body& body) {
+    // That keeps the loop until it is vectorised, and then lets both halves stay in registers.
     WINDROW_ELEMENTWISE
-#pragma GCC unroll 1
+#pragma GCC unroll 2
     for (int lane = 0; lane < lanes; ++lane) body(lane);
   }
 };

@@ -104,8 +104,10 @@ class Group {
 
   /// `step(i, lane, value)` for each i in turn.
   template <class Value, class Step>
-  WINDROW_HERE static Each<Value> fold(Each<Value> values, int first, int end, int apart,
+  WINDROW_HERE static Each<Value> fold(const Each<Value>& start, int first, int end, int apart,
                                        const Step& step) {
+    Each<Value> values;
+    Crew<N>::in_lanes([&](int lane) { values[lane] = start[lane]; });
     WINDROW_UNROLL_BY_4
     for (int i = first; i < end; i += apart)
       Crew<N>::in_lanes([&](int lane) { values[lane] = step(i, lane, values[lane]); });

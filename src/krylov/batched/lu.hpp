@@ -67,9 +67,11 @@ class Lu {
       for (int i = 0; i < most_terms_on_gpu; ++i)
         sums[0] = i < statement.terms ? fused(-left[i], right[i], sums[0]) : sums[0];
     } else {
-      sums = group_.fold(sums, 0, statement.terms, 1, [&](int i, int lane, N sum) {
-        return fused(-factors_(terms[i].left, lane), v(terms[i].right, lane), sum);
-      });
+      for (int i = 0; i < statement.terms; ++i) {
+        group_.crew.in_lanes([&](int lane) {
+          sums[lane] = fused(-factors_(terms[i].left, lane), v(terms[i].right, lane), sums[lane]);
+        });
+      }
     }
     const auto store = [&](const auto& result) {
       group_.crew.in_lanes([&](int lane) { v(statement.target, lane) = result(lane); });

@@ -71,13 +71,12 @@ class Solving {
   WINDROW_HERE void load() {
     const Systems<N>& A = group_.A;
     group_.share(0, A.rows, [&](int row) {
-      const Each<Real> sizes = group_.fold(
-          Each<Real>{}, A.offsets[row], A.offsets[row + 1], 1, [&](int e, int lane, Real most) {
-            return larger(most, rough_modulus(group_.values(e, lane)));
-          });
-      group_.crew.in_lanes([&](int lane) {
-        weights_(row, lane) = from_real<N>(1 / larger(sizes[lane], least_normal));
-      });
+      const Each<Real> sizes =
+          group_.fold(group_.each([](int /*lane*/) { return least_normal; }), A.offsets[row],
+                      A.offsets[row + 1], 1, [&](int e, int lane, Real most) {
+                        return larger(most, rough_modulus(group_.values(e, lane)));
+                      });
+      group_.crew.in_lanes([&](int lane) { weights_(row, lane) = from_real<N>(1 / sizes[lane]); });
       for (int lane = 0; lane < lanes; ++lane) {
         const std::int64_t place = group_.system(lane) * A.rows + row;
         b_(row, lane) = task_.b[place];
