@@ -5,6 +5,7 @@
 #include <exception>
 #include <new>
 
+#include "core/fail.hpp"
 #include "windrow/sundials.h"
 
 namespace windrow::nvector {
@@ -40,6 +41,14 @@ auto result_of(const char* function, const Job& job) noexcept {
   decltype(job()) result{};
   status_of(function, [&] { result = job(); });
   return result;
+}
+
+template <class Options>
+Options options_or_defaults(const Options* given) {
+  if (given == nullptr) return {};
+  if (given->size == sizeof(Options)) return *given;
+  fail(ErrorCode::invalid_argument, "options.size is ", given->size, ", but must be ",
+       sizeof(Options));
 }
 
 }  // namespace windrow::nvector

@@ -7,15 +7,11 @@
 
 #include "core/fail.hpp"
 #include "operations.hpp"
+#include "owned.hpp"
 #include "windrow/sundials.hpp"
 
 namespace windrow::nvector {
 namespace {
-
-struct Destroy {
-  void operator()(N_Vector v) const { v->ops->nvdestroy(v); }
-};
-using Owned = std::unique_ptr<_generic_N_Vector, Destroy>;
 
 /// A serial vector without data, from SUNDIALS, which knows what each release's table must hold.
 Owned new_shell(sunindextype length, SUNContext context) {
@@ -85,7 +81,7 @@ Owned empty_plain(sunindextype length, SUNContext context) {
   set_fused_operations(v->ops, true);
   set_transfers(v->ops);
   v->ops->nvclone = [](N_Vector original) {
-    return result_of("N_VClone", [&] { return with_new_data(empty_clone(original)).release(); });
+    return result_of("N_VClone", [&] { return clone_of(original).release(); });
   };
   v->ops->nvcloneempty = [](N_Vector original) {
     return result_of("N_VCloneEmpty", [&] { return empty_clone(original).release(); });
@@ -102,16 +98,22 @@ Owned empty_bound(const Device& device, sunindextype length, SUNContext context)
 
 /// Never with a stream of its own, so that the vectors of separate calls are ordered.
 Device open_device(const char* name, const N_VOptions_Windrow* given) {
-  if (given != nullptr && given->size != sizeof(N_VOptions_Windrow)) {
-    fail(ErrorCode::invalid_argument, "options.size is ", given->size, ", but must be ",
-         sizeof(N_VOptions_Windrow));
-  }
-  const N_VOptions_Windrow chosen = given != nullptr ? *given : N_VOptions_Windrow{};
+  const N_VOptions_Windrow chosen = options_or_defaults(given);
   const DeviceOptions options{.threads = chosen.threads, .stream = chosen.stream};
   return name != nullptr ? Device::named(name, options) : Device::best(options);
 }
 
 }  // namespace
+
+Owned clone_of(N_Vector v) { return with_new_data(empty_clone(v)); }
+
+Owned new_beside(N_Vector like, sunindextype length) {
+  const BoundContent* const bound = bound_content_of(like);
+  Owned v =
+      empty_bound(bound != nullptr ? bound->home->device : Device::cpu(), length, like->sunctx);
+  if (bound != nullptr) bound_content_of(v.get())->home = bound->home;
+  return with_new_data(std::move(v));
+}
 
 N_Vector create(const Device& device, sunindextype length, SUNContext context) {
   return with_new_data(empty_bound(device, length, context)).release();

@@ -30,6 +30,11 @@ class Operands {
     return {data, length_, on_gpu ? Memory::device : Memory::host};
   }
 
+  /// The same for a vector of any length.
+  void join(N_Vector v) {
+    if (gpu_content_of(v) != nullptr || on_gpu_) join_gpu_of(v);
+  }
+
   /// Keeps later work on those other streams from overtaking this call.
   void finish() const {
     if (crosses_streams_) device_->synchronize();

@@ -36,13 +36,7 @@ int right_hand_side(sunrealtype t, N_Vector y, N_Vector slope, void* user_data) 
                       N_VGetDeviceArrayPointer_Windrow(rates),
                       N_VGetDeviceArrayPointer_Windrow(local_part(y)),
                       N_VGetDeviceArrayPointer_Windrow(local_part(slope))};
-#ifdef WITH_GPU
-  if (N_VIsOnGpu_Windrow(rates)) {
-    compute_on_gpu(slopes, N_VGetStream_Windrow(local_part(slope)));
-    return 0;
-  }
-#endif
-  for (sunindextype i = 0; i < slopes.count; ++i) slopes.compute(i);
+  compute_beside(local_part(slope), slopes);
   return 0;
 }
 

@@ -1,11 +1,13 @@
 #pragma once
 
-// An N_Vector for SUNDIALS 6 and 7, on any Windrow device. For C and C++; link windrow::sundials.
+// An N_Vector, a SUNMatrix and a SUNLinearSolver for SUNDIALS 6 and 7, on any Windrow device. For C
+// and C++; link windrow::sundials.
 //
 // A function that fails records why, and returns null, NaN, false or a negative code.
 
 #include <stddef.h>
-#include <sundials/sundials_nvector.h>
+#include <sundials/sundials_linearsolver.h>
+#include <sunmatrix/sunmatrix_sparse.h>
 
 #include "windrow/export.h"
 
@@ -56,6 +58,27 @@ WINDROW_API int N_VCopyFromDevice_Windrow(N_Vector v);
 WINDROW_API void* N_VGetStream_Windrow(N_Vector v);
 /// Waits for that stream.
 WINDROW_API int N_VSynchronize_Windrow(N_Vector v);
+
+/// A square matrix for vectors like y, on their device. It has so many equal blocks on its
+/// diagonal, which share one pattern; with 1 it is any sparse matrix. It copies the pattern of a
+/// block from the host, as CSR_MAT or CSC_MAT. The values start as zeros.
+WINDROW_API SUNMatrix SUNMatrix_Windrow(N_Vector y, sunindextype blocks, int type,
+                                        const sunindextype* offsets, const sunindextype* indices);
+/// The values of one block after the other, in the order of the pattern. The matrix owns them.
+WINDROW_API N_Vector SUNMatrix_Windrow_Values(SUNMatrix A);
+
+/// Zeros and nulls are the defaults, which a null pointer gives too.
+struct SUNLinSolOptions_Windrow {
+  size_t size;         ///< sizeof(struct SUNLinSolOptions_Windrow).
+  const char* method;  ///< "auto", "lu", "cg", "bicgstab", "gmres", or for one block "minres".
+  const char* preconditioner;  ///< For one block: "auto", or one of Windrow's names.
+  int max_iterations;          ///< 0: 1,000.
+  int block_size;              ///< The unknowns of a node, for the preconditioner.
+};
+
+/// For matrices with the pattern of A, which is Windrow's.
+WINDROW_API SUNLinearSolver SUNLinSol_Windrow(N_Vector y, SUNMatrix A,
+                                              const struct SUNLinSolOptions_Windrow* options);
 
 // Most operations cannot return an error, and integrators ignore the rest. Ask after a solve.
 

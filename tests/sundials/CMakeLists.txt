@@ -28,8 +28,9 @@ endfunction()
 
 windrow_test_objects(sundials_suite
   device_test.cpp failure_test.cpp like_serial_test.cpp serial_interface_test.cpp
-  short_vectors_test.cpp)
-target_link_libraries(sundials_suite PUBLIC SUNDIALS::nvecserial)
+  short_vectors_test.cpp solver_test.cpp)
+target_link_libraries(sundials_suite PUBLIC
+  SUNDIALS::nvecserial SUNDIALS::sunmatrixsparse SUNDIALS::sunlinsolspgmr)
 set(suites sundials_suite)
 
 find_path(WINDROW_SUNDIALS_EXAMPLES nvector/serial/test_nvector.c
@@ -37,7 +38,8 @@ find_path(WINDROW_SUNDIALS_EXAMPLES nvector/serial/test_nvector.c
   DOC "The examples folder that SUNDIALS installs")
 if(EXISTS ${WINDROW_SUNDIALS_EXAMPLES}/nvector/serial/test_nvector.c)
   add_subdirectory(installed)
-  list(APPEND suites sundials_installed_suite sundials_vector_checks)
+  list(APPEND suites sundials_installed_suite sundials_vector_checks sundials_matrix_checks
+    sundials_solver_checks)
 else()
   set(reason "SUNDIALS's own tests and examples are missing, as on images without /usr/share/doc")
   string(APPEND reason ". Set WINDROW_SUNDIALS_EXAMPLES to their folder")

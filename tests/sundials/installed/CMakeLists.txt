@@ -9,9 +9,17 @@ function(sundials_sources name)
   target_link_libraries(${name} PUBLIC SUNDIALS::nvecserial m)
 endfunction()
 
-# Their checks of each operation, which vector_suite_test.cpp runs on any device.
+# Their checks of each operation, which our two suites run on any device. They share some names.
 sundials_sources(sundials_vector_checks ${installed}/nvector/serial/test_nvector.c)
-windrow_test_objects(sundials_installed_suite vector_suite_test.cpp)
+sundials_sources(sundials_matrix_checks ${installed}/sunmatrix/sparse/test_sunmatrix.c)
+sundials_sources(sundials_solver_checks ${installed}/sunlinsol/spgmr/serial/test_sunlinsol.c)
+foreach(part matrix solver)
+  target_compile_definitions(sundials_${part}_checks PRIVATE sync_device=sync_nothing)
+  foreach(name has_data print_time SetTiming)
+    target_compile_definitions(sundials_${part}_checks PRIVATE ${name}=${part}_${name})
+  endforeach()
+endforeach()
+windrow_test_objects(sundials_installed_suite solver_suite_test.cpp vector_suite_test.cpp)
 target_include_directories(sundials_installed_suite SYSTEM PRIVATE ${installed}/nvector/serial)
 target_link_libraries(sundials_installed_suite PUBLIC SUNDIALS::nvecserial)
 

@@ -10,6 +10,9 @@
 #if SUNDIALS_VERSION_MAJOR >= 7
 #define realtype sunrealtype
 #define booleantype sunbooleantype
+#define ATimesFn SUNATimesFn
+#define PSetupFn SUNPSetupFn
+#define PSolveFn SUNPSolveFn
 #define RCONST SUN_RCONST
 #define BIG_REAL SUN_BIG_REAL
 #define SMALL_REAL SUN_SMALL_REAL
