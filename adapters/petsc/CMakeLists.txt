@@ -1,6 +1,8 @@
 add_library(windrow_petsc SHARED
+  contents.cpp
   failure.cpp
   fingerprint.cpp
+  krylov.cpp
   loans.cpp
   mirror.cpp
   mpiaij.cpp
@@ -9,6 +11,7 @@ add_library(windrow_petsc SHARED
   petsc_gpu.cpp
   placement.cpp
   plugin.cpp
+  preconditioner.cpp
   products.cpp
   retyping.cpp
   same_build.cpp

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "objects.hpp"
+#include "seqaij.hpp"
 #include "seqaij_fields.hpp"
 
 namespace windrow::petsc {
@@ -56,7 +57,8 @@ void watch_loans(Mat A) {
 }
 
 bool program_can_write(Mat A) {
-  return !owns_values(A) || hook(A, Hook::get_array) != erased(lend_values<0>);
+  return !multiplies_in_windrow(A) || !owns_values(A) ||
+         hook(A, Hook::get_array) != erased(lend_values<0>);
 }
 
 }  // namespace windrow::petsc

@@ -3,6 +3,7 @@
 #include <memory>
 #include <utility>
 
+#include "contents.hpp"
 #include "events.hpp"
 #include "failure.hpp"
 #include "fingerprint.hpp"
@@ -27,22 +28,6 @@ Mirror* find_mirror(Mat A) {
   return static_cast<Mirror*>(mirror);
 }
 
-CsrView<PetscScalar> csr_of(Mat A) {
-  PetscInt rows = 0;
-  PetscInt cols = 0;
-  const PetscInt* offsets = nullptr;
-  const PetscInt* columns = nullptr;
-  const PetscScalar* values = nullptr;
-  check(MatGetLocalSize(A, &rows, &cols));
-  // Taking the values here too would count as the program's loan.
-  check(MatSeqAIJGetCSRAndMemType(A, &offsets, &columns, nullptr, nullptr));
-  check(MatSeqAIJGetArrayRead(A, &values));
-  const AtScopeEnd restore([&] { return MatSeqAIJRestoreArrayRead(A, &values); });
-  const PetscInt entries = offsets[rows];
-  return {rows, cols, host_view(offsets, std::int64_t{rows} + 1), host_view(columns, entries),
-          host_view(values, entries)};
-}
-
 std::int64_t count_rows_with_entries(const CsrView<PetscScalar>& csr) {
   const auto* offsets = static_cast<const PetscInt*>(csr.offsets.data());
   std::int64_t count = 0;
@@ -56,15 +41,24 @@ void log_upload(std::size_t bytes) {
 
 }  // namespace
 
-Mirror& Mirror::of(Mat A) {
+Mirror& Mirror::kept_by(Mat A) {
   Mirror* mirror = find_mirror(A);
   if (mirror == nullptr) {
     auto fresh = std::make_unique<Mirror>();
     mirror = fresh.get();
     check(PetscObjectCompose(as_object(A), mirror_key, as_object(contain(std::move(fresh)).get())));
   }
-  mirror->catch_up(A);
   return *mirror;
+}
+
+Mirror& Mirror::of(Mat A) {
+  Mirror& mirror = kept_by(A);
+  mirror.catch_up(A);
+  return mirror;
+}
+
+bool Mirror::transposing_pays(Mat A) {
+  return ++kept_by(A).transposed_products_ > placement().transposes_after;
 }
 
 void Mirror::doubt(Mat A) {

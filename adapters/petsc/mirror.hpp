@@ -21,6 +21,8 @@ class Mirror {
   static void doubt(Mat A);
   /// Whether each use of a mirror would have to check all of A's arrays.
   static bool may_change_unseen(Mat A);
+  /// Counts a transposed product, and says whether there have been enough to repay a second copy.
+  static bool transposing_pays(Mat A);
   /// Frees A's mirror, if it has one.
   static void discard(Mat A);
 
@@ -39,6 +41,7 @@ class Mirror {
     bool operator==(const Stamp&) const = default;
   };
 
+  static Mirror& kept_by(Mat A);
   void catch_up(Mat A);
   void copy_changes(Mat A, const CsrView<PetscScalar>& csr);
   void analyse(const CsrView<PetscScalar>& csr);
@@ -49,6 +52,7 @@ class Mirror {
   std::uint64_t hash_of_pattern_ = 0;  ///< PETSc's nonzero state would miss a MatLoad.
   std::uint64_t hash_of_values_ = 0;
   std::int64_t rows_with_entries_ = 0;
+  std::int64_t transposed_products_ = 0;
   Staging staging_;
 };
 

@@ -10,6 +10,7 @@
 #include "objects.hpp"
 #include "perm.hpp"
 #include "placement.hpp"
+#include "preconditioner.hpp"
 #include "seqaij.hpp"
 #include "settings.hpp"
 #include "statistics.hpp"
@@ -19,6 +20,7 @@ namespace {
 
 AnyFunction petsc_create_mpiaij = nullptr;
 AnyFunction petsc_create_submatrices = nullptr;
+AnyFunction petsc_get_diagonal_block = nullptr;
 AnyFunction petsc_view_mpiaij = nullptr;
 AnyFunction petsc_assemble_mpiaij = nullptr;
 
@@ -73,10 +75,18 @@ PetscErrorCode create_submatrices(Mat A, PetscInt count, const IS* rows, const I
   });
 }
 
+PetscErrorCode get_diagonal_block(Mat A, Mat* block) {
+  return guarded([&] {
+    call(petsc_get_diagonal_block, A, block);
+    hand_down_near_null_space(A, *block);
+  });
+}
+
 PetscErrorCode create_mpiaij(Mat A) {
   return guarded([&] {
     call(petsc_create_mpiaij, A);
     petsc_create_submatrices = replace_operation(A, MATOP_CREATE_SUBMATRICES, create_submatrices);
+    petsc_get_diagonal_block = replace_operation(A, MATOP_GET_DIAGONAL_BLOCK, get_diagonal_block);
     if (!is_default_seqaij_type(type_name)) return;
     choose_vector_type(A);
     petsc_view_mpiaij = replace_operation(A, MATOP_VIEW, view_mpiaij);

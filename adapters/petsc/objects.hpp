@@ -34,6 +34,12 @@ inline bool has_type(Mat A, MatType type) {
   return same == PETSC_TRUE;
 }
 
+inline bool is_text(PetscViewer viewer) {
+  PetscBool is_ascii = PETSC_FALSE;
+  check(PetscObjectTypeCompare(as_object(viewer), PETSCVIEWERASCII, &is_ascii));
+  return is_ascii == PETSC_TRUE;
+}
+
 /// It advances with nearly every change that PETSc makes to the matrix.
 inline PetscObjectState state_of(Mat A) { return as_object(A)->state; }
 

@@ -2,6 +2,7 @@
 
 #include <petscmat.h>
 
+#include <functional>
 #include <optional>
 
 #include "petsc_gpu.hpp"
@@ -19,10 +20,16 @@ struct Placement {
   ~Placement();
 
   bool is_gpu() const { return device.kind() != DeviceKind::cpu; }
+  /// Runs `work`, which uses `device`, after what PETSc has queued and before what it will.
+  template <class Work>
+  void run_in_order(const Work& work) const {
+    petsc_gpu ? petsc_gpu->run_in_order(std::cref(work)) : work();
+  }
 
   std::optional<PetscGpu> petsc_gpu;  ///< Set if PETSc can keep vectors on `device`.
   Device device;
   MatrixOptions matrix_options;
+  std::int64_t transposes_after;
 };
 
 /// Notes this rank's position on its node. Every rank must call it.

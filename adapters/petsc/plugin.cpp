@@ -2,9 +2,11 @@
 
 #include "events.hpp"
 #include "failure.hpp"
+#include "krylov.hpp"
 #include "mpiaij.hpp"
 #include "objects.hpp"
 #include "placement.hpp"
+#include "preconditioner.hpp"
 #include "same_build.hpp"
 #include "seqaij.hpp"
 #include "solves.hpp"
@@ -23,6 +25,8 @@ extern "C" WINDROW_API PetscErrorCode PetscDLLibraryRegister_windrow_petsc() {
     if (registered != nullptr) return;  // The plug-in was named twice.
     register_seqaij_subclass();
     extend_mpiaij();
+    register_preconditioner();
+    register_krylov_method();
     watch_solves();
   });
 }

@@ -1,6 +1,5 @@
 #include "products.hpp"
 
-#include <functional>
 #include <optional>
 
 #include "events.hpp"
@@ -45,7 +44,7 @@ MatOperation operation_of(Form form, bool adds) {
 
 void run_product(Form form, Mat A, Vec factor, Vec addend, Vec result) {
   // Checking the arrays would take as long as AIJ takes to multiply them in place.
-  if (Mirror::may_change_unseen(A)) {
+  if (Mirror::may_change_unseen(A) || (form != Form::plain && !Mirror::transposing_pays(A))) {
     if (const AnyFunction aij = seqaij_operation(operation_of(form, addend != nullptr))) {
       return addend != nullptr ? call(aij, A, factor, addend, result)
                                : call(aij, A, factor, result);
@@ -71,11 +70,7 @@ void run_product(Form form, Mat A, Vec factor, Vec addend, Vec result) {
       multiply_operands(Transposed<PetscScalar>{mirror.matrix(), conjugate}, x, y, z);
     }
   };
-  if (placement().petsc_gpu) {
-    placement().petsc_gpu->run_in_order(std::cref(product));
-  } else {
-    product();
-  }
+  placement().run_in_order(product);
   z.deliver();
   log_flops(mirror, form == Form::plain && addend == nullptr);
 }

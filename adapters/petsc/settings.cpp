@@ -23,6 +23,7 @@ struct GivenOptions {
   OptionText tuning{};
   PetscInt threads = 1;
   PetscBool values_change_often = PETSC_FALSE;
+  PetscInt transposes_after = -1;
 };
 
 /// PETSc's macros for -help return its error codes, so they get a function to themselves.
@@ -37,6 +38,8 @@ PetscErrorCode read_options(GivenOptions& given) {
   PetscCall(PetscOptionsBool("-mat_windrow_values_change_often", "Makes new values cheaper",
                              nullptr, given.values_change_often, &given.values_change_often,
                              nullptr));
+  PetscCall(PetscOptionsInt("-mat_windrow_transpose_after", "Transposed products left to AIJ",
+                            nullptr, given.transposes_after, &given.transposes_after, nullptr));
   PetscOptionsEnd();
   return PetscErrorCode{};
 }
@@ -85,6 +88,7 @@ Settings read_settings() {
   settings.threads = static_cast<int>(given.threads);
   settings.tuning = given.tuning.data();
   settings.values_change_often = given.values_change_often == PETSC_TRUE;
+  if (given.transposes_after >= 0) settings.transposes_after = given.transposes_after;
   const char* from_environment = std::getenv("WINDROW_DEVICE");
   if (given.device[0] != '\0') {
     parse_device("-mat_windrow_device", given.device.data(), settings);

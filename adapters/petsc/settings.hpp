@@ -16,6 +16,7 @@ struct Settings {
   int threads = 1;
   std::string tuning;
   bool values_change_often = false;
+  std::optional<std::int64_t> transposes_after;
 };
 
 Settings read_settings();

@@ -47,11 +47,9 @@ std::string rows_by_encoding(const Matrix<PetscScalar>& matrix) {
 }  // namespace
 
 Detail detail_wanted(PetscViewer viewer) {
-  PetscBool is_ascii = PETSC_FALSE;
   PetscViewerFormat format = PETSC_VIEWER_DEFAULT;
-  check(PetscObjectTypeCompare(as_object(viewer), PETSCVIEWERASCII, &is_ascii));
   check(PetscViewerGetFormat(viewer, &format));
-  if (is_ascii == PETSC_FALSE) return Detail::none;
+  if (!is_text(viewer)) return Detail::none;
   if (format == PETSC_VIEWER_ASCII_INFO) return Detail::summary;
   return format == PETSC_VIEWER_ASCII_INFO_DETAIL ? Detail::every_rank : Detail::none;
 }

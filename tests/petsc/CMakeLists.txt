@@ -3,6 +3,7 @@ add_executable(windrow-petsc-client
   client/by_name.cpp
   client/changes.cpp
   client/grid.cpp
+  client/krylov.cpp
   client/main.cpp
   client/memory.cpp
   client/shapes.cpp
@@ -68,6 +69,7 @@ foreach(ranks 1 2)
 endforeach()
 petsc_test(petsc.by_name 1 cpu by_name_test.py)
 petsc_test(petsc.options 1 cpu options_test.py)
+petsc_test(petsc.solvers 1 cpu solvers_test.py)
 petsc_test(petsc.memory 1 cpu memory_test.py)
 
 if(TARGET windrow-petsc-bench)
@@ -78,6 +80,7 @@ if(TARGET windrow-petsc-bench)
 endif()
 
 if(WINDROW_GPU)
+  petsc_test(petsc.gpu.solvers 1 ${WINDROW_GPU} solvers_test.py OneRank)
   foreach(ranks 1 2)
     petsc_test(petsc.gpu.like_aij.${ranks} ${ranks} ${WINDROW_GPU} like_aij_test.py)
     petsc_test(petsc.gpu.writes.${ranks} ${ranks} ${WINDROW_GPU} writes_test.py)

@@ -14,7 +14,8 @@ RANKS = int(os.environ.get("PETSC_RANKS", "1"))
 DEVICE = os.environ.get("PETSC_WINDROW_DEVICE", "cpu")
 
 LOAD = ["-dll_append", PLUGIN]
-IN_WINDROW = [*LOAD, "-mat_seqaij_type", "seqaijwindrow", "-mat_windrow_device", DEVICE]
+BY_DEFAULT = [*LOAD, "-mat_seqaij_type", "seqaijwindrow", "-mat_windrow_device", DEVICE]
+IN_WINDROW = [*BY_DEFAULT, "-mat_windrow_transpose_after", "0"]
 
 # An MPIAIJ has two sequential blocks on each rank.
 BLOCKS = 1 if RANKS == 1 else 2

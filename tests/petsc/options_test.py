@@ -2,7 +2,7 @@
 
 import unittest
 
-from client_runs import IN_WINDROW, LOAD, attempt, run
+from client_runs import BY_DEFAULT, IN_WINDROW, LOAD, attempt, run
 
 CHOSEN = [*LOAD, "-mat_seqaij_type", "seqaijwindrow"]
 VIEW = ["-assemble", "-mat_view", "::ascii_info"]
@@ -51,6 +51,12 @@ class Options(unittest.TestCase):
         symmetric = ["-solves", "-mat_view", "::ascii_info", "-ksp_max_it", "1", *IN_WINDROW]
         self.assertIn("mirrored", run(*symmetric).output)
         self.assertNotIn("mirrored", run(*symmetric, "-mat_windrow_values_change_often").output)
+
+    def test_a_few_transposed_products_are_left_to_aij(self) -> None:
+        few, every = (run("-shapes", *options) for options in [BY_DEFAULT, IN_WINDROW])
+        self.assertLess(few.counts["tall", "WindrowMult"], every.counts["tall", "WindrowMult"])
+        for found, expected in zip(few.numbers["tall"], every.numbers["tall"], strict=True):
+            self.assertAlmostEqual(found, expected, delta=1e-9 * abs(expected))
 
     def test_a_solver_with_factors_can_be_viewed(self) -> None:
         self.assertIn("Windrow on", run("-solves", "-ksp_view", *IN_WINDROW).output)

@@ -25,7 +25,8 @@ constexpr std::pair<const char*, void (*)()> scenarios[] = {
     {"-vectors", client::place_vectors},        {"-lives", client::create_and_destroy},
     {"-exhaustion", client::run_out_of_memory}, {"-types", client::change_types},
     {"-by_name", client::ask_by_name},          {"-writes", client::write_unseen},
-    {"-prefixed", assemble_with_prefix},
+    {"-prefixed", assemble_with_prefix},        {"-poisson", client::solve_poisson},
+    {"-modes", client::solve_with_modes},       {"-in_turn", client::solve_in_turn},
 };
 
 }  // namespace

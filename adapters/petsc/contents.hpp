@@ -1,0 +1,41 @@
+#pragma once
+
+// What PETSc's matrices and null spaces hold, as Windrow takes it.
+
+#include <petscmat.h>
+
+#include <vector>
+
+#include "objects.hpp"
+#include "windrow/array.hpp"
+#include "windrow/sparse_views.hpp"
+
+namespace windrow::petsc {
+
+/// The arrays of a SeqAIJ matrix, where they are.
+CsrView<PetscScalar> csr_of(Mat A);
+
+/// For an AIJ matrix on one rank, the SeqAIJ that holds its entries. Otherwise null.
+Mat sequential_aij_in(Mat A);
+
+/// The entries of any matrix on one rank, where the device can read them.
+class CsrOnDevice {
+ public:
+  explicit CsrOnDevice(Mat A);
+
+  const CsrView<PetscScalar>& view() const { return view_; }
+
+ private:
+  Owned<Mat> converted_;
+  Array<PetscInt> offsets_;
+  Array<PetscInt> columns_;
+  Array<PetscScalar> values_;
+  CsrView<PetscScalar> view_;
+};
+
+/// This rank's part of each vector, one after the other. `space` belongs to A, and may be null.
+std::vector<PetscScalar> vectors_of(MatNullSpace space, Mat A);
+
+void require_one_rank(PetscObject object, const char* advice);
+
+}  // namespace windrow::petsc
