@@ -82,7 +82,8 @@ function(windrow_install_pkg_config target description)
 endfunction()
 
 configure_package_config_file(${CMAKE_CURRENT_LIST_DIR}/windrow-config.cmake.in
-  ${windrow_generated_dir}/windrow-config.cmake INSTALL_DESTINATION ${windrow_package_dir})
+  ${windrow_generated_dir}/windrow-config.cmake INSTALL_DESTINATION ${windrow_package_dir}
+  PATH_VARS CMAKE_INSTALL_INCLUDEDIR)
 # A program that is written against one release builds with every later one.
 write_basic_package_version_file(${windrow_generated_dir}/windrow-config-version.cmake
   COMPATIBILITY AnyNewerVersion)

@@ -21,3 +21,6 @@ target_link_libraries(windrow_c PRIVATE windrow)
 # Some C++ runtimes catch an Error only if both libraries share its type information.
 windrow_install_library(windrow_c DESCRIPTION "Windrow for C and Fortran"
   EXPORTS windrow_* _ZT[IS]N7windrow5ErrorE)
+# As source, since a compiled module serves only one compiler.
+install(FILES ../fortran/windrow.f90 DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/windrow
+  COMPONENT windrow_development)

@@ -47,4 +47,8 @@ read -ra flags < <(pkg-config --cflags --libs windrow-c)
 cc -std=c99 -pedantic -Wall -Wextra -Werror c/poisson.c "${flags[@]}" \
   -Wl,-rpath,"$(pkg-config --variable=libdir windrow-c)" -o poisson
 [[ $(./poisson) == "$solved" ]]
+gfortran -std=f2018 -Wall -Wno-c-binding-type -Werror \
+  "$(pkg-config --variable=includedir windrow-c)/windrow/windrow.f90" "$root/tests/install/module_test.f90" \
+  "${flags[@]}" -Wl,-rpath,"$(pkg-config --variable=libdir windrow-c)" -o module_test
+./module_test
 [[ $(pkg-config --libs-only-l windrow-io) == "-lwindrow_io -lwindrow"* ]]
