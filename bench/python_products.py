@@ -35,6 +35,21 @@ def time_a_call() -> None:
     report(ours < 3, f"A @ x of order 4 on the CPU: {ours:.2f} us, under 3; SciPy takes {peer:.2f}")
 
 
+def time_small_calls() -> None:
+    A, x, y = windrow.Matrix(scipy.sparse.eye_array(4)), np.ones(4), np.ones(4)
+    calls: dict[str, Callable[[], object]] = {
+        "multiply": lambda: windrow.multiply(A, x, y),
+        "dot": lambda: windrow.dot(x, y),
+        "norm": lambda: windrow.norm(x),
+        "scale": lambda: windrow.scale(2.0, x, y),
+        "linear_sum": lambda: windrow.linear_sum(2.0, x, 0.5, y, y),
+        "linear_combination": lambda: windrow.linear_combination([2.0, 0.5], [x, x], y),
+    }
+    for name, call in calls.items():
+        ours = microseconds(call, 2000)
+        report(ours <= 5, f"{name} of 4 elements on the CPU: {ours:.2f} us, at most 5")
+
+
 def time_several_vectors() -> None:
     line = scipy.sparse.diags_array([1.0, 1.0, 1.0], offsets=[-1, 0, 1], shape=(64, 64))
     stencil = scipy.sparse.kron(scipy.sparse.kron(line, line, "csr"), line, "csr")
@@ -71,5 +86,6 @@ def time_a_stencil() -> None:
 
 if __name__ == "__main__":
     time_a_call()
+    time_small_calls()
     time_several_vectors()
     time_a_stencil()

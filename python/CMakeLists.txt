@@ -1,7 +1,8 @@
 find_package(nanobind CONFIG REQUIRED)
 
 nanobind_add_module(windrow_python NOMINSIZE NB_SUPPRESS_WARNINGS
-  native/batches.cpp native/gil.cpp native/matrices.cpp native/module.cpp native/solvers.cpp native/vectors.cpp)
+  native/batches.cpp native/conversions.cpp native/gil.cpp native/matrices.cpp native/module.cpp
+  native/solvers.cpp native/vectors.cpp)
 windrow_target(windrow_python)
 target_link_libraries(windrow_python PRIVATE windrow::windrow)
 

@@ -7,6 +7,7 @@
 #include <optional>
 
 #include "operand.hpp"
+#include "sparse_arrays.hpp"
 
 namespace windrow::python {
 namespace {
@@ -92,62 +93,6 @@ std::unique_ptr<Operand> operand_of(View A, std::vector<Input> arrays) {
   return std::make_unique<OperandOf<View>>(A, std::make_shared<Turns>(), std::move(arrays));
 }
 
-/// The arrays of CSR or BSR; or of COO, whose `of_rows` are indices.
-struct SparseArrays {
-  std::int64_t rows;
-  std::int64_t cols;
-  Input of_rows;
-  Input columns;
-  Input values;
-  bool is_coo;
-  std::int64_t block_rows;
-  std::int64_t block_cols;
-
-  /// Returns `job(view)`, for any but COO.
-  template <class Job>
-  auto with_compressed_view(const Job& job) const {
-    return with_type(values.dtype(), [&]<class T>(T /*tag*/) {
-      const CsrView<T> csr{rows, cols, indices_of(of_rows), indices_of(columns),
-                           view_as<const T>(values)};
-      if (block_rows == 1 && block_cols == 1) return job(csr);
-      return job(
-          BsrView<T>{rows, cols, {block_rows, block_cols}, csr.offsets, csr.columns, csr.values});
-    });
-  }
-
-  /// The same for COO too.
-  template <class Job>
-  auto with_view(const Job& job) const {
-    if (!is_coo) return with_compressed_view(job);
-    return with_type(values.dtype(), [&]<class T>(T /*tag*/) {
-      return job(CooView<T>{rows, cols, indices_of(of_rows), indices_of(columns),
-                            view_as<const T>(values)});
-    });
-  }
-};
-
-/// The arrays of sliced ELLPACK.
-struct SlicedArrays {
-  std::int64_t rows;
-  std::int64_t cols;
-  std::int64_t slice_height;
-  Input offsets;
-  Input columns;
-  Input values;
-  int base;
-  std::optional<Input> lengths;
-
-  /// Returns `job(view)`.
-  template <class Job>
-  auto with_view(const Job& job) const {
-    return with_type(values.dtype(), [&]<class T>(T /*tag*/) {
-      return job(SellView<T>{rows, cols, slice_height, indices_of(offsets), indices_of(columns),
-                             view_as<const T>(values), base,
-                             lengths ? indices_of(*lengths) : IndexView()});
-    });
-  }
-};
-
 template <class Arrays>
 void validate_arrays(const Arrays& A, const Device& device) {
   A.with_view([&](const auto& view) { validate(device, view); });
@@ -219,6 +164,11 @@ void bind_matrix(nb::module_& module) {
       .def("zero_values",
            changing<const Device&>([](auto& A, const Device& device) { zero_values(device, A); }),
            without_gil)
+      .def("prepare",
+           reading<const Device&, bool>([](const auto& A, const Device& device, bool transposes) {
+             transposes ? prepare(device, transposed(A)) : prepare(device, A);
+           }),
+           without_gil)
       .def("to_csr",
            reading<const Device&, const Output&, const Output&, const Output&>(
                []<class T>(const Matrix<T>& A, const Device& device, const Output& offsets,
@@ -277,7 +227,14 @@ void bind_matrices(nb::module_& module) {
       });
   nb::class_<SlicedArrays>(module, "SlicedArrays")
       .def(nb::init<std::int64_t, std::int64_t, std::int64_t, Input, Input, Input, int,
-                    std::optional<Input>>())
+                    std::optional<Input>, std::int64_t>())
+      .def(
+          "inspect",
+          [](SlicedArrays& A, const Device& device) {
+            return A.widest_slice =
+                       A.with_view([&](auto view) { return inspect(device, view).widest_slice; });
+          },
+          without_gil)
       .def("validate", validate_arrays<SlicedArrays>, without_gil)
       .def("operand", [](const SlicedArrays& A) {
         return A.with_view([&](const auto& view) {

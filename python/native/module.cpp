@@ -70,6 +70,7 @@ NB_MODULE(_native, module) {  // NOLINT: nanobind's own code
   module.def("writable_view", writable_view);
   bind_device(module);
   bind_matrices(module);
+  bind_conversions(module);
   bind_vectors(module);
   bind_solvers(module);
   bind_batches(module);

@@ -33,6 +33,7 @@ class Operand {
 };
 
 void bind_matrices(nb::module_& module);
+void bind_conversions(nb::module_& module);
 void bind_vectors(nb::module_& module);
 void bind_solvers(nb::module_& module);
 void bind_batches(nb::module_& module);

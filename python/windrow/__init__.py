@@ -1,6 +1,7 @@
 """Fast, repeatable sparse products, vector operations and solvers, on CPUs and GPUs."""
 
 from ._batch import BatchMatrix
+from ._conversions import to_bsr, to_sell
 from ._devices import Device
 from ._matrix import Matrix
 from ._native import version as __version__
@@ -38,10 +39,11 @@ from ._vectors import (
     weighted_squares,
     wrms_norms,
 )
-from ._views import PackedView, SellView, validate
+from ._views import BsrView, PackedView, SellView, inspect, validate
 
 __all__ = [
     "BatchMatrix",
+    "BsrView",
     "Device",
     "Matrix",
     "PackedView",
@@ -65,6 +67,7 @@ __all__ = [
     "fill_each",
     "gmres",
     "ilu",
+    "inspect",
     "jacobi",
     "linear_combination",
     "linear_combination_each",
@@ -83,6 +86,8 @@ __all__ = [
     "scale_add_multi_each",
     "scale_each",
     "solve",
+    "to_bsr",
+    "to_sell",
     "triangular",
     "validate",
     "weighted_squares",

@@ -6,11 +6,13 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 import numpy as np
 
 from . import _native
-from ._arrays import Array, DType, current_streams, is_instance, library_of, value_type
+from ._arrays import VALUE_TYPES, Array, DType, current_streams, is_instance, library_of, value_type
 from ._devices import Device, as_device, shared_device
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
+CPU = as_device("cpu")
+_IS_VALUE_TYPE = frozenset(VALUE_TYPES)
 
 
 def type_of(given: Array) -> DType:
@@ -46,6 +48,28 @@ def columns_in_turn(name: str, given: Array, rows: int, device: Device) -> Array
 
 def exported(array: Array | None) -> object:
     return None if array is None else library_of(array).export(array)
+
+
+def short_way(
+    device: Device | str | None, inputs: Sequence[Any], z: Any = None, numbers: Sequence[Any] = ()
+) -> _native.Device | None:
+    """The CPU, if these are NumPy vectors of one type and length that need no Call.
+
+    For short vectors, making a Call would take most of the time. `z` is an output, or None.
+    """
+    first = inputs[0]
+    if device is not None or type(first) is not np.ndarray or first.ndim != 1:
+        return None
+    dtype, shape = first.dtype, first.shape
+    for vector in inputs if z is None else (*inputs, z):
+        if type(vector) is not np.ndarray or vector.dtype is not dtype or vector.shape != shape:
+            return None
+        if not vector.flags.carray:
+            return None
+    for number in numbers:
+        if type(number) not in (float, int, np.float64):
+            return None
+    return shared_device(CPU, 0) if dtype in _IS_VALUE_TYPE else None
 
 
 class Call:

@@ -64,6 +64,13 @@ class Matrix(DeviceOperator):
         """Sets the values of the storage to zero. The pattern stays."""
         self._storage.zero()
 
+    def prepare(self, like: Array) -> None:
+        """Builds what a product needs, so that a graph can capture even the first.
+
+        That holds for the current stream of the library whose array `like` is.
+        """
+        Call(like, [], self.device).run(self._storage.native.prepare, self._transposes)
+
     def tocsr(self) -> scipy.sparse.csr_array:
         """As SciPy's, with columns sorted, repeats merged and stored zeros kept."""
         csr = self._storage.csr()

@@ -12,7 +12,7 @@ from ._call import Call, type_of
 from ._devices import Device
 from ._matrix import Matrix
 from ._sparse import is_sparse
-from ._views import PackedView, SellView
+from ._views import View
 
 
 def analysed(A: Any, device: Device | str | None) -> Any:
@@ -48,7 +48,7 @@ def _solve_with(factors: Any, dtype: DType, r: Array) -> Array:
 
 
 def is_view(A: Any) -> bool:
-    return isinstance(A, SellView | PackedView)
+    return isinstance(A, View)
 
 
 def is_operator(A: Any) -> bool:
@@ -66,7 +66,7 @@ def operator_of(
     """A callback lives in `kept`, where the garbage collector can see what it refers to."""
     like = np.broadcast_to(np.zeros(1, call.dtype), size)
     matrix = A._for_solve() if is_view(A) else A
-    if isinstance(matrix, Matrix | SellView | PackedView) and (
+    if isinstance(matrix, Matrix | View) and (
         operand := matrix._operand_for(call.dtype, call.device)
     ):
         return _native.matrix_operator(operand, like)

@@ -12,19 +12,17 @@ from ._device_operator import DeviceOperator
 from ._devices import Device, private_device
 from ._matrix import Matrix
 from ._operators import analysed, types_of
-from ._views import PackedView, SellView
+from ._views import View
 
 
-def _with_entries(A: Any, device: Device | str | None) -> Matrix | SellView | PackedView:
+def _with_entries(A: Any, device: Device | str | None) -> Matrix | View:
     matrix = analysed(A, device)
-    if not isinstance(matrix, Matrix | SellView | PackedView):
+    if not isinstance(matrix, Matrix | View):
         raise TypeError(f"a preconditioner needs the entries of a matrix, not {type(A).__name__}")
     return matrix
 
 
-def _native_operator(
-    A: Matrix | SellView | PackedView, dtype: DType, device: Device
-) -> _native.Operator:
+def _native_operator(A: Matrix | View, dtype: DType, device: Device) -> _native.Operator:
     operand = A._operand_for(dtype, device)
     if operand is None:
         raise ValueError("a preconditioner cannot take a multiple or conjugate of a Matrix")
@@ -60,7 +58,7 @@ class Factors(NamedTuple):
 _Maker: TypeAlias = Callable[[_native.Device, _native.Operator], _native.Preconditioner]
 
 
-def _device_of(A: Matrix | SellView | PackedView, device: Device | str | None) -> Device:
+def _device_of(A: Matrix | View, device: Device | str | None) -> Device:
     return A.device if isinstance(A, Matrix) else Call(A.values, [], device).device
 
 
@@ -71,7 +69,7 @@ class Preconditioner(DeviceOperator):
     `preconditioner`, `jacobi`, `amg`, `ilu` and the like make one. `print` shows what it holds.
     """
 
-    def __init__(self, A: Matrix | SellView | PackedView, device: Device, make: _Maker) -> None:
+    def __init__(self, A: Matrix | View, device: Device, make: _Maker) -> None:
         """Not public: call `preconditioner`."""
         super().__init__(value_type(*types_of(A)), A.shape)
         self._A, self.device, self._make = A, device, make

@@ -4,17 +4,19 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
+
 from . import _native
 from ._arrays import Array
-from ._call import Call, kind_of_number, type_of
+from ._call import CPU, Call, kind_of_number, short_way, type_of
 from ._devices import Device
 from ._matrix import Matrix
-from ._views import CompressedView, PackedView, SellView
+from ._views import CompressedView, PackedView, View
 
 
 class _Product(Call):
     def __init__(self, A: Any, x: Array, types: Sequence[Any], device: Device | str | None) -> None:
-        self.A: Any = A if isinstance(A, Matrix | SellView | PackedView) else CompressedView(A)
+        self.A: Any = A if isinstance(A, Matrix | View) else CompressedView(A)
         if isinstance(self.A, Matrix):
             super().__init__(x, [self.A.dtype, *types], device or self.A.device)
         else:
@@ -80,11 +82,20 @@ def multiply(
 ) -> Array:
     """Returns y = alpha A x + beta y.
 
-    A is a Matrix; or, with no set-up, a CSR or BSR matrix of SciPy, CuPy or PyTorch, a SellView or
-    a PackedView. Each call checks their indices. x and y may have several columns.
+    A is a Matrix; or, with no set-up, a CSR or BSR matrix of SciPy, CuPy or PyTorch, or one of
+    the views. Each call checks their indices. x and y may have several columns.
     """
     if y is None and beta != 0:
         raise ValueError("beta is not 0, but there is no y")
+    if (
+        type(A) is Matrix
+        and (A.device is CPU and A._is_native())
+        and (cpu := short_way(device, (x,), y, (alpha, beta)))
+        and (x.dtype == A.dtype and A.shape == x.shape * 2)
+    ):
+        y = np.empty_like(x) if y is None else y
+        A._operand.multiply(cpu, complex(alpha), x, complex(beta), y)
+        return y
     types = [kind_of_number(alpha, beta), *([] if y is None else [type_of(y)])]
     product = _Product(A, x, types, device)
     result = product.result("y", y)

@@ -11,7 +11,7 @@ import numpy as np
 
 from . import _native
 from ._arrays import Array, DType, library_of
-from ._call import Call, kind_of_number, type_of
+from ._call import Call, kind_of_number, short_way, type_of
 from ._devices import Device
 
 Vectors: TypeAlias = Sequence[Array]
@@ -130,11 +130,18 @@ def scale_add_multi_each(
 
 def fill(c: complex, z: Array, *, device: Where = None) -> Array:
     """z = c."""
+    if cpu := short_way(device, (z,), None, (c,)):
+        _native.fill_each(cpu, z, complex(c), [z])
+        return z
     return fill_each(c, [z], device=device)[0]
 
 
 def copy(x: Array, z: Array | None = None, *, device: Where = None) -> Array:
     """z = x, bit for bit."""
+    if cpu := short_way(device, (x,), z):
+        z = np.empty_like(x) if z is None else z
+        _native.copy(cpu, x, z)
+        return z
     outputs = None if z is None else [z]
     call = _VectorCall([[x], outputs], device)
     results = call.given_or_new(outputs, 1)
@@ -144,12 +151,20 @@ def copy(x: Array, z: Array | None = None, *, device: Where = None) -> Array:
 
 def scale(c: complex, x: Array, z: Array | None = None, *, device: Where = None) -> Array:
     """z = c x."""
+    if cpu := short_way(device, (x,), z, (c,)):
+        z = np.empty_like(x) if z is None else z
+        _native.scale_each(cpu, np.array([c], x.dtype), [x], [z])
+        return z
     listed = c.reshape(1) if hasattr(c, "reshape") else [c]
     return scale_each(listed, [x], None if z is None else [z], device=device)[0]
 
 
 def multiply_elements(x: Array, y: Array, z: Array | None = None, *, device: Where = None) -> Array:
     """z[i] = x[i] y[i]."""
+    if cpu := short_way(device, (x, y), z):
+        z = np.empty_like(x) if z is None else z
+        _native.multiply_elements(cpu, x, y, z)
+        return z
     outputs = None if z is None else [z]
     call = _VectorCall([[x, y], outputs], device)
     results = call.given_or_new(outputs, 1)
@@ -162,6 +177,10 @@ def linear_sum(
     a: complex, x: Array, b: complex, y: Array, z: Array | None = None, *, device: Where = None
 ) -> Array:
     """z = a x + b y."""
+    if cpu := short_way(device, (x, y), z, (a, b)):
+        z = np.empty_like(x) if z is None else z
+        _native.sum_each(cpu, x, complex(a), [x], complex(b), [y], [z])
+        return z
     return linear_sum_each(a, [x], b, [y], None if z is None else [z], device=device)[0]
 
 
@@ -169,6 +188,10 @@ def linear_combination(
     c: Any, X: Vectors, z: Array | None = None, *, device: Where = None
 ) -> Array:
     """z = the sum of c[k] X[k]. z may be X[0], but no other term."""
+    if type(X) is list and X and type(c) is list and (cpu := short_way(device, X, z, c)):
+        z = np.empty_like(X[0]) if z is None else z
+        _native.combine_each(cpu, np.array(c, z.dtype), [[x] for x in X], [z])
+        return z
     return linear_combination_each(c, [[x] for x in X], None if z is None else [z], device=device)[
         0
     ]
@@ -198,11 +221,19 @@ def dot_multi(x: Array, Y: Vectors, *, device: Where = None) -> Array:
 
 def dot(x: Array, y: Array, *, device: Where = None) -> Any:
     """The sum of conj(x[i]) y[i]."""
+    if cpu := short_way(device, (x, y)):
+        result = np.empty(1, x.dtype)
+        _native.dot_each(cpu, x, [y], result)
+        return result[0]
     return dot_multi(x, [y], device=device)[0]
 
 
 def norm(x: Array, *, device: Where = None) -> Any:
     """The 2-norm, without overflow or underflow on the way."""
+    if cpu := short_way(device, (x,)):
+        result = np.empty(1, x.dtype.char.lower())
+        _native.norm(cpu, x, result)
+        return result[0]
     call = _VectorCall([[x]], device)
     result = call.empty(1, dtype=call.real_type)
     call.run(_native.norm, call.inputs("x", [x])[0], call.library.export(result))

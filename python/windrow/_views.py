@@ -8,7 +8,7 @@ from . import _native
 from ._arrays import Array, DType, library_of
 from ._call import Call
 from ._devices import Device
-from ._sparse import arrays_of
+from ._sparse import SparseArrays, arrays_of
 
 
 @dataclass(frozen=True)
@@ -22,6 +22,8 @@ class SellView:
     values: Array
     base: int = 0
     row_lengths: Array | None = None
+    widest_slice: int = -1
+    """As `inspect` has found it."""
 
     def _arrays(self, call: Call) -> _native.SlicedArrays:
         offsets = call.indices("slice_offsets", self.slice_offsets)
@@ -30,12 +32,23 @@ class SellView:
             None if self.row_lengths is None else call.indices("row_lengths", self.row_lengths)
         )
         return _native.SlicedArrays(
-            *self.shape, self.slice_height, offsets, columns, values, self.base, lengths
+            *self.shape,
+            self.slice_height,
+            offsets,
+            columns,
+            values,
+            self.base,
+            lengths,
+            self.widest_slice,
         )
 
     def _operand_for(self, dtype: DType, device: Device) -> _native.Operand:
         call = Call(self.values, [dtype], device)
-        return _checked_operand(call, self._arrays(call))
+        arrays = self._arrays(call)
+        if self.widest_slice < 0 or call.is_capturing():
+            return _checked_operand(call, arrays)
+        call.run(arrays.inspect)  # The caller may have changed the slices since.
+        return arrays.operand()
 
     def _for_solve(self) -> "SellView":
         """A view whose indices no callback can change once they have been checked."""
@@ -46,6 +59,29 @@ class SellView:
             values=_unmovable(self.values),
             row_lengths=None if self.row_lengths is None else _copy(self.row_lengths),
         )
+
+
+@dataclass(frozen=True)
+class BsrView:
+    """Dense blocks of any shape, each stored by rows. They need not divide the matrix."""
+
+    shape: tuple[int, int]
+    block: tuple[int, int]
+    offsets: Array
+    columns: Array
+    values: Array
+
+    def _arrays(self, call: Call) -> _native.SparseArrays:
+        arrays = SparseArrays(self.shape, self.offsets, self.columns, self.values, block=self.block)
+        return arrays.native(call)
+
+    def _operand_for(self, dtype: DType, device: Device) -> _native.Operand:
+        call = Call(self.values, [dtype], device)
+        return _checked_operand(call, self._arrays(call))
+
+    def _for_solve(self) -> "BsrView":
+        offsets, columns = _copy(self.offsets), _copy(self.columns)
+        return replace(self, offsets=offsets, columns=columns, values=_unmovable(self.values))
 
 
 @dataclass(frozen=True)
@@ -84,6 +120,9 @@ class PackedView:
         return replace(self, values=_unmovable(self.values))
 
 
+View = SellView | BsrView | PackedView
+
+
 class CompressedView:
     """The arrays of a CSR or BSR matrix of SciPy, CuPy or PyTorch."""
 
@@ -100,15 +139,21 @@ class CompressedView:
 
 
 def validate(A: Any, *, device: Device | str | None = None) -> None:
-    """Checks the indices of a sparse matrix or a SellView, as a product with it does.
+    """Checks the indices of a sparse matrix, a SellView or a BsrView, as a product with it does.
 
     A ValueError names the first one that is wrong.
     """
-    if isinstance(A, SellView):
+    if isinstance(A, SellView | BsrView):
         call = Call(A.values, [], device)
         call.run(A._arrays(call).validate)
     else:
         arrays_of(A).validate(device)
+
+
+def inspect(A: SellView, *, device: Device | str | None = None) -> SellView:
+    """Checks A, and returns it with its `widest_slice`, by which a GPU chooses a faster kernel."""
+    call = Call(A.values, [], device)
+    return replace(A, widest_slice=call.run(A._arrays(call).inspect))
 
 
 def _checked_operand(
