@@ -153,7 +153,7 @@ TEST(Batch, ABadSystemIsSolvedAnotherWayOrReportedAndLeavesTheOthersAlone) {
                                               {2e250, 1e250, 1e250, 3e250, 3e250, 4e250},
                                               {1e30, 0, 1, 2, 1e30, 3},
                                               {1, 1, 1, 1, 1, 2},
-                                              {3, 1, 1, 1.0 / 3 + 1e-16, 1, 2},
+                                              {3, 1, 1, 1.0 / 3 + 1e-16, 0.5, 2},
                                               {2, nan<double>, 1, 3, 1, 1},
                                               {2, 1, 1, 3, inf<double>, 1},
                                               {2, 1, 1, 3, 0, 0}});
@@ -185,6 +185,43 @@ TEST(Batch, ABadSystemIsSolvedAnotherWayOrReportedAndLeavesTheOthersAlone) {
                 .reports[0]
                 .reason,
             StopReason::indefinite);
+}
+
+TEST(Batch, RoundingErrorsDoNotCancelTheResidual) {
+  Random random(8);
+  TestBatch<float> batch;
+  for (int system = 0; system < 400; ++system) {
+    TestMatrix<float>& A = batch.matrices.emplace_back(TestMatrix<float>{3, 3, {}});
+    for (int e = 0; e < 9; ++e)
+      A.entries.push_back({e / 3, e % 3, std::ldexp(random.number<float>(), e / 3 * 5)});
+  }
+  batch.b = random.vector<float>(3 * batch.matrices.size());
+  const SolvedBatch<float> solved = solve_batch(test_device(), batch, {.rtol = 1e-5});
+  int converged = 0;
+  for (std::size_t i = 0; i < batch.matrices.size(); ++i) {
+    const double found =
+        relative_residual(batch.matrices[i], batch.part(batch.b, i), batch.part(solved.x, i));
+    EXPECT_NEAR(solved.reports[i].relative_residual, found, found / 100) << i;
+    converged += solved.reports[i].converged() ? 1 : 0;
+  }
+  EXPECT_GT(converged, 20);
+  EXPECT_LT(converged, 380);
+}
+
+TEST(Batch, TakesRowsAndGuessesOfAnyScale) {
+  const Device device = test_device();
+  const TestBatch<double> batch = two_by_two({{2e200, 1e200, 1e-200, 4e-200, 3e200, 5e-200},
+                                              {1e200, 0, 0, 1e-200, 1e200, 1e-200},
+                                              {2, 0, 0, 4, 2e-160, 4e-160},
+                                              {2e18, 1e18, 1, 3, 0, 1},
+                                              {1, 0, 1, 0, 1, 1}});
+  Array<double> x(device, std::vector<double>{0, 0, 1, 7, 1, 1, 0, 0, 1, nan<double>});
+  const auto reports = solve(device, batch.on(device), Array<double>(device, batch.b), x);
+  const std::vector<double> found = x.to_host();
+  const std::array exact{1.0, 1.0, 1.0, 1.0, 1e-160, 1e-160, -0.2, 0.4};
+  for (std::size_t i = 0; i < exact.size(); ++i) EXPECT_NEAR(found[i] / exact[i], 1, 1e-6) << i;
+  for (int i = 0; i < 3; ++i) EXPECT_TRUE(reports[i].converged()) << i;
+  EXPECT_EQ(reports[4].reason, StopReason::not_finite);
 }
 
 TEST(Batch, APatternWithNoDiagonalGetsOtherPivots) {

@@ -52,7 +52,8 @@ struct RunCrews : gpu::KernelDefaults {
                                       : reinterpret_cast<N*>(shared);
     for (std::int64_t crew = gpu::block_index(); crew * systems < count;
          crew += gpu::block_count()) {
-      job(Crew<N>{crew * systems + own, whole + own, systems, system_bits});
+      // Or the multiples of the stride would overfill the scalar registers of an AMD GPU.
+      job(Crew<N>{crew * systems + own, whole + own, gpu::opaque(systems), system_bits});
       gpu::block_barrier();
     }
   }

@@ -26,7 +26,8 @@ class Group {
   /// One for each lane.
   template <class Value>
   struct Each {
-    Value of[lanes];
+    /// Clang keeps a lone bool in memory unless it is padded.
+    alignas(int) alignas(Value) Value of[lanes];
 
     WINDROW_HERE Value& operator[](int lane) { return of[lane]; }
     WINDROW_HERE Value operator[](int lane) const { return of[lane]; }

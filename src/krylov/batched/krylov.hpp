@@ -19,6 +19,8 @@ class WithJacobi {
  public:
   using Settings = int;  ///< The restart.
   static constexpr double enough_progress = 1 - 1e-6;
+  /// It takes squares, and so needs r in units of its largest element.
+  static constexpr bool works_in_units = true;
 
  protected:
   static constexpr Real negligible =

@@ -13,6 +13,7 @@ class Lu {
   using Settings = Factoring<N>;
   /// Refinement that does not leave less than this share of the residual has stagnated.
   static constexpr double enough_progress = 0.5;
+  static constexpr bool works_in_units = false;
 
   static std::int64_t room(int /*rows*/, const Settings& settings) {
     return settings.is_ready ? 0 : settings.elimination.entries;

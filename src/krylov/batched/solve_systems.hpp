@@ -5,6 +5,7 @@
 
 #include <limits>
 
+#include "krylov/batched/residual.hpp"
 #include "krylov/batched/round.hpp"
 
 namespace windrow::batch::WINDROW_CREWS {
@@ -17,6 +18,7 @@ class Solving {
   using Each = typename Group<N>::template Each<Value>;
   static constexpr int lanes = Group<N>::lanes;
   static constexpr Real least_normal = std::numeric_limits<Real>::min();
+  static constexpr Real greatest = std::numeric_limits<Real>::max();
   static constexpr Real epsilon = std::numeric_limits<Real>::epsilon();
   /// As in krylov/inspector.hpp.
   static constexpr Real slack_for_light_rows = 32;
@@ -34,6 +36,7 @@ class Solving {
     round_.d = group.take_vector();
     round_.max_iterations = task.max_iterations;
     round_.iterations = {};
+    round_.aim = {};
     group.take_room_for_sums();
   }
 
@@ -49,12 +52,7 @@ class Solving {
     const Method method(group_, settings, weights_);
     Each<bool> is_open = start(is_wanted);
     while (group_.any(is_open)) {
-      for (int lane = 0; lane < lanes; ++lane) {
-        round_.running[lane] = is_open[lane];
-        round_.excuse[lane] = StopReason::stagnated;
-        // The recurrence gets some room for its error, but no aim that rounding would hide.
-        round_.aim[lane] = residual_[lane] * larger(Real(0.5) / excess_[lane], epsilon);
-      }
+      open_round(is_open);
       method.correct(round_);
       judge(is_open);
     }
@@ -62,10 +60,11 @@ class Solving {
   }
 
  private:
-  /// Residuals are kept in units of b's largest element, so that their squares are in range.
-  struct Standing {
-    Each<Real> residual;
-    Each<Real> excess;  ///< At most 1 if it has converged.
+  /// Of a vector, whose squares are in range in this unit.
+  struct Size {
+    Each<Real> unit;
+    Each<Real> in_units;  ///< The norm.
+    Each<Real> weighted;  ///< The largest element, with each row divided by its largest entry.
   };
 
   WINDROW_HERE void load() {
@@ -85,95 +84,93 @@ class Solving {
     });
   }
 
-  WINDROW_HERE N weighted(int i, int lane, N value) const {
-    return times_real(real_part(weights_(i, lane)), value);
+  WINDROW_HERE Size measure(Vector r) const {
+    const Each<Real> largest = group_.largest(r);
+    const Each<Real> unit = group_.each(
+        [&](int lane) { return smaller(larger(largest[lane], least_normal), 1 / least_normal); });
+    const Each<Real> per_unit = group_.each([&](int lane) { return 1 / unit[lane]; });
+    return {unit,
+            group_.norm([&](int i, int lane) { return times_real(per_unit[lane], r(i, lane)); }),
+            group_.largest([&](int i, int lane) {
+              return times_real(real_part(weights_(i, lane)), r(i, lane));
+            })};
+  }
+
+  /// Leaves the residual of x in r.
+  WINDROW_HERE Size inspect(Vector x) const {
+    find_residual(group_, b_, x, round_.r);
+    return measure(round_.r);
+  }
+
+  WINDROW_HERE double relative(const Size& r, int lane) const {
+    return double{r.unit[lane]} / of_b_.unit[lane] * (r.in_units[lane] / of_b_.in_units[lane]);
+  }
+
+  /// At most 1 if it has converged. Heavy rows may not hide the others. A tolerance of zero counts
+  /// as one far below rounding.
+  WINDROW_HERE Each<double> excess_of(const Size& r) const {
+    return group_.each([&](int lane) {
+      const double of_rows = double{smaller(r.weighted[lane], greatest)} / slack_for_light_rows /
+                             smaller(larger(of_b_.weighted[lane], least_normal), greatest);
+      return smaller(larger(relative(r, lane), of_rows) / larger(task_.rtol, epsilon * epsilon),
+                     double{r.in_units[lane]} * r.unit[lane] / task_.atol);
+    });
   }
 
   WINDROW_HERE Each<bool> start(const Each<bool>& is_wanted) {
-    const Each<Real> largest = group_.largest(b_);
-    unit_ = group_.each(
-        [&](int lane) { return smaller(larger(largest[lane], least_normal), 1 / least_normal); });
-    per_unit_ = group_.each([&](int lane) { return 1 / unit_[lane]; });
-    group_.set(round_.r, [&](int i, int lane) { return times_real(per_unit_[lane], b_(i, lane)); });
-    const Each<Real> heaviest =
-        group_.largest([&](int i, int lane) { return weighted(i, lane, round_.r(i, lane)); });
-    per_weight_ = group_.each([&](int lane) { return 1 / larger(heaviest[lane], least_normal); });
-    b_norm_ = group_.norm(round_.r);
-    weighted_b_norm_ = weighted_norm();
-    const Standing standing =
-        task_.start_from_zero ? standing_with(b_norm_, weighted_b_norm_, {}) : inspect(x_);
-    residual_ = standing.residual;
-    excess_ = standing.excess;
+    of_r_ = of_b_ = measure(b_);
+    if (task_.start_from_zero) {
+      group_.set(round_.r, b_);
+    } else {
+      of_r_ = inspect(x_);
+    }
+    excess_ = excess_of(of_r_);
     return group_.each([&](int lane) {
-      reason_[lane] = b_norm_[lane] == 0            ? StopReason::zero_rhs
-                      : !is_finite(residual_[lane]) ? StopReason::not_finite
-                      : excess_[lane] <= 1          ? StopReason::converged
-                                                    : StopReason::iteration_limit;
+      reason_[lane] = of_b_.in_units[lane] == 0          ? StopReason::zero_rhs
+                      : !is_finite(of_r_.in_units[lane]) ? StopReason::not_finite
+                      : excess_[lane] <= 1               ? StopReason::converged
+                                                         : StopReason::iteration_limit;
       return is_wanted[lane] && reason_[lane] == StopReason::iteration_limit &&
              task_.max_iterations > 0;
     });
   }
 
-  WINDROW_HERE Each<Real> weighted_norm() const {
-    return group_.norm([&](int i, int lane) {
-      return times_real(per_weight_[lane], weighted(i, lane, round_.r(i, lane)));
-    });
-  }
-
-  /// Leaves the residual of x in r. One that is far below its own rounding errors is so by chance.
-  WINDROW_HERE Standing inspect(Vector x) const {
-    const Systems<N>& A = group_.A;
-    group_.share(0, A.rows, [&](int row) {
-      const Each<Real> terms = group_.fold(
-          Each<Real>{}, A.offsets[row], A.offsets[row + 1], 1, [&](int e, int lane, Real sum) {
-            return fused(rough_modulus(group_.values(e, lane)),
-                         rough_modulus(x(A.columns[e], lane)), sum);
-          });
-      group_.crew.in_lanes([&](int lane) {
-        round_.r(row, lane) = from_real<N>(per_unit_[lane] * terms[lane] * (epsilon / 16));
+  WINDROW_HERE void open_round(const Each<bool>& is_open) {
+    for (int lane = 0; lane < lanes; ++lane) {
+      round_.running[lane] = is_open[lane];
+      round_.excuse[lane] = StopReason::stagnated;
+    }
+    if constexpr (Method::works_in_units) {
+      // The recurrence gets some room for its error, but no aim that rounding would hide.
+      round_.aim = group_.each([&](int lane) {
+        return of_r_.in_units[lane] * larger(static_cast<Real>(0.5 / excess_[lane]), epsilon);
       });
-    });
-    const Each<Real> doubt = group_.norm(round_.r);
-    group_.multiply(x, [&](int i, int lane, N sum) {
-      round_.r(i, lane) = times_real(per_unit_[lane], b_(i, lane) - sum);
-    });
-    return standing_with(group_.norm(round_.r), weighted_norm(), doubt);
-  }
-
-  /// Heavy rows may not hide the others. A tolerance of zero counts as one far below rounding.
-  WINDROW_HERE Standing standing_with(const Each<Real>& plain, const Each<Real>& of_weighted,
-                                      const Each<Real>& doubt) const {
-    const Real rtol = larger(task_.rtol, epsilon * epsilon);
-    const Each<Real> credible =
-        group_.each([&](int lane) { return larger(plain[lane], doubt[lane]); });
-    return {credible, group_.each([&](int lane) {
-              const Real relative =
-                  larger(credible[lane] / b_norm_[lane],
-                         of_weighted[lane] / weighted_b_norm_[lane] / slack_for_light_rows) /
-                  rtol;
-              return smaller(relative,
-                             static_cast<Real>(double{credible[lane]} * unit_[lane] / task_.atol));
-            })};
+      group_.set(round_.r,
+                 [&](int i, int lane) { return over_real(round_.r(i, lane), of_r_.unit[lane]); });
+    }
   }
 
   WINDROW_HERE void judge(Each<bool>& is_open) {
     const Vector candidate = round_.d;
     group_.set(candidate, [&](int i, int lane) {
-      return fused_real(unit_[lane], candidate(i, lane), x_(i, lane));
+      return fused_real(Method::works_in_units ? of_r_.unit[lane] : Real{1}, candidate(i, lane),
+                        x_(i, lane));
     });
-    const Standing found = inspect(candidate);
-    // An unknown that no row reads would not show in the residual.
-    const Each<Real> zeros =
-        group_.norm([&](int i, int lane) { return times_real(Real{0}, candidate(i, lane)); });
+    const Size found = inspect(candidate);
+    const Each<double> excess = excess_of(found);
     Each<bool> is_better{};
     for (int lane = 0; lane < lanes; ++lane) {
       if (!is_open[lane]) continue;
-      const bool is_sound = zeros[lane] == 0 && is_finite(found.residual[lane]);
-      const bool has_gained = found.excess[lane] < Real{Method::enough_progress} * excess_[lane];
-      is_better[lane] = is_sound && found.excess[lane] < excess_[lane];
+      const bool is_sound = is_finite(found.in_units[lane]);
+      const bool has_gained = excess[lane] < Method::enough_progress * excess_[lane];
+      // In a heavy row, the rounding of the right x may leave more than b.
+      is_better[lane] = is_sound && (excess[lane] < excess_[lane] ||
+                                     found.weighted[lane] < of_r_.weighted[lane] / 1024);
       if (is_better[lane]) {
-        residual_[lane] = found.residual[lane];
-        excess_[lane] = found.excess[lane];
+        of_r_.unit[lane] = found.unit[lane];
+        of_r_.in_units[lane] = found.in_units[lane];
+        of_r_.weighted[lane] = found.weighted[lane];
+        excess_[lane] = excess[lane];
       }
       const bool is_at_limit = round_.iterations[lane] >= task_.max_iterations;
       const StopReason excuse = is_sound ? round_.excuse[lane] : StopReason::breakdown;
@@ -213,10 +210,10 @@ class Solving {
         x[i] = is_trivial ? N{} : x_(i, lane);
       if (group_.crew.worker() != 0) continue;
       SystemReport& report = task_.reports[group_.system(lane)];
-      const double residual = is_trivial ? 0 : residual_[lane];
       report = {reason_[lane], task_.method,
                 (task_.is_second ? report.iterations : 0) + round_.iterations[lane],
-                residual * unit_[lane], is_trivial ? 0 : residual / b_norm_[lane]};
+                is_trivial ? 0 : double{of_r_.in_units[lane]} * of_r_.unit[lane],
+                is_trivial ? 0 : relative(of_r_, lane)};
     }
   }
 
@@ -226,7 +223,8 @@ class Solving {
   Vector x_;
   Vector weights_;  ///< The inverse of each row's largest entry.
   Round<N> round_;
-  Each<Real> unit_, per_unit_, per_weight_, b_norm_, weighted_b_norm_, residual_, excess_;
+  Size of_b_, of_r_;
+  Each<double> excess_;
   Each<StopReason> reason_;
 };
 
