@@ -53,8 +53,9 @@ SolveOptions solve_options_from(const windrow_solve_options& given) {
   options.null_space = values_from(given.null_space, "null_space");
   if (given.renumbers != 0) options.renumbers = given.renumbers > 0;
   if (given.monitor != nullptr) {
-    options.monitor = [monitor = given.monitor,
-                       context = given.monitor_context](const SolveProgress& now) {
+    options.monitor = [monitor = given.monitor, context = given.monitor_context,
+                       column = given.monitor_column](const SolveProgress& now) {
+      if (column != nullptr) *column = now.column;
       return monitor(context, now.iterations, now.residual, now.relative_residual) == 0;
     };
   }

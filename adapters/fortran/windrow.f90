@@ -185,7 +185,7 @@ module windrow
   end type
 
   type, bind(c) :: windrow_solve_options
-    integer(c_size_t) :: size = 96
+    integer(c_size_t) :: size = 104
     real(c_double) :: rtol = 0
     real(c_double) :: atol = 0
     integer(c_int64_t) :: max_iterations = 0
@@ -196,6 +196,7 @@ module windrow
     integer(c_int64_t) :: monitor_interval = 0
     type(windrow_vector) :: null_space = windrow_vector()
     integer(c_int64_t) :: renumbers = 0
+    type(c_ptr) :: monitor_column = c_null_ptr
   end type
 
   type, bind(c) :: windrow_attempt

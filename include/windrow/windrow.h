@@ -522,7 +522,8 @@ typedef struct windrow_solve_options {
   int64_t monitor_interval;  ///< 0: 10.
   /// For a singular A: independent vectors that it maps to zero, one after the other.
   windrow_vector null_space;
-  int64_t renumbers;  ///< Above 0: from the start. Below 0: never. 0: once it pays.
+  int64_t renumbers;        ///< Above 0: from the start. Below 0: never. 0: once it pays.
+  int64_t* monitor_column;  ///< If not null, it gets the column before each call of the monitor.
 } windrow_solve_options;
 
 typedef int windrow_stop_reason;

@@ -231,8 +231,9 @@ void watch(SolveOptions& options, const Device& device, nb::handle monitor, std:
     const WithGil gil;
     if (PyErr_CheckSignals() != 0) throw nb::python_error();
     if (!is_due) return true;
-    return nb::cast<bool>(call_back(monitor, nb::make_tuple(progress.iterations, progress.residual,
-                                                            progress.relative_residual)));
+    return nb::cast<bool>(
+        call_back(monitor, nb::make_tuple(progress.iterations, progress.residual,
+                                          progress.relative_residual, progress.column)));
   };
 }
 

@@ -1,5 +1,6 @@
 """How solves went."""
 
+import operator
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, NoReturn
@@ -84,7 +85,7 @@ class SolveReports:
         return len(self.converged)
 
     def __getitem__(self, system: int) -> SolveReport:
-        return self._report_of(system)
+        return self._report_of(operator.index(system))
 
     def __iter__(self) -> Iterator[SolveReport]:
         return map(self._report_of, range(len(self)))

@@ -28,6 +28,7 @@ class SolveProgress(NamedTuple):
     iterations: int
     residual: float
     relative_residual: float
+    column: int = 0
 
 
 Monitor: TypeAlias = Callable[[SolveProgress], bool | None]

@@ -89,6 +89,13 @@ TEST_F(CSolvers, TakeSeveralRightHandSides) {
   EXPECT_OK(windrow_solver_get_report(solver, 1, &report));
   EXPECT_EQ(report.reason, WINDROW_STOP_ZERO_RHS);
   EXPECT_TRUE(failed(windrow_solver_get_report(solver, 2, &report), "the last solve had 2"));
+  std::int64_t column = -1;
+  options.start_from_zero = 1;
+  options.monitor_column = &column;
+  options.monitor_interval = 1;
+  options.monitor = [](void* /*context*/, std::int64_t, double, double) { return 0; };
+  EXPECT_OK(windrow_solve_dense(solver, by_rows(B), by_rows(X), &options, &failures));
+  EXPECT_EQ(column, 0);
 
   EXPECT_OK(windrow_jacobi(device, WINDROW_DOUBLE, A, M.fresh()));
   EXPECT_OK(windrow_preconditioner_apply_dense(device, M, by_rows(exact), by_rows(X)));

@@ -123,6 +123,9 @@ def test_a_monitor_sees_progress_and_may_cancel(random):
     assert [progress.iterations for progress in seen] == [*range(2, report.iterations + 1, 2)]
     report = windrow.cg(S, b, monitor=lambda now: now.iterations < 3, monitor_interval=1)[1]
     assert (report.converged, report.reason, report.iterations) == (False, "cancelled", 3)
+    B = np.stack([b, b], axis=1)
+    reports = windrow.cg(S, B, monitor=lambda now: now.column == 0, monitor_interval=1)[1]
+    assert [report.reason for report in reports] == ["converged", "cancelled"]
 
 
 def test_a_long_solve_lets_other_threads_run_and_ctrl_c_stops_it(lib):
@@ -148,7 +151,7 @@ def test_bad_input_is_named(random):
     with pytest.raises(ValueError, match="b has 5"):
         windrow.cg(S, np.ones(5))
     with pytest.raises(ValueError, match="must be a vector"):
-        windrow.cg(S, np.ones((2, 2)))
+        windrow.cg(S, np.ones((4, 1, 1)))
     with pytest.raises(ValueError, match="rtol is -1"):
         windrow.cg(S, np.ones(4), rtol=-1)
     with pytest.raises(ValueError, match="square"):
