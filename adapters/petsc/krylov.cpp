@@ -249,7 +249,7 @@ PetscErrorCode create_krylov_method(KSP ksp) {
     ksp->ops->setup = [](KSP own) {
       return guarded([&] {
         require_one_rank(as_object(own), "-ksp_type windrow works on one rank only");
-        allow_single_precision(own->pc);
+        allow_single_precision(own->pc, PETSC_TRUE);
       });
     };
     ksp->ops->view = [](KSP own, PetscViewer viewer) {
@@ -269,7 +269,10 @@ PetscErrorCode create_krylov_method(KSP ksp) {
     };
     ksp->ops->destroy = [](KSP own) {
       delete static_cast<KspData*>(std::exchange(own->data, nullptr));
-      return PetscErrorCode{};
+      // The preconditioner may go on to serve another method.
+      return guarded([&] {
+        if (own->pc != nullptr) allow_single_precision(own->pc, PETSC_FALSE);
+      });
     };
     check(KSPSetSupportedNorm(ksp, KSP_NORM_UNPRECONDITIONED, PC_RIGHT, 3));
     check(KSPSetSupportedNorm(ksp, KSP_NORM_UNPRECONDITIONED, PC_LEFT, 2));

@@ -24,13 +24,18 @@ struct PcData {
   PetscInt kind = 0;
   PetscReal drop_tolerance = -1;  ///< None.
   PetscBool is_single = PETSC_FALSE;
-  bool has_new_options = false;
   std::vector<PetscReal> modes;  ///< From PCSetCoordinates.
   std::optional<Preconditioner<PetscScalar>> M;
   Staging staging;
 };
 
 PcData& data_of(PC pc) { return *static_cast<PcData*>(pc->data); }
+
+/// PETSc itself sets up again only for a changed matrix.
+void demand_new_set_up(PC pc) {
+  data_of(pc).M.reset();
+  pc->setupcalled = {};
+}
 
 PcData* data_if_ours(PC pc) {
   PetscBool is_ours = PETSC_FALSE;
@@ -65,7 +70,7 @@ PetscErrorCode set_up_preconditioner(PC pc) {
     PcData& data = data_of(pc);
     const CsrOnDevice entries(pc->pmat);
     std::optional<Preconditioner<PetscScalar>> old = std::exchange(data.M, {});
-    if (std::exchange(data.has_new_options, false) || pc->flag != SAME_NONZERO_PATTERN) old.reset();
+    if (pc->flag != SAME_NONZERO_PATTERN) old.reset();
     pc->failedreason = PC_NOERROR;
     try {
       if (old) old->refresh(entries.view());
@@ -103,6 +108,7 @@ PetscErrorCode set_coordinates(PC pc, PetscInt dimensions, PetscInt nodes, Petsc
     if (dimensions == 1 || block_size != dimensions || nodes * dimensions != rows) return;
     data_of(pc).modes =
         rigid_body_modes(Device::cpu(1), host_view(coordinates, rows), dimensions).to_host();
+    demand_new_set_up(pc);
   });
 }
 
@@ -118,7 +124,7 @@ PetscErrorCode read_pc_options(PC pc, Items PetscOptionsObject) {
                              data.drop_tolerance, &data.drop_tolerance, nullptr));
   PetscCall(PetscOptionsBool("-pc_windrow_single_precision", "For the levels of multigrid", nullptr,
                              data.is_single, &data.is_single, nullptr));
-  data.has_new_options |= before != std::tuple(data.kind, data.drop_tolerance, data.is_single);
+  if (before != std::tuple(data.kind, data.drop_tolerance, data.is_single)) demand_new_set_up(pc);
   PetscOptionsHeadEnd();
   return PetscErrorCode{};
 }
@@ -165,12 +171,13 @@ std::optional<Preconditioner<PetscScalar>> preconditioner_in(PC pc) {
   return data != nullptr ? data->M : std::nullopt;
 }
 
-void allow_single_precision(PC pc) {
+void allow_single_precision(PC pc, PetscBool allows) {
   PetscBool is_set = PETSC_FALSE;
   check(PetscOptionsHasName(as_object(pc)->options, as_object(pc)->prefix,
                             "-pc_windrow_single_precision", &is_set));
   PcData* const data = data_if_ours(pc);
-  if (data != nullptr && is_set == PETSC_FALSE) data->is_single = PETSC_TRUE;
+  if (data == nullptr || is_set == PETSC_TRUE) return;
+  if (std::exchange(data->is_single, allows) != allows) demand_new_set_up(pc);
 }
 
 void hand_down_near_null_space(Mat whole, Mat block) {

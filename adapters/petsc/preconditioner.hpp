@@ -15,7 +15,7 @@ void register_preconditioner();
 std::optional<Preconditioner<PetscScalar>> preconditioner_in(PC pc);
 
 /// Says that the method can do with multigrid in single precision. Other types ignore it.
-void allow_single_precision(PC pc);
+void allow_single_precision(PC pc, PetscBool allows);
 
 /// Lets a preconditioner for one rank's `block` of `whole` use the near-null space of that.
 void hand_down_near_null_space(Mat whole, Mat block);

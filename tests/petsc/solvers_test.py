@@ -45,6 +45,7 @@ class OneRank(unittest.TestCase):
         for preconditioner, most in ("windrow", 20), ("sor", 90), ("none", 450):
             with self.subTest(preconditioner):
                 found = self.check_in_turn(*BOTH, "-pc_type", preconditioner, most_iterations=most)
+                self.assertLess(found["another method"][2], 2e-8)
                 _, _, true, reported, _ = found["first"]
                 self.assertLess(true, 1e-9)
                 self.assertAlmostEqual(reported / true, 1, places=3)

@@ -105,6 +105,12 @@ void solve_in_turn() {
   must(MatShift(A, 1000));
   solve("new values", ksp, A, x);
 
+  must(MatShift(A, -1000));
+  const Object<KSP> changing = solver_for(A, A);
+  must(KSPSolve(changing, right_vector(A, 1), x));
+  must(KSPSetType(changing, KSPGMRES));
+  solve("another method", changing, A, x);
+
   const Object<Mat> general = matrix_of({.side = 16});
   must(KSPSetOperators(ksp, general, general));
   solve("not symmetric", ksp, general, x);
@@ -125,7 +131,6 @@ void solve_in_turn() {
     *reason = done < 2 ? KSP_CONVERGED_ITERATING : KSP_CONVERGED_ITS;
     return PetscErrorCode{};
   };
-  must(MatShift(A, -1000));
   must(KSPSetConvergenceTest(with_test, stop_at_two, nullptr, nullptr));
   solve("own test", with_test, A, x);
 
