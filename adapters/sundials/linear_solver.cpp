@@ -99,14 +99,17 @@ class LinearSolver {
     // IDA takes a solve without an iteration to mean that the residual will do for x.
     double aim = of_b > goal ? goal / of_b / 4 : 0.25;
     iterations = 0;
+    Real before = of_b;
     for (bool from_zero = std::exchange(has_zero_guess, false);; from_zero = false) {
-      const std::optional<int> failure = iterate(b, x, aim, from_zero);
+      const int failure = iterate(b, x, aim, from_zero);
       copy(device_, b, r);
       multiply(device_, -1, A_, x, 1, r);
       residual_norm = weigh(r);
       if (residual_norm <= goal) return 0;
       if (failure == SUNLS_RES_REDUCED && !(residual_norm < of_b)) return SUNLS_CONV_FAIL;
-      if (failure) return *failure;
+      // One block that has met rounding does not keep the others from a tighter aim.
+      const bool has_gained = residual_norm < std::exchange(before, residual_norm) / 2;
+      if (failure != 0 && !(of_batch_ && has_gained)) return failure;
       if (aim < epsilon || !std::isfinite(residual_norm)) return SUNLS_CONV_FAIL;
       aim = std::min<double>(aim, norm(device_, r) / norm(device_, b)) * goal / residual_norm / 4;
     }
@@ -122,19 +125,19 @@ class LinearSolver {
  private:
   static constexpr Real epsilon = std::numeric_limits<Real>::epsilon();
 
-  /// Returns SUNDIALS's code, unless it has converged.
-  std::optional<int> iterate(In<Real> b, Out<Real> x, double rtol, bool from_zero) {
+  /// Returns SUNDIALS's code, which is 0 if it has converged.
+  int iterate(In<Real> b, Out<Real> x, double rtol, bool from_zero) {
     if (!std::isfinite(rtol)) rtol = 0;
     if (of_batch_) {
       ++iterations;
       const BatchOptions options{batch_method_, rtol, 0, most_iterations_, from_zero};
       // A block that has failed may hide in the sum over all, so that is no reduced residual.
-      return of_batch_->solve(b, x, options) == 0 ? std::nullopt : std::optional(SUNLS_CONV_FAIL);
+      return of_batch_->solve(b, x, options) == 0 ? 0 : SUNLS_CONV_FAIL;
     }
     const SolveReport report =
         of_sparse_->solve(b, x, {rtol, 0, most_iterations_ - iterations, from_zero});
     iterations += static_cast<int>(report.iterations);
-    if (report.converged()) return {};
+    if (report.converged()) return 0;
     if (report.reason == StopReason::singular) return SUNLS_LUFACT_FAIL;
     if (report.reason == StopReason::zero_diagonal) return SUNLS_PSOLVE_FAIL_REC;
     return report.reason == StopReason::iteration_limit ? SUNLS_RES_REDUCED : SUNLS_CONV_FAIL;

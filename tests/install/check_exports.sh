@@ -15,7 +15,7 @@ public_words=$(words_in "$headers"/*)
 
 is_public() {
   # The headers name the classes that hold state, but not their members.
-  [[ $1 =~ ^(windrow::|windrow_|N_V) && $1 != *State::* ]] &&
+  [[ $1 =~ ^(windrow::|windrow_|N_V|SUN) && $1 != *State::* ]] &&
     ! grep -oE '\w+' <<<"$1" | grep -vxF "$public_words" >/dev/null
 }
 
