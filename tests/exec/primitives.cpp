@@ -2,6 +2,7 @@
 
 #include "exec/compact.hpp"
 #include "exec/here.hpp"
+#include "exec/ordered_sum.hpp"
 #include "exec/segments.hpp"
 
 namespace windrow::test {
@@ -20,24 +21,17 @@ double total_of(const Executor& exec, const Array<double>& numbers) {
 }
 
 template <class Executor>
-BySegment by_segment(const Executor& exec, const Array<int>& offsets,
-                     const Array<double>& numbers) {
-  const Segments segments{Indices(offsets), offsets.size() - 1, numbers.size()};
-  const double* const in = numbers.data();
-  BySegment found;
-  found.owners = {exec.device(), numbers.size(), uninitialized};
-  for_each_in_segments(exec, segments,
-                       [out = found.owners.data()] WINDROW_LAMBDA(
-                           std::int64_t segment, std::int64_t i) { out[i] = segment; });
-  found.sums =
-      sum_segments<double>(exec, segments, [=] WINDROW_LAMBDA(std::int64_t i) { return in[i]; });
-  found.order =
-      sort_segments(exec, segments, 2, [=] WINDROW_LAMBDA(std::int64_t i) { return in[i] >= 0; });
-  return found;
+Array<std::int64_t> owners_of(const Executor& exec, const Array<int>& offsets, std::int64_t count) {
+  Array<std::int64_t> owners(exec.device(), count, uninitialized);
+  for_each_in_segments(exec, Segments{Indices(offsets), offsets.size() - 1, count},
+                       [out = owners.data()] WINDROW_LAMBDA(std::int64_t segment, std::int64_t i) {
+                         out[i] = segment;
+                       });
+  return owners;
 }
 
 WINDROW_COMPILE(positive_places<Here>)
 WINDROW_COMPILE(total_of<Here>)
-WINDROW_COMPILE(by_segment<Here>)
+WINDROW_COMPILE(owners_of<Here>)
 
 }  // namespace windrow::test

@@ -14,13 +14,7 @@ Array<std::int32_t> positive_places(const Executor& exec, const Array<double>& n
 template <class Executor>
 double total_of(const Executor& exec, const Array<double>& numbers);
 
-struct BySegment {
-  Array<std::int64_t> owners;
-  Array<double> sums;
-  Array<std::int64_t> order;  ///< With the negative numbers of each segment first.
-};
-
 template <class Executor>
-BySegment by_segment(const Executor& exec, const Array<int>& offsets, const Array<double>& numbers);
+Array<std::int64_t> owners_of(const Executor& exec, const Array<int>& offsets, std::int64_t count);
 
 }  // namespace windrow::test

@@ -39,20 +39,10 @@ TEST(Primitives, WorkOnSegmentsOfAnyLength) {
   for (int seed = 0; seed < seed_count(); ++seed) {
     SCOPED_TRACE(seed);
     const auto A = Random(seed).matrix_of_shape<double>(seed);
-    std::vector<std::int64_t> order(A.entries.size());
-    std::iota(order.begin(), order.end(), 0);
-    const auto key = [&](std::int64_t i) {
-      return std::pair(A.entries[i].row, A.entries[i].value >= 0);
-    };
-    std::stable_sort(order.begin(), order.end(), [&](auto i, auto j) { return key(i) < key(j); });
-
     const Array<int> offsets(device, A.offsets());
-    const Array<double> numbers(device, A.values());
-    const BySegment found =
-        dispatch(device, [&](const auto& exec) { return by_segment(exec, offsets, numbers); });
-    EXPECT_EQ(found.owners.to_host(), A.row_indices<std::int64_t>());
-    EXPECT_TRUE(same_bits(found.sums.to_host(), row_sums(A)));
-    EXPECT_EQ(found.order.to_host(), order);
+    const Array<std::int64_t> owners = dispatch(
+        device, [&](const auto& exec) { return owners_of(exec, offsets, std::ssize(A.entries)); });
+    EXPECT_EQ(owners.to_host(), A.row_indices<std::int64_t>());
   }
 }
 

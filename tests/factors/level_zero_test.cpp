@@ -33,10 +33,7 @@ TestMatrix<ComplexDouble> product_of_factors(const TestMatrix<T>& A, int block_s
 
 TEST(LevelZero, HasTheTextbooksFactorsOfRandomMatrices) {
   for (int seed = 0; seed < seed_count(); ++seed) {
-    SCOPED_TRACE(seed);
-    int type = 0;
-    for_each_type([&]<class T>() {
-      if (type++ != seed % 4) return;
+    with_type_of_seed(seed, [&]<class T>() {
       Random random(seed);
       const int block_size = std::array{1, 3, 1, 2, 1, 5}.at(seed % 6);
       TestMatrix<T> A =

@@ -23,10 +23,7 @@ TestMatrix<T> disguised(const TestMatrix<T>& A, Random& random, int bits) {
 
 TEST(Threshold, CompleteFactorsSolveRandomMatricesWithNoUsefulDiagonal) {
   for (int seed = 0; seed < seed_count(); ++seed) {
-    SCOPED_TRACE(seed);
-    int type = 0;
-    for_each_type([&]<class T>() {
-      if (type++ != seed % 4) return;
+    with_type_of_seed(seed, [&]<class T>() {
       Random random(seed);
       const TestMatrix<T> A =
           disguised(random_dominant<T>(random, random.between(1, 150)), random, sizeof(Real<T>));

@@ -18,10 +18,7 @@ TestMatrix<T> triangle_of(TestMatrix<T> A, Triangle triangle, Diagonal diagonal)
 
 TEST(TriangularSolve, SolvesWithEitherTriangleOfRandomMatrices) {
   for (int seed = 0; seed < seed_count(); ++seed) {
-    SCOPED_TRACE(seed);
-    int type = 0;
-    for_each_type([&]<class T>() {
-      if (type++ != seed % 4) return;
+    with_type_of_seed(seed, [&]<class T>() {
       Random random(seed);
       const Triangle triangle = random.one_in(2) ? Triangle::upper : Triangle::lower;
       const Diagonal diagonal = random.one_in(3) ? Diagonal::unit : Diagonal::stored;

@@ -63,10 +63,7 @@ TEST(Automatic, SolvesSmallSystemsOfEveryKind) {
 
 TEST(Automatic, SolvesRandomSystemsInEveryType) {
   for (int seed = 0; seed < seed_count(); ++seed) {
-    SCOPED_TRACE(seed);
-    int type = 0;
-    for_each_type([&]<class T>() {
-      if (type++ != seed % 4) return;
+    with_type_of_seed(seed, [&]<class T>() {
       Random random(seed);
       const int rows = random.between(1, 80);
       TestMatrix<T> A =

@@ -50,6 +50,16 @@ void for_each_type(const Test& test) {
   run(std::complex<double>{}, "complex double");
 }
 
+/// The same for one type, so that seeds take the types in turn.
+template <class Test>
+void with_type_of_seed(int seed, const Test& test) {
+  SCOPED_TRACE(seed);
+  int type = 0;
+  for_each_type([&]<class T>() {
+    if (type++ == seed % 4) test.template operator()<T>();
+  });
+}
+
 /// A copy on the device that ends where its allocation ends, so that a sanitizer sees an overrun.
 /// If `shifted`, it has no more alignment than its element, or a complex element's real part,
 /// needs.
