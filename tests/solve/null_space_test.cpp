@@ -56,6 +56,12 @@ TEST(NullSpace, LeavesBAloneIfItIsNotThatOfTheAdjoint) {
 
   // A solve must not pass by taking out what is no null space at all.
   EXPECT_FALSE(solve_plainly(Method::cg, diffusion(5), b, {.null_space = ones}).report.converged());
+  Array<double> x(device, 25);
+  const Matrix<double> definite = diffusion(5).on(device);
+  const SolveReport misled =
+      solve(device, definite, Array<double>(device, b), x, {.null_space = ones});
+  EXPECT_EQ(misled.reason, StopReason::stagnated);
+  EXPECT_TRUE(misled.hint.starts_with("A does not map null_space to zero"));
   expect_error([&] { solve_plainly(Method::cg, host, b, {.null_space = std::vector(50, 1.0)}); },
                invalid, {"vector 1 of null_space"});
   expect_error([&] { solve_plainly(Method::cg, host, b, {.null_space = std::vector(24, 1.0)}); },

@@ -162,6 +162,13 @@ class Automatic final : public detail::SolverState<T> {
   }
 
   bool has_verdict(Attempts<T>& attempts, bool had_complete_factors) const {
+    if (attempts.options.null_space.size() > 0 && !is_null_space_of(A, attempts)) {
+      attempts.report.reason = StopReason::stagnated;
+      attempts.report.hint =
+          "A does not map null_space to zero; vectors that it only nearly maps to zero belong in "
+          "near_null_space";
+      return true;
+    }
     // Only for a Hermitian A does a singular coarse level prove much.
     const bool is_believed = had_complete_factors || ladder_->findings().traits->is_hermitian ||
                              attempts.report.relative_residual >= 1e-4;

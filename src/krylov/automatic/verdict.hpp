@@ -9,6 +9,7 @@
 
 #include "core/scalars.hpp"
 #include "krylov/automatic/attempts.hpp"
+#include "operator/copy_vectors.hpp"
 #include "operator/linear_map.hpp"
 
 namespace windrow::krylov {
@@ -50,6 +51,28 @@ Floors floors_of(const Operator<T>& A, const Attempts<T>& so_far) {
   }
   floors.has_unsolved_rows = largest_left > 512 * epsilon * largest_term;
   return floors;
+}
+
+/// Whether A maps the vectors of the solve's `null_space` to zero, within half the digits.
+template <class T>
+bool is_null_space_of(const Operator<T>& A, const Attempts<T>& so_far) {
+  using Real = RealOf<T>;
+  const Device& device = so_far.device;
+  const std::int64_t rows = A.size();
+  const auto vectors =
+      copy_vectors<Number<T>>(device, "solve", "null_space", so_far.options.null_space, rows, rows);
+  const Array<T> zero(device, rows);
+  Array<T> image(device, rows, uninitialized);
+  Array<Real> entry_sizes(device, rows, uninitialized);
+  Array<Real> term_sizes(device, rows, uninitialized);
+  for (std::int64_t first = 0; first < vectors.size(); first += rows) {
+    detail::LinearMap<T>::of(A).report_on_rows(
+        device, {rows, vectors.data() + first, as_numbers(zero.data()), as_numbers(image.data()),
+                 entry_sizes.data(), term_sizes.data()});
+    const Real allowed = std::sqrt(std::numeric_limits<Real>::epsilon()) * norm(device, term_sizes);
+    if (norm(device, image) > allowed) return false;
+  }
+  return true;
 }
 
 /// After a failed attempt. If it returns true, it has given the report its reason.
