@@ -76,16 +76,28 @@ Preconditioner<Scalar> preconditioner_of(KSP ksp, std::int64_t size) {
 Method first_method(KSP ksp, Mat A) {
   KspData& data = data_of(ksp);
   if (data.method != 0) return method_named(methods[data.method]);
+  Mat plain = sequential_aij_in(A);
+  Mat for_preconditioner = nullptr;
+  check(KSPGetOperators(ksp, nullptr, &for_preconditioner));
+  // Another preconditioner may not be symmetric, nor one from another matrix.
+  const bool follows_A = (preconditioner_in(ksp->pc) && for_preconditioner == A) ||
+                         has_pc_type(ksp, PCNONE) || has_pc_type(ksp, PCJACOBI);
+  if (plain == nullptr || !follows_A) {
+    data.chosen_for = {};
+    return *(data.chosen = Method::gmres);
+  }
   const std::pair now{as_object(A)->id, state_of(A)};
   if (std::exchange(data.chosen_for, now) != now) data.chosen.reset();
-  Mat plain = sequential_aij_in(A);
-  // Another preconditioner may not be symmetric.
-  const bool is_known =
-      preconditioner_in(ksp->pc) || has_pc_type(ksp, PCNONE) || has_pc_type(ksp, PCJACOBI);
-  if (!data.chosen && plain != nullptr && is_known)
+  if (!data.chosen)
     data.chosen = plan_solve(placement().device, Mirror::of(plain).matrix()).first.method;
   if (data.chosen == Method::minres) data.chosen = Method::gmres;
-  return data.chosen.value_or(Method::gmres);
+  return *data.chosen;
+}
+
+bool has_failed(PC pc) {
+  PCFailedReason failure = PC_NOERROR;
+  check(PCGetFailedReason(pc, &failure));
+  return failure != PC_NOERROR;
 }
 
 KSPConvergedReason reason_for(StopReason reason) {
@@ -133,7 +145,8 @@ class Solving {
     const bool blames_method = reason != StopReason::iteration_limit && method != Method::gmres;
     if (ksp_->reason == KSP_CONVERGED_ITERATING && blames_method && data_.method == 0)
       reason = iterate(*(data_.chosen = Method::gmres));
-    if (ksp_->reason == KSP_CONVERGED_ITERATING) ksp_->reason = reason_for(reason);
+    if (ksp_->reason == KSP_CONVERGED_ITERATING)
+      ksp_->reason = has_failed(ksp_->pc) ? KSP_DIVERGED_PC_FAILED : reason_for(reason);
   }
 
  private:
@@ -193,12 +206,12 @@ PetscErrorCode solve_in_windrow(KSP ksp) {
     if (ksp->transpose_solve == PETSC_TRUE)
       throw Error(ErrorCode::invalid_argument, "-ksp_type windrow has no transposed solve");
     // PETSc leaves it to PCApply to see new values.
-    PCFailedReason failure = PC_NOERROR;
     check(PCSetUp(ksp->pc));
-    check(PCGetFailedReason(ksp->pc, &failure));
-    if (failure != PC_NOERROR) {
+    if (has_failed(ksp->pc)) {
       ksp->reason = KSP_DIVERGED_PC_FAILED;
-      return;
+      ksp->its = 0;
+      ksp->rnorm = PETSC_INFINITY * PETSC_INFINITY;
+      return check(VecSet(ksp->vec_sol, ksp->rnorm));
     }
     Mat A = nullptr;
     check(KSPGetOperators(ksp, &A, nullptr));
@@ -218,8 +231,8 @@ PetscErrorCode build_solution(KSP ksp, Vec target, Vec* solution) {
   return guarded([&] {
     if (data_of(ksp).is_iterating) {
       throw Error(ErrorCode::invalid_argument,
-                  "-ksp_type windrow has no x until it ends. -ksp_monitor shows the norm of the "
-                  "unpreconditioned residual");
+                  "-ksp_type windrow has no x until it ends, which a monitor or a test, such as a "
+                  "trust region's, has asked for. Use -ksp_monitor, or a method of PETSc's");
     }
     if (target != nullptr) check(VecCopy(ksp->vec_sol, target));
     if (solution != nullptr) *solution = target != nullptr ? target : ksp->vec_sol;
@@ -276,6 +289,8 @@ PetscErrorCode create_krylov_method(KSP ksp) {
     };
     check(KSPSetSupportedNorm(ksp, KSP_NORM_UNPRECONDITIONED, PC_RIGHT, 3));
     check(KSPSetSupportedNorm(ksp, KSP_NORM_UNPRECONDITIONED, PC_LEFT, 2));
+    check(KSPSetSupportedNorm(ksp, KSP_NORM_NONE, PC_RIGHT, 1));
+    check(KSPSetSupportedNorm(ksp, KSP_NORM_NONE, PC_LEFT, 1));
   });
 }
 

@@ -62,6 +62,13 @@ Preconditioner<PetscScalar> build(const PcData& data, Mat A, const Operator<Pets
   return Preconditioner<PetscScalar>::named(placement().device, kinds[data.kind], entries, options);
 }
 
+/// Complete factors stand for a direct solver, so a pivot that was mended counts too.
+bool has_zero_pivot(const Preconditioner<PetscScalar>& M) {
+  const std::optional<FactorStatistics> factors = M.factors();
+  return M.singular_row() ||
+         (factors && factors->drop_tolerance == 0 && factors->mended_pivots > 0);
+}
+
 PetscErrorCode set_up_preconditioner(PC pc) {
   return guarded([&] {
     require_one_rank(as_object(pc),
@@ -75,7 +82,10 @@ PetscErrorCode set_up_preconditioner(PC pc) {
     try {
       if (old) old->refresh(entries.view());
       data.M = old ? *old : build(data, pc->pmat, entries.view());
-      if (data.M->singular_row()) pc->failedreason = PC_FACTOR_NUMERIC_ZEROPIVOT;
+      if (!has_zero_pivot(*data.M)) return;
+      if (pc->erroriffailure == PETSC_TRUE)
+        throw Error(ErrorCode::invalid_matrix, "-pc_type windrow has met a zero pivot");
+      pc->failedreason = PC_FACTOR_NUMERIC_ZEROPIVOT;
     } catch (const Error& error) {
       // A time stepper can recover from bad values.
       const bool is_of_values =
@@ -89,7 +99,8 @@ PetscErrorCode set_up_preconditioner(PC pc) {
 PetscErrorCode apply_preconditioner(PC pc, Vec r, Vec z) {
   return guarded([&] {
     PcData& data = data_of(pc);
-    if (!data.M || data.M->singular_row()) return check(VecSet(z, PETSC_INFINITY * PETSC_INFINITY));
+    if (!data.M || has_zero_pivot(*data.M))
+      return check(VecSet(z, PETSC_INFINITY * PETSC_INFINITY));
     const Operand input(r, Role::factor, data.staging);
     const Operand output(z, Role::result, data.staging);
     placement().run_in_order(
@@ -176,7 +187,8 @@ void allow_single_precision(PC pc, PetscBool allows) {
   check(PetscOptionsHasName(as_object(pc)->options, as_object(pc)->prefix,
                             "-pc_windrow_single_precision", &is_set));
   PcData* const data = data_if_ours(pc);
-  if (data == nullptr || is_set == PETSC_TRUE) return;
+  if (data == nullptr || is_set == PETSC_TRUE || (data->M && pc->reusepreconditioner == PETSC_TRUE))
+    return;
   if (std::exchange(data->is_single, allows) != allows) demand_new_set_up(pc);
 }
 

@@ -12,7 +12,7 @@ from client_runs import DEVICE, LOAD, attempt, run
 
 ON_DEVICE = [*LOAD, "-mat_windrow_device", DEVICE]
 BOTH = [*ON_DEVICE, "-ksp_type", "windrow", "-pc_type", "windrow"]
-CONVERGED_RTOL, DIVERGED_ITS = 2, -3
+CONVERGED_RTOL, DIVERGED_ITS, DIVERGED_PC_FAILED = 2, -3, -11
 
 
 def on_ranks(ranks: int) -> AbstractContextManager[object]:
@@ -46,6 +46,7 @@ class OneRank(unittest.TestCase):
             with self.subTest(preconditioner):
                 found = self.check_in_turn(*BOTH, "-pc_type", preconditioner, most_iterations=most)
                 self.assertLess(found["another method"][2], 2e-8)
+                self.assertEqual(found["another preconditioner"][0], CONVERGED_RTOL)
                 _, _, true, reported, _ = found["first"]
                 self.assertLess(true, 1e-9)
                 self.assertAlmostEqual(reported / true, 1, places=3)
@@ -61,6 +62,14 @@ class OneRank(unittest.TestCase):
     def test_complete_factors_solve_at_once(self) -> None:
         complete = ["-pc_windrow_type", "ilu", "-pc_windrow_drop_tolerance", "0"]
         self.assertEqual(run("-modes", *BOTH, *complete).numbers["modes"][1], 1)
+        for method in "windrow", "preonly":
+            found = run("-zero_row", *BOTH, *complete, "-ksp_type", method).numbers
+            self.assertGreater(found["whole"][0], 0)
+            self.assertEqual(found["zero row"][:2], [DIVERGED_PC_FAILED, 0])
+
+    def test_the_method_smooths_without_a_norm(self) -> None:
+        outer = ["-ksp_type", "fgmres", "-pc_type", "gamg", "-mg_levels_ksp_type", "windrow"]
+        self.assertEqual(run("-poisson", *ON_DEVICE, *outer).numbers["poisson"][0], CONVERGED_RTOL)
 
     def test_what_cannot_be_done_is_refused(self) -> None:
         refused = attempt("-poisson", *BOTH, "-ksp_monitor_true_residual")

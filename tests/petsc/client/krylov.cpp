@@ -74,6 +74,16 @@ void solve_poisson() {
   solve("poisson", solver_for(A, A), A, right_vector(A, 0));
 }
 
+void solve_with_zero_row() {
+  const Object<Mat> A = laplacian(4, false);
+  const Object<KSP> ksp = solver_for(A, A);
+  const Object<Vec> x = right_vector(A, 0);
+  const PetscInt row = 5;
+  solve("whole", ksp, A, x);
+  must(MatZeroRows(A, 1, &row, 0, nullptr, nullptr));
+  solve("zero row", ksp, A, x);
+}
+
 void solve_with_modes() {
   const Object<Mat> A = matrix_of({.side = 12, .unknowns = 3, .is_symmetric = true});
   const std::array<Object<Vec>, 4> owned{right_vector(A, 1), right_vector(A, 2), right_vector(A, 3),
@@ -110,6 +120,13 @@ void solve_in_turn() {
   must(KSPSolve(changing, right_vector(A, 1), x));
   must(KSPSetType(changing, KSPGMRES));
   solve("another method", changing, A, x);
+  must(KSPSetFromOptions(changing));
+  must(KSPSolve(changing, right_vector(A, 1), x));
+  PC pc = nullptr;
+  must(KSPGetPC(changing, &pc));
+  must(PCSetType(pc, PCSOR));
+  must(PCSORSetSymmetric(pc, SOR_FORWARD_SWEEP));
+  solve("another preconditioner", changing, A, x);
 
   const Object<Mat> general = matrix_of({.side = 16});
   must(KSPSetOperators(ksp, general, general));
