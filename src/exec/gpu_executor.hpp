@@ -48,7 +48,7 @@ struct Summarise : KernelDefaults {
     const int member = thread_index() % narrowest_group;
     Summary own;
     for (int lane = member; group < groups && lane < lanes; lane += narrowest_group)
-      visit(group, lane, own);
+      read_by_lanes(visit)(group, lane, own);
     for (int distance = 1; distance < narrowest_group; distance *= 2)
       own.merge(shuffle_down(own, distance));
     if (group < groups && member == 0) out[group] = own;
@@ -70,7 +70,7 @@ struct Reduce : KernelDefaults {
     const std::int64_t step = std::int64_t{block_count()} * most_threads;
     const std::int64_t first = std::int64_t{block_index()} * most_threads + thread_index();
     std::int64_t own = 0;
-    for (std::int64_t i = first; i < count; i += step) own = combine(own, term(i));
+    for (std::int64_t i = first; i < count; i += step) own = combine(own, read_by_lanes(term)(i));
 
     for (int distance = 1; distance < narrowest_group; distance *= 2) {
       own = combine(own, shuffle_down(own, distance));

@@ -189,6 +189,17 @@ WINDROW_ON_GPU T opaque(T value) {
   return value;
 }
 
+/// A part of the kernel's arguments. An AMD GPU then reads it late and into vector registers, since
+/// it has few scalar ones.
+template <class T>
+WINDROW_ON_GPU const T& read_by_lanes(const T& argument) {
+#if WINDROW_HIP
+  return *opaque(&argument);
+#else
+  return argument;
+#endif
+}
+
 /// Takes a number of 1, 2 or 4 bytes out of the aligned word that holds it, so that one loop reads
 /// every width.
 class NarrowField {

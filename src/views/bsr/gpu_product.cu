@@ -86,7 +86,7 @@ struct BsrProduct : gpu::KernelDefaults {
     if (vectors.thread_block() >= plan.long_row_finders) {
       multiply_short_rows(vectors.thread_block() - plan.long_row_finders, shared);
     } else if (vectors.needs_sums()) {
-      find_and_sum_long_rows(shared);
+      gpu::read_by_lanes(*this).find_and_sum_long_rows(shared);
     }
   }
 

@@ -140,7 +140,7 @@ struct TileProduct : gpu::KernelDefaults {
     gpu::group_barrier();
     if (needs_sums) multiply(lane, columns);
     gpu::group_barrier();
-    store(tile, lane, columns);
+    gpu::read_by_lanes(*this).store(tile, lane, columns);
   }
 
   /// A block lasts as long as its fullest tile, so it takes the same tile of neighbouring problems.

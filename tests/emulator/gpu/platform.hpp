@@ -69,6 +69,11 @@ T opaque(T value) {
   return value;
 }
 
+template <class T>
+const T& read_by_lanes(const T& argument) {
+  return argument;
+}
+
 class NarrowField {
  public:
   NarrowField(unsigned place, unsigned bytes)
