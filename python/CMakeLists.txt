@@ -16,11 +16,19 @@ foreach(module IN LISTS modules)
   file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/windrow/${module} ${package}/${module} SYMBOLIC)
 endforeach()
 
-# A wheel has its own copy of the library, under the name that the module asks for.
+# A wheel has the command, and its own copy of each library under the name that others ask for.
 if(SKBUILD)
-  set_target_properties(windrow_python PROPERTIES
-    INSTALL_RPATH $<IF:$<PLATFORM_ID:Darwin>,@loader_path,$ORIGIN>)
+  set(beside_it $<IF:$<PLATFORM_ID:Darwin>,@loader_path,$ORIGIN>)
+  set(libraries windrow)
+  set_target_properties(windrow_python PROPERTIES INSTALL_RPATH ${beside_it})
   install(TARGETS windrow_python LIBRARY DESTINATION windrow COMPONENT python)
-  install(PROGRAMS $<TARGET_FILE:windrow> RENAME $<TARGET_SONAME_FILE_NAME:windrow>
-          DESTINATION windrow COMPONENT python)
+  if(WINDROW_CLI)
+    list(APPEND libraries windrow_io)
+    set_target_properties(windrow_cli PROPERTIES INSTALL_RPATH ${beside_it})
+    install(TARGETS windrow_cli RUNTIME DESTINATION windrow COMPONENT python)
+  endif()
+  foreach(library IN LISTS libraries)
+    install(PROGRAMS $<TARGET_FILE:${library}> RENAME $<TARGET_SONAME_FILE_NAME:${library}>
+            DESTINATION windrow COMPONENT python)
+  endforeach()
 endif()
