@@ -34,8 +34,7 @@ Converted holding(Array<Offset> offsets, Array<std::int32_t> columns, Array<T> v
 template <class Convert>
 Converted from_csr(const SparseArrays& A, const Convert& convert) {
   return with_type(A.values.dtype(), [&]<class T>(T /*tag*/) {
-    const CsrView<T> csr{A.rows, A.cols, indices_of(A.of_rows), indices_of(A.columns),
-                         view_as<const T>(A.values)};
+    const CsrView<T> csr = A.csr<T>();
     return csr.offsets.index_bytes() == 4 ? convert(csr, std::int32_t{})
                                           : convert(csr, std::int64_t{});
   });
@@ -56,6 +55,21 @@ Converted blocks_of(const Device& device, const SparseArrays& A, std::int64_t he
   });
 }
 
+template <class View>
+Converted csr_of(const Device& device, const View& view) {
+  auto made = to_csr<std::int64_t>(device, view);
+  return holding(std::move(made.offsets), std::move(made.columns), std::move(made.values));
+}
+
+Converted csr_of_slices(const Device& device, const SlicedArrays& A) {
+  return A.with_view([&](const auto& view) { return csr_of(device, view); });
+}
+
+Converted csr_of_blocks(const Device& device, const SparseArrays& A) {
+  return with_type(A.values.dtype(),
+                   [&]<class T>(T /*tag*/) { return csr_of(device, A.blocks<T>()); });
+}
+
 }  // namespace
 
 void bind_conversions(nb::module_& module) {
@@ -67,6 +81,8 @@ void bind_conversions(nb::module_& module) {
           [](const Converted& made, const Output& offsets, const Output& columns,
              const Output& values) { made.copy_to(offsets, columns, values); },
           without_gil);
+  module.def("to_csr", csr_of_slices, without_gil);
+  module.def("to_csr", csr_of_blocks, without_gil);
   module.def("to_sell", slices_of, without_gil);
   module.def("to_bsr", blocks_of, without_gil);
 }

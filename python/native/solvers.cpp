@@ -199,8 +199,12 @@ AnySolver make_solver(const Device& device, const std::string& method, const Sol
 }
 
 AnySolver make_automatic(const Device& device, const SolverOperator& A, std::int64_t block_size,
-                         const std::optional<Input>& near_null_space, std::int64_t restart) {
-  const AutoOptions options{.preconditioner_options = {block_size, any_view_of(near_null_space)},
+                         const std::optional<Input>& near_null_space, std::int64_t restart,
+                         const std::optional<std::string>& method,
+                         const std::optional<std::string>& preconditioner) {
+  const AutoOptions options{.method = method ? std::optional(method_named(*method)) : std::nullopt,
+                            .preconditioner = preconditioner,
+                            .preconditioner_options = {block_size, any_view_of(near_null_space)},
                             .gmres = {restart}};
   const Turns::Solve using_A(*A.turns);
   return std::visit(
@@ -338,7 +342,8 @@ void bind_solvers(nb::module_& module) {
   module.def("make_solver", make_solver, without_gil, nb::keep_alive<0, 3>(),
              nb::keep_alive<0, 4>());
   module.def("make_automatic", make_automatic, "device"_a, "A"_a, "block_size"_a,
-             "near_null_space"_a.none(), "restart"_a, without_gil, nb::keep_alive<0, 2>());
+             "near_null_space"_a.none(), "restart"_a, "method"_a.none(), "preconditioner"_a.none(),
+             without_gil, nb::keep_alive<0, 2>());
 }
 
 }  // namespace windrow::python

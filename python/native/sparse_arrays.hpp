@@ -17,15 +17,21 @@ struct SparseArrays {
   std::int64_t block_rows;
   std::int64_t block_cols;
 
+  template <class T>
+  CsrView<T> csr() const {
+    return {rows, cols, indices_of(of_rows), indices_of(columns), view_as<const T>(values)};
+  }
+  template <class T>
+  BsrView<T> blocks() const {
+    const CsrView<T> arrays = csr<T>();
+    return {rows, cols, {block_rows, block_cols}, arrays.offsets, arrays.columns, arrays.values};
+  }
+
   /// Returns `job(view)`, for any but COO.
   template <class Job>
   auto with_compressed_view(const Job& job) const {
     return with_type(values.dtype(), [&]<class T>(T /*tag*/) {
-      const CsrView<T> csr{rows, cols, indices_of(of_rows), indices_of(columns),
-                           view_as<const T>(values)};
-      if (block_rows == 1 && block_cols == 1) return job(csr);
-      return job(
-          BsrView<T>{rows, cols, {block_rows, block_cols}, csr.offsets, csr.columns, csr.values});
+      return block_rows == 1 && block_cols == 1 ? job(csr<T>()) : job(blocks<T>());
     });
   }
 

@@ -22,6 +22,8 @@ def value_type(*types: Any) -> DType:
     """The type of a result, as NumPy promotes; but integers alone give float64."""
     promoted = np.result_type(*types)
     promoted = np.result_type(promoted, np.float32 if promoted.kind in "fc" else np.float64)
+    if promoted.kind == "O":
+        raise TypeError("Windrow has no arithmetic in object; pass an array of numbers")
     if promoted not in VALUE_TYPES:
         raise TypeError(
             f"Windrow has no arithmetic in {promoted}; it has {', '.join(map(str, VALUE_TYPES))}"

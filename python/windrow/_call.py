@@ -25,6 +25,13 @@ def kind_of_number(*numbers: Any) -> complex:
     return 1j if any(type_of(number).kind == "c" for number in numbers) else 0
 
 
+def whole_number(name: str, given: Any) -> int:
+    """It may be written as a float, as 1e4 is."""
+    if hasattr(given, "__index__") or (isinstance(given, float) and given.is_integer()):
+        return int(given)
+    raise TypeError(f"{name} is {given!r}, but must be a whole number")
+
+
 def wait_for_streams(device: Device) -> None:
     """Waits for the current stream of each library that has been seen, if the device is a GPU."""
     if device.name != "cpu":
@@ -162,6 +169,15 @@ class Call:
             raise ValueError(f"{name} is an output, but is read-only")
         owner.note_write(given)
         return self.library.export(array)
+
+    def take(self, made: _native.Converted, of_offsets: Any) -> tuple[Array, Array, Array]:
+        """The offsets, the columns and the values of a conversion."""
+        offsets, columns, values = (
+            self.empty(size, dtype=np.dtype(dtype))
+            for size, dtype in zip(made.sizes, (of_offsets, np.int32, self.dtype), strict=True)
+        )
+        made.copy_to(*map(self.library.export, (offsets, columns, values)))
+        return offsets, columns, values
 
     def is_by_columns(self, array: Array) -> bool:
         """Whether it is 2-D, and only its transpose is plain."""

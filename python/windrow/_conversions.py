@@ -7,20 +7,21 @@ import numpy as np
 
 from . import _native
 from ._arrays import Array
-from ._call import Call, type_of
+from ._call import Call, type_of, whole_number
 from ._sparse import arrays_of
 from ._views import BsrView, SellView, inspect
 
 
 def to_sell(sparse: Any, slice_height: int = 32) -> SellView:
     """A CSR matrix as sliced ELLPACK, in arrays of the same library. It is inspected."""
+    slice_height = whole_number("slice_height", slice_height)
     shape, arrays = _convert(sparse, _native.to_sell, slice_height)
     return inspect(SellView(shape, slice_height, *arrays))
 
 
-def to_bsr(sparse: Any, block: tuple[int, int]) -> BsrView:
+def to_bsr(sparse: Any, block: int | tuple[int, int]) -> BsrView:
     """A CSR matrix in dense blocks, in arrays of the same library. Zeros fill the blocks."""
-    height, width = block
+    height, width = (whole_number("block", side) for side in np.broadcast_to(block, 2).tolist())
     shape, arrays = _convert(sparse, _native.to_bsr, height, width)
     return BsrView(shape, (height, width), *arrays)
 
@@ -34,9 +35,4 @@ def _convert(
     call = Call(csr.values, [], None)
     made = call.run(convert, csr.native(call), *sizes)
     of_offsets = np.int32 if type_of(csr.of_rows) == np.int32 else np.int64
-    offsets, columns, values = (
-        call.empty(size, dtype=np.dtype(dtype))
-        for size, dtype in zip(made.sizes, (of_offsets, np.int32, call.dtype), strict=True)
-    )
-    made.copy_to(*map(call.library.export, (offsets, columns, values)))
-    return (csr.shape[0], csr.shape[1]), (offsets, columns, values)
+    return (csr.shape[0], csr.shape[1]), call.take(made, of_offsets)

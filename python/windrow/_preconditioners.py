@@ -7,7 +7,7 @@ import numpy as np
 
 from . import _native
 from ._arrays import Array, DType, value_type
-from ._call import Call, columns_in_turn, exported, wait_for_streams
+from ._call import Call, columns_in_turn, exported, wait_for_streams, whole_number
 from ._device_operator import DeviceOperator
 from ._devices import Device, private_device
 from ._matrix import Matrix
@@ -176,7 +176,7 @@ def preconditioner(
             own,
             name,
             A,
-            block_size,
+            whole_number("block_size", block_size),
             exported(modes),
             full_precision,
             drop_tolerance,
@@ -254,9 +254,20 @@ def ilu(
 
 
 def triangular(
-    A: Any, lower: bool = True, *, unit_diagonal: bool = False, device: Device | str | None = None
+    A: Any,
+    lower: bool | str = True,
+    *,
+    unit_diagonal: bool = False,
+    device: Device | str | None = None,
 ) -> Preconditioner:
-    """The exact inverse of one triangle of A, so that `M @ b` is a triangular solve."""
+    """The exact inverse of one triangle of A, so that `M @ b` is a triangular solve.
+
+    `lower` may also be the name of the triangle, "lower" or "upper".
+    """
+    if isinstance(lower, str):
+        if lower not in ("upper", "lower"):
+            raise ValueError(f"the triangle is {lower!r}, not 'upper' or 'lower'")
+        lower = lower == "lower"
     matrix = _with_entries(A, device)
     return Preconditioner(
         matrix,

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, NoReturn, TypeAlias
 from . import _native
 from ._arrays import Array, DType
 from ._batch import BatchMatrix, BatchSolver
-from ._call import Call, columns_in_turn, exported, kind_of_number, wait_for_streams
+from ._call import Call, columns_in_turn, exported, kind_of_number, wait_for_streams, whole_number
 from ._devices import Device, as_device, private_device
 from ._matrix import Matrix
 from ._operators import (
@@ -34,17 +34,19 @@ class SolveProgress(NamedTuple):
 Monitor: TypeAlias = Callable[[SolveProgress], bool | None]
 
 
-_SCIPY_OPTIONS = {
+_ADVICE = {
     "maxiter": "max_iterations, which for GMRES too counts iterations, not cycles",
     "tol": "rtol",
     "callback": "monitor, a function that gets a SolveProgress, not x",
+    "M": "its name as preconditioner, or pass M itself to cg or gmres",
+    "start_from_zero": "no x0",
 }
 
 
 def _refuse_options(names: Iterable[str]) -> None:
     for name in names:
         known = "rtol, atol, max_iterations, monitor, monitor_interval, null_space or renumbers"
-        advice = _SCIPY_OPTIONS.get(name, known)
+        advice = _ADVICE.get(name, known)
         raise TypeError(f"a solve has no option {name}; pass {advice}")
 
 
@@ -91,6 +93,9 @@ class Solver:
         block_size: int | None = None,
         device: Device | str | None = None,
     ) -> None:
+        if not isinstance(method, str):
+            raise TypeError("a Solver takes the name of a method first, and then A")
+        restart = whole_number("restart", restart)
         self._in_use = threading.Lock()
         self._batch = BatchSolver(method, A, M, restart) if isinstance(A, BatchMatrix) else None
         if self._batch is not None:
@@ -100,13 +105,14 @@ class Solver:
             if device is not None and as_device(device).name != A.device.name:
                 raise ValueError(f"this batch is on {A.device.name}, and is solved there")
             return
-        is_automatic = isinstance(method, str) and method.lower() == "auto"
+        is_automatic = method.lower() == "auto"
         if is_automatic and M is not None:
             raise TypeError("an automatic solve chooses M itself; pass yours to gmres or cg")
         if not is_automatic and (near_null_space is not None or block_size is not None):
             raise TypeError(f"{method} takes no near_null_space or block_size; pass them to amg")
         self._method = None if is_automatic else _native.method_name(method)
-        self._modes, self._block_size = near_null_space, block_size or 0
+        self._modes, self._block_size = near_null_space, whole_number("block_size", block_size or 0)
+        self._choices: tuple[str | None, str | None] = None, None
         self._A = analysed(A, device)
         self._device = device or (self._A.device if isinstance(self._A, Matrix) else None)
         if isinstance(M, str):
@@ -116,6 +122,8 @@ class Solver:
             raise TypeError(
                 f"A is a {type(A).__name__}; pass a matrix, a LinearOperator or a function"
             )
+        if getattr(M, "ndim", 2) == 1:
+            raise TypeError("M is a vector; pass a diagonal matrix, or 'jacobi'")
         if not (M is None or isinstance(M, Preconditioner) or is_operator(self._M)):
             raise TypeError(
                 f"M is a {type(M).__name__}; pass windrow.jacobi(A), windrow.amg(A), or a "
@@ -150,10 +158,16 @@ class Solver:
         sees that it pays. `renumbers` makes it do so from the start, or never.
         """
         _refuse_options(unknown)
+        usual_limit = 20_000 if self._batch is None else 1000
+        limit = (
+            usual_limit
+            if max_iterations is None
+            else whole_number("max_iterations", max_iterations)
+        )
+        b, atol = b.toarray() if hasattr(b, "toarray") else b, atol or 0
         if self._batch is not None:
             _refuse_for_batch(monitor=monitor, null_space=null_space, renumbers=renumbers)
             with self._occupied():
-                limit = 1000 if max_iterations is None else max_iterations
                 return self._batch.solve(b, x0, rtol, atol, limit)
         guesses = [] if x0 is None else [kind_of_number(x0)]
         call = Call(b, [*types_of(self._A, self._M), *guesses], self._device)
@@ -186,9 +200,9 @@ class Solver:
                 x0 is None,
                 rtol,
                 atol,
-                20_000 if max_iterations is None else max_iterations,
+                limit,
                 None if monitor is None else goes_on,
-                monitor_interval,
+                whole_number("monitor_interval", monitor_interval),
                 exported(null_space),
                 renumbers,
             )
@@ -249,7 +263,7 @@ class Solver:
                 if modes is not None:
                     modes = columns_in_turn("near_null_space", modes, size, call.device)
                 made = _native.make_automatic(
-                    device, A, self._block_size, exported(modes), self._basis[0]
+                    device, A, self._block_size, exported(modes), self._basis[0], *self._choices
                 )
             self._made = key, made, kept
         return self._made[1]
@@ -260,6 +274,8 @@ def solve(
     b: Array,
     x0: Array | None = None,
     *,
+    method: str | None = None,
+    preconditioner: str | None = None,
     near_null_space: Array | None = None,
     block_size: int | None = None,
     device: Device | str | None = None,
@@ -267,12 +283,17 @@ def solve(
 ) -> tuple[Array, Any]:
     """One solve with any square matrix. It chooses the method and the preconditioner.
 
-    The report's `attempts` say what it tried, and why. Elasticity is solved faster with its
-    `rigid_body_modes` as `near_null_space`. The other options are those of `Solver.solve`.
+    The names `method` and `preconditioner` fix those choices. The report's `attempts` say what it
+    tried, and why. Elasticity is solved faster with its `rigid_body_modes` as `near_null_space`.
+    The other options are those of `Solver.solve`.
     """
+    if not isinstance(preconditioner, str | None):
+        raise TypeError("solve takes the name of a preconditioner; pass yours to cg or gmres as M")
+    first, M = (method or "auto", preconditioner) if isinstance(A, BatchMatrix) else ("auto", None)
     solver = Solver(
-        "auto", A, near_null_space=near_null_space, block_size=block_size, device=device
+        first, A, M, near_null_space=near_null_space, block_size=block_size, device=device
     )
+    solver._choices = None if method == "auto" else method, preconditioner
     if solver._batch is not None:
         solver._batch.keeps_factors = False
     return solver.solve(b, x0, **options)

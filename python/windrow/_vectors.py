@@ -35,7 +35,10 @@ class _VectorCall(Call):
         """They may be on the host, or with the vectors."""
         library = library_of(given)
         if library.place(library.adopt(given)) == "cpu":
-            return np.array(np.asarray(library.adopt(given)), self.dtype)
+            listed = np.asarray(library.adopt(given))
+            if listed.dtype == object and None in listed:  # NumPy would make it a NaN.
+                raise TypeError("a coefficient is None")
+            return np.array(listed, self.dtype)
         return self.input("c", given)
 
     def coefficient(self, name: str, given: Any) -> object:

@@ -4,6 +4,9 @@ import math
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
+import numpy as np
+import scipy.sparse
+
 from . import _native
 from ._arrays import Array, DType, library_of
 from ._call import Call
@@ -11,8 +14,15 @@ from ._devices import Device
 from ._sparse import SparseArrays, arrays_of
 
 
+class _Multiplied:
+    def __matmul__(self, x: Array) -> Array:
+        from ._products import multiply  # It imports this module.
+
+        return multiply(self, x)
+
+
 @dataclass(frozen=True)
-class SellView:
+class SellView(_Multiplied):
     """Sliced ELLPACK, as PETSc and cuSPARSE store it. A column of -1 is padding."""
 
     shape: tuple[int, int]
@@ -24,6 +34,10 @@ class SellView:
     row_lengths: Array | None = None
     widest_slice: int = -1
     """As `inspect` has found it."""
+
+    def tocsr(self) -> scipy.sparse.csr_array:
+        """As SciPy's, on the host."""
+        return _as_csr(self)
 
     def _arrays(self, call: Call) -> _native.SlicedArrays:
         offsets = call.indices("slice_offsets", self.slice_offsets)
@@ -62,7 +76,7 @@ class SellView:
 
 
 @dataclass(frozen=True)
-class BsrView:
+class BsrView(_Multiplied):
     """Dense blocks of any shape, each stored by rows. They need not divide the matrix."""
 
     shape: tuple[int, int]
@@ -70,6 +84,10 @@ class BsrView:
     offsets: Array
     columns: Array
     values: Array
+
+    def tocsr(self) -> scipy.sparse.csr_array:
+        """As SciPy's, on the host."""
+        return _as_csr(self)
 
     def _arrays(self, call: Call) -> _native.SparseArrays:
         arrays = SparseArrays(self.shape, self.offsets, self.columns, self.values, block=self.block)
@@ -85,7 +103,7 @@ class BsrView:
 
 
 @dataclass(frozen=True)
-class PackedView:
+class PackedView(_Multiplied):
     """A triangle of a Hermitian or symmetric matrix, without gaps, as BLAS's hpmv takes it.
 
     With 2-D `values`, each row is a matrix of a batch, and x and y have a row for each.
@@ -152,8 +170,19 @@ def validate(A: Any, *, device: Device | str | None = None) -> None:
 
 def inspect(A: SellView, *, device: Device | str | None = None) -> SellView:
     """Checks A, and returns it with its `widest_slice`, by which a GPU chooses a faster kernel."""
+    if not isinstance(A, SellView):
+        raise TypeError(f"only a SellView is inspected; pass a {type(A).__name__} to validate")
     call = Call(A.values, [], device)
     return replace(A, widest_slice=call.run(A._arrays(call).inspect))
+
+
+def _as_csr(A: SellView | BsrView) -> scipy.sparse.csr_array:
+    call = Call(A.values, [], None)
+    arrays = A._arrays(call)
+    call.run(arrays.validate)
+    made = call.take(call.run(_native.to_csr, arrays), np.int64)
+    offsets, columns, values = map(call.library.to_host, made)
+    return scipy.sparse.csr_array((values, columns, offsets), A.shape)
 
 
 def _checked_operand(

@@ -75,7 +75,8 @@ class Pages(unittest.TestCase):
         self.assertEqual(listed, {page.name for page in ROOT.glob("docs/*.md")})
 
     def test_the_names_of_the_c_interface_exist(self) -> None:
-        declared = set(re.findall(r"windrow_\w+", read(ROOT / "include/windrow/windrow.h")))
+        sources = "include/windrow/windrow.h", "adapters/fortran/windrow.f90"
+        declared = set(re.findall(r"windrow_\w+", "".join(read(ROOT / name) for name in sources)))
         for page in "operations.md", "c.md":
             named = set(re.findall(r"`(windrow_\w+)", read(ROOT / "docs" / page)))
             self.assertTrue(named)

@@ -76,3 +76,20 @@ def test_minres_solves_what_cg_cannot(lib, random):
     x, report = windrow.minres(A, lib.array(b))
     assert report.converged
     assert_allclose(S @ lib.host(x), b, atol=1e-6)
+
+
+def test_choices_can_be_fixed_and_common_slips_are_understood(random):
+    S, b = random.definite(30), random.array(30)
+    x, report = windrow.solve(S, b, method="gmres", preconditioner="jacobi", max_iterations=1e3)
+    assert [(one.method, one.preconditioner) for one in report.attempts] == [("gmres", "jacobi")]
+    assert np.allclose(windrow.solve(S, scipy.sparse.csc_array(b[:, None]), atol=None)[0], x)
+    assert np.allclose(scipy.sparse.triu(S) @ (windrow.triangular(S, "upper") @ b), b)
+    for slip, advice in [
+        (lambda: windrow.solve(S, b, M="amg"), "its name as preconditioner"),
+        (lambda: windrow.gmres(S, b, restart=None), "restart is None"),
+        (lambda: windrow.cg(S, b, M=1 / S.diagonal()), "M is a vector"),
+        (lambda: windrow.Solver(S, "cg"), "a method first"),
+        (lambda: windrow.scale(None, b), "a coefficient is None"),
+    ]:
+        with pytest.raises(TypeError, match=advice):
+            slip()

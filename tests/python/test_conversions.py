@@ -44,3 +44,12 @@ def test_a_prepared_transpose_is_captured_at_its_first_product(random):
         stream.end_capture().launch(stream)
         stream.synchronize()
     assert_allclose(y.get(), S.T @ x, atol=1e-12)
+
+
+def test_a_view_multiplies_and_converts_back(lib, random):
+    S, x = random.matrix(23, 17), random.array(17)
+    for view in windrow.to_sell(lib.sparse(S), 4.0), windrow.to_bsr(lib.sparse(S), 2):
+        assert_allclose(lib.host(view @ lib.array(x)), S @ x, atol=1e-12)
+        assert_allclose(view.tocsr().toarray(), S.toarray(), atol=1e-15)
+    with pytest.raises(TypeError, match="pass a BsrView to validate"):
+        windrow.inspect(view)
