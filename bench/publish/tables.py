@@ -9,8 +9,9 @@ from results import Result, load, over_floor, speedup, speedup_over
 Column = dict[str, str]
 Table = dict[str, Column]
 
-MACHINES = {"H100": "h100", "Xeon": "cpu"}
+MACHINES = {"H100": "h100", "EPYC": "cpu"}
 MEAN = "Geometric mean"
+LEFT_OUT_OF_MEANS = ("stencil27-const", "routers", "small")
 
 
 def time(microseconds: float) -> str:
@@ -31,8 +32,7 @@ def speedups(results: dict[str, Result]) -> Column:
 
 
 def speedups_and_mean(results: dict[str, Result]) -> Column:
-    """The mean leaves out the case that is all constants, and the one that is all launch."""
-    counted = [r for case, r in results.items() if case not in ("stencil27-const", "small")]
+    counted = [r for case, r in results.items() if case not in LEFT_OUT_OF_MEANS]
     return speedups(results) | {MEAN: ratio(statistics.geometric_mean(map(speedup, counted)))}
 
 
@@ -42,6 +42,14 @@ def floors(results: dict[str, Result], key: str = "ours_us") -> Column:
 
 def figures(results: dict[str, Result], key: str, decimals: int) -> Column:
     return {case: f"{r[key]:.{decimals}f}" for case, r in results.items() if key in r}
+
+
+def milliseconds(results: dict[str, Result], key: str) -> Column:
+    return {case: time(r[key] / 1000) for case, r in results.items()}
+
+
+def quotients(results: dict[str, Result], key: str, divisor: str) -> Column:
+    return {case: f"{r[key] / r[divisor]:.1f}" for case, r in results.items() if key in r}
 
 
 def ending_in(suffix: str, results: dict[str, Result]) -> dict[str, Result]:
@@ -61,8 +69,8 @@ def sparse() -> Table:
         "H100: speed-up": speedups_and_mean(gpu),
         "H100: in float": speedups_and_mean(load("h100-sparse", "float")),
         "H100: in complex double": speedups_and_mean(load("h100-sparse", "complex-double")),
-        "Xeon: µs": times(cpu),
-        "Xeon: speed-up": speedups_and_mean(cpu),
+        "EPYC: µs": times(cpu),
+        "EPYC: speed-up": speedups_and_mean(cpu),
     }
 
 
@@ -75,6 +83,42 @@ def real() -> Table:
         table[f"{machine}: µs"] = times(plain) | {MEAN: ""}
         table[f"{machine}: speed-up"] = speedups_and_mean(plain)
         table[f"{machine}: tiled"] = speedups_and_mean(tiled)
+    return table
+
+
+def numbering() -> Table:
+    results = load("h200-numbering")
+    given = ending_in("/mesher", results)
+    return {
+        "As meshed: µs": times(given),
+        "Renumbered: µs": times(ending_in("/renumbered", results)),
+        "Expected gain": figures(given, "expected_gain", 2),
+        "Solve, never renumbered: ms": milliseconds(given, "solve_as_numbered_us"),
+        "Solve: ms": milliseconds(given, "solve_us"),
+    }
+
+
+def multi() -> Table:
+    table = {}
+    for machine, prefix in ("H200", "h200"), ("EPYC", "cpu"):
+        results = load(f"{prefix}-multi")
+        for count in 4, 8, 32:
+            table[f"{machine}: {count}"] = paired(
+                speedups(ending_in(f"/{count}/rows", results)),
+                speedups(ending_in(f"/{count}/columns", results)),
+            )
+        eight = ending_in("/8/rows", results)
+        table[f"{machine}: cost of 8"] = quotients(eight, "ours_us", "single_us")
+    return table
+
+
+def batch() -> Table:
+    table = {}
+    for machine, prefix in ("H200", "h200"), ("EPYC", "cpu"):
+        results = load(f"{prefix}-batch")
+        table[f"{machine}: ms"] = milliseconds(results, "ours_us")
+        table[f"{machine}: speed-up"] = speedups(results)
+        table[f"{machine}: again, ms"] = milliseconds(results, "again_us")
     return table
 
 
@@ -99,7 +143,7 @@ def views() -> Table:
     formats = {"CSR": "/csr", "SELL 16": "/sell16", "SELL 32": "/sell32"}
     return {
         f"{machine}: {name}": speedups(ending_in(suffix, load(f"{prefix}-views")))
-        for machine, prefix in (("H100", "h100"), ("EPYC", "cpu"))
+        for machine, prefix in MACHINES.items()
         for name, suffix in formats.items()
     }
 
@@ -128,7 +172,7 @@ def packed() -> Table:
     runs = {
         "H100": load("h100-packed", "complex-double"),
         "H100, complex float": load("h100-packed", "complex-float"),
-        "Xeon": load("cpu-packed"),
+        "EPYC": load("cpu-packed"),
     }
     table = {}
     for run, results in runs.items():
@@ -154,8 +198,8 @@ def vector() -> Table:
         "H100, long: µs": times(long),
         "H100, long: over floor": floors(long),
         "H100, long: speed-up": speedups(long),
-        "Xeon: µs": times(on_cpu),
-        "Xeon: over plain loops": {
+        "EPYC: µs": times(on_cpu),
+        "EPYC: over plain loops": {
             case: f"{r['ours_us'] / r['plain_loops_us']:.2f}" for case, r in on_cpu.items()
         },
     }
@@ -173,30 +217,25 @@ def solve() -> Table:
             for peer, microseconds in r["peers_us"].items()
             if peer.endswith("host scalars")
         },
-        "Xeon: µs": times(cpu),
-        "Xeon: over floor": floors(cpu),
-        "Xeon: speed-up": speedups(cpu),
+        "EPYC: µs": times(cpu),
+        "EPYC: over floor": floors(cpu),
+        "EPYC: speed-up": speedups(cpu),
     }
 
 
 def amg() -> Table:
-    def milliseconds(results: dict[str, Result], key: str) -> Column:
-        return {case: time(r[key] / 1000) for case, r in results.items()}
-
-    def figures(key: str, form: str) -> Column:
-        return {case: format(r[key], form) for case, r in gpu.items()}
-
     def over(results: dict[str, Result], *peers: str) -> Column:
         found = {case: speedup_over(r, *peers) for case, r in results.items()}
         return {case: ratio(value) for case, value in found.items() if value}
 
     gpu, cpu = load("h200-amg"), load("cpu-amg")
     return {
-        "Iterations": figures("iterations", ".0f"),
-        "Peak memory": figures("peak_over_csr", ".1f"),
+        "Iterations": figures(gpu, "iterations", 0),
+        "Peak memory": figures(gpu, "peak_over_csr", 1),
         "H200: set-up": milliseconds(gpu, "setup_us"),
         "H200: solve": milliseconds(gpu, "solve_us"),
         "H200: refresh": milliseconds(gpu, "refresh_us"),
+        "H200: cost of 8 solves": quotients(gpu, "eight_solves_us", "next_solve_us"),
         "H200: over Jacobi": over(gpu, "Windrow with Jacobi"),
         "EPYC: set-up": milliseconds(cpu, "setup_us"),
         "EPYC: solve": milliseconds(cpu, "solve_us"),
@@ -208,19 +247,15 @@ def amg() -> Table:
 
 def ilu() -> Table:
     results = load("h100-ilu")
-
-    def milliseconds(key: str) -> Column:
-        return {case: time(r[key] / 1000) for case, r in results.items()}
-
     set_up = {case: r["peer_setup_us"] / r["setup_us"] for case, r in results.items()}
     set_up[MEAN] = statistics.geometric_mean(set_up.values())
     return {
         "Depth": {case: f"{r['depth']:,.0f}" for case, r in results.items()} | {MEAN: ""},
         "Apply: µs": times(results),
         "Apply: speed-up": speedups_and_mean(results),
-        "Set-up: ms": milliseconds("setup_us"),
+        "Set-up: ms": milliseconds(results, "setup_us"),
         "Set-up: speed-up": {case: ratio(value) for case, value in set_up.items()},
-        "Refresh: ms": milliseconds("refresh_us"),
+        "Refresh: ms": milliseconds(results, "refresh_us"),
     }
 
 
@@ -242,8 +277,9 @@ def busy() -> Table:
     return {"µs": times(results), "Speed-up over one thread": speedups(results)}
 
 
-SUITES = (sparse, real, setup, views, block, packed, vector, solve, amg, ilu, automatic, busy)
-TABLES: dict[str, Callable[[], Table]] = {table.__name__: table for table in SUITES}
+PRODUCTS = (sparse, real, numbering, multi, setup, views, block, packed, vector)
+SOLVES = (solve, amg, ilu, automatic, batch, busy)
+TABLES: dict[str, Callable[[], Table]] = {table.__name__: table for table in PRODUCTS + SOLVES}
 
 
 def markdown(table: Table) -> str:
