@@ -172,9 +172,9 @@ class Call:
 
     def take(self, made: _native.Converted, of_offsets: Any) -> tuple[Array, Array, Array]:
         """The offsets, the columns and the values of a conversion."""
+        types: list[DType] = [np.dtype(of_offsets), np.dtype(np.int32), self.dtype]
         offsets, columns, values = (
-            self.empty(size, dtype=np.dtype(dtype))
-            for size, dtype in zip(made.sizes, (of_offsets, np.int32, self.dtype), strict=True)
+            self.empty(size, dtype=dtype) for size, dtype in zip(made.sizes, types, strict=True)
         )
         made.copy_to(*map(self.library.export, (offsets, columns, values)))
         return offsets, columns, values
