@@ -1,5 +1,7 @@
-add_library(windrow_petsc SHARED
+# The tests link these with the emulator too.
+add_library(windrow_petsc_objects OBJECT
   contents.cpp
+  coo.cpp
   failure.cpp
   fingerprint.cpp
   krylov.cpp
@@ -20,9 +22,15 @@ add_library(windrow_petsc SHARED
   settings.cpp
   solves.cpp
   statistics.cpp)
+windrow_target(windrow_petsc_objects)
+target_include_directories(windrow_petsc_objects PUBLIC
+  . $<TARGET_PROPERTY:windrow,INTERFACE_INCLUDE_DIRECTORIES>)
+target_link_libraries(windrow_petsc_objects PUBLIC windrow_petsc_host)
+
+add_library(windrow_petsc SHARED)
 add_library(windrow::petsc ALIAS windrow_petsc)
 windrow_target(windrow_petsc)
-target_link_libraries(windrow_petsc PRIVATE windrow windrow_petsc_host)
+target_link_libraries(windrow_petsc PRIVATE windrow_petsc_objects windrow)
 
 # PetscFinalize closes its plug-ins, but OpenMP's threads outlive it, and need their library.
 target_link_options(windrow_petsc PRIVATE LINKER:-z,nodelete LINKER:--no-undefined)

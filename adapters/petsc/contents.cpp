@@ -1,7 +1,5 @@
 #include "contents.hpp"
 
-#include "petsc_gpu.hpp"
-#include "placement.hpp"
 #include "windrow/error.hpp"
 
 namespace windrow::petsc {
@@ -27,24 +25,11 @@ Mat sequential_aij_in(Mat A) {
   return has_type(A, MATSEQAIJ) ? A : nullptr;
 }
 
-CsrOnDevice::CsrOnDevice(Mat A) {
+Owned<Mat> as_sequential_aij(Mat A) {
   Mat plain = sequential_aij_in(A);
-  if (plain == nullptr) {
-    check(MatConvert(A, MATSEQAIJ, MAT_INITIAL_MATRIX, &plain));
-    converted_.reset(plain);
-  }
-  view_ = csr_of(plain);
-  if (!placement().is_gpu()) return;
-  const auto upload = [](IndexView indices) {
-    return Array<PetscInt>(placement().device,
-                           host_view(static_cast<const PetscInt*>(indices.data()), indices.size()));
-  };
-  offsets_ = upload(view_.offsets);
-  columns_ = upload(view_.columns);
-  values_ = {placement().device, view_.values};
-  view_ = {view_.rows, view_.cols, offsets_, columns_, values_};
-  log_copy_to_gpu(static_cast<std::int64_t>((offsets_.size() + columns_.size()) * sizeof(PetscInt) +
-                                            values_.size() * sizeof(PetscScalar)));
+  check(plain != nullptr ? PetscObjectReference(as_object(plain))
+                         : MatConvert(A, MATSEQAIJ, MAT_INITIAL_MATRIX, &plain));
+  return Owned<Mat>(plain);
 }
 
 std::vector<PetscScalar> vectors_of(MatNullSpace space, Mat A) {

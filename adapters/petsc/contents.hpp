@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "objects.hpp"
-#include "windrow/array.hpp"
 #include "windrow/sparse_views.hpp"
 
 namespace windrow::petsc {
@@ -18,20 +17,8 @@ CsrView<PetscScalar> csr_of(Mat A);
 /// For an AIJ matrix on one rank, the SeqAIJ that holds its entries. Otherwise null.
 Mat sequential_aij_in(Mat A);
 
-/// The entries of any matrix on one rank, where the device can read them.
-class CsrOnDevice {
- public:
-  explicit CsrOnDevice(Mat A);
-
-  const CsrView<PetscScalar>& view() const { return view_; }
-
- private:
-  Owned<Mat> converted_;
-  Array<PetscInt> offsets_;
-  Array<PetscInt> columns_;
-  Array<PetscScalar> values_;
-  CsrView<PetscScalar> view_;
-};
+/// The same for any matrix on one rank, which is converted if need be.
+Owned<Mat> as_sequential_aij(Mat A);
 
 /// This rank's part of each vector, one after the other. `space` belongs to A, and may be null.
 std::vector<PetscScalar> vectors_of(MatNullSpace space, Mat A);

@@ -18,16 +18,6 @@ namespace {
 
 constexpr const char* mirror_key = "WindrowMirror";
 
-Mirror* find_mirror(Mat A) {
-  PetscObject container = nullptr;
-  check(PetscObjectQuery(as_object(A), mirror_key, &container));
-  void* mirror = nullptr;
-  if (container != nullptr) {
-    check(PetscContainerGetPointer(reinterpret_cast<PetscContainer>(container), &mirror));
-  }
-  return static_cast<Mirror*>(mirror);
-}
-
 std::int64_t count_rows_with_entries(const CsrView<PetscScalar>& csr) {
   const auto* offsets = static_cast<const PetscInt*>(csr.offsets.data());
   std::int64_t count = 0;
@@ -35,20 +25,11 @@ std::int64_t count_rows_with_entries(const CsrView<PetscScalar>& csr) {
   return count;
 }
 
-void log_upload(std::size_t bytes) {
-  if (placement().is_gpu()) log_copy_to_gpu(static_cast<std::int64_t>(bytes));
-}
-
 }  // namespace
 
 Mirror& Mirror::kept_by(Mat A) {
-  Mirror* mirror = find_mirror(A);
-  if (mirror == nullptr) {
-    auto fresh = std::make_unique<Mirror>();
-    mirror = fresh.get();
-    check(PetscObjectCompose(as_object(A), mirror_key, as_object(contain(std::move(fresh)).get())));
-  }
-  return *mirror;
+  auto* mirror = attached<Mirror>(A, mirror_key);
+  return mirror != nullptr ? *mirror : *attach(A, mirror_key, std::make_unique<Mirror>());
 }
 
 Mirror& Mirror::of(Mat A) {
@@ -62,7 +43,11 @@ bool Mirror::transposing_pays(Mat A) {
 }
 
 void Mirror::doubt(Mat A) {
-  if (Mirror* mirror = find_mirror(A)) mirror->stamp_.reset();
+  if (auto* mirror = attached<Mirror>(A, mirror_key)) mirror->stamp_.reset();
+}
+
+void Mirror::offer(Mat A, Array<PetscScalar> values) {
+  kept_by(A).offer_ = {std::move(values), hash_of_values(csr_of(A))};
 }
 
 bool Mirror::may_change_unseen(Mat A) { return program_can_write(A) && !is_operator_of_solve(A); }
@@ -83,21 +68,26 @@ void Mirror::catch_up(Mat A) {
   solve_of_last_check_ = solve;
 }
 
-void Mirror::copy_changes(Mat A, const CsrView<PetscScalar>& csr) {
+void Mirror::copy_changes(Mat A, CsrView<PetscScalar> csr) {
   const auto [pattern, values] = [&] {
     const auto event = logged(check_event, A);
     return std::pair(hash_of_pattern(csr), hash_of_values(csr));
   }();
+  const std::optional<Offer> offer = std::exchange(offer_, {});
   const bool is_same_pattern = matrix_ && pattern == hash_of_pattern_;
   if (is_same_pattern && values == hash_of_values_) return;
 
   const auto event = logged(is_same_pattern ? update_event : analysis_event, A);
+  if (offer && offer->hash == values) {
+    csr.values = offer->values;
+  } else {
+    log_upload(csr.values.size() * sizeof(PetscScalar));
+  }
   if (is_same_pattern) {
     update_values(placement().device, *matrix_, csr.values);
   } else {
     analyse(csr);
   }
-  log_upload(csr.values.size() * sizeof(PetscScalar));
   hash_of_pattern_ = pattern;
   hash_of_values_ = values;
 }
@@ -108,6 +98,12 @@ void Mirror::analyse(const CsrView<PetscScalar>& csr) {
   matrix_.emplace(placement().device, csr, placement().matrix_options);
   rows_with_entries_ = count_rows_with_entries(csr);
   log_upload((csr.offsets.size() + csr.columns.size()) * sizeof(PetscInt));
+}
+
+void Mirror::log_upload(std::size_t bytes) {
+  if (!placement().is_gpu()) return;
+  uploaded_bytes_ += static_cast<std::int64_t>(bytes);
+  log_copy_to_gpu(static_cast<std::int64_t>(bytes));
 }
 
 }  // namespace windrow::petsc

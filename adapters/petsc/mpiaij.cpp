@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "coo.hpp"
 #include "failure.hpp"
 #include "mirror.hpp"
 #include "objects.hpp"
@@ -23,6 +24,9 @@ AnyFunction petsc_create_submatrices = nullptr;
 AnyFunction petsc_get_diagonal_block = nullptr;
 AnyFunction petsc_view_mpiaij = nullptr;
 AnyFunction petsc_assemble_mpiaij = nullptr;
+AnyFunction petsc_duplicate_mpiaij = nullptr;
+AnyFunction petsc_set_coo_pattern = nullptr;
+AnyFunction petsc_set_coo_values = nullptr;
 
 void view_block(Mat block, const char* name, int rank, PetscViewer viewer) {
   const std::vector<std::string> lines = describe_layout(block);
@@ -82,6 +86,22 @@ PetscErrorCode get_diagonal_block(Mat A, Mat* block) {
   });
 }
 
+PetscErrorCode set_pattern_of_mpiaij(Mat A, PetscCount count, const PetscInt* rows,
+                                     const PetscInt* columns) {
+  return guarded([&] { set_coo_pattern(petsc_set_coo_pattern, A, count, rows, columns); });
+}
+
+PetscErrorCode set_values_of_mpiaij(Mat A, const PetscScalar* values, InsertMode mode) {
+  return guarded([&] { set_coo_values(petsc_set_coo_values, A, values, mode); });
+}
+
+PetscErrorCode duplicate_mpiaij(Mat A, MatDuplicateOption option, Mat* copy) {
+  return guarded([&] {
+    call(petsc_duplicate_mpiaij, A, option, copy);
+    share_coo_pattern(A, *copy);
+  });
+}
+
 PetscErrorCode create_mpiaij(Mat A) {
   return guarded([&] {
     call(petsc_create_mpiaij, A);
@@ -91,6 +111,9 @@ PetscErrorCode create_mpiaij(Mat A) {
     choose_vector_type(A);
     petsc_view_mpiaij = replace_operation(A, MATOP_VIEW, view_mpiaij);
     petsc_assemble_mpiaij = replace_operation(A, MATOP_ASSEMBLY_END, assemble_mpiaij);
+    petsc_set_coo_pattern = replace_method(A, coo_pattern_method, set_pattern_of_mpiaij);
+    petsc_set_coo_values = replace_method(A, coo_values_method, set_values_of_mpiaij);
+    petsc_duplicate_mpiaij = replace_operation(A, MATOP_DUPLICATE, duplicate_mpiaij);
   });
 }
 

@@ -64,6 +64,26 @@ Owned<PetscContainer> contain(std::unique_ptr<T> content) {
   return container;
 }
 
+/// A then owns `content`.
+template <class T>
+T* attach(Mat A, const char* key, std::unique_ptr<T> content) {
+  T* const address = content.get();
+  check(PetscObjectCompose(as_object(A), key, as_object(contain(std::move(content)).get())));
+  return address;
+}
+
+/// Null if there is none.
+template <class T>
+T* attached(Mat A, const char* key) {
+  PetscObject container = nullptr;
+  check(PetscObjectQuery(as_object(A), key, &container));
+  void* content = nullptr;
+  if (container != nullptr) {
+    check(PetscContainerGetPointer(reinterpret_cast<PetscContainer>(container), &content));
+  }
+  return static_cast<T*>(content);
+}
+
 /// A function of any signature, as PETSc's tables hold it.
 using AnyFunction = void (*)();
 
@@ -122,6 +142,14 @@ inline AnyFunction get_method(Mat A, const std::string& name) {
 
 inline void set_method(Mat A, const std::string& name, AnyFunction function) {
   check(PetscObjectComposeFunction(as_object(A), name.c_str(), function));
+}
+
+/// Returns the function that the method had.
+template <class Function>
+AnyFunction replace_method(Mat A, const std::string& name, Function* function) {
+  const AnyFunction old = get_method(A, name);
+  set_method(A, name, erased(function));
+  return old;
 }
 
 }  // namespace windrow::petsc

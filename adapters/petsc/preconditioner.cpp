@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "contents.hpp"
+#include "mirror.hpp"
 #include "objects.hpp"
 #include "operand.hpp"
 #include "placement.hpp"
@@ -75,13 +76,18 @@ PetscErrorCode set_up_preconditioner(PC pc) {
                      "-pc_type windrow works on one rank; on several, use "
                      "-pc_type bjacobi or asm, with -sub_pc_type windrow");
     PcData& data = data_of(pc);
-    const CsrOnDevice entries(pc->pmat);
+    const Owned<Mat> plain = as_sequential_aij(pc->pmat);
+    const CsrView<PetscScalar> csr = csr_of(plain.get());
+    // One copy on a GPU serves the products too.
+    const Operator<PetscScalar> entries =
+        placement().is_gpu() ? Operator<PetscScalar>(Mirror::of(plain.get()).matrix())
+                             : Operator<PetscScalar>(csr);
     std::optional<Preconditioner<PetscScalar>> old = std::exchange(data.M, {});
     if (pc->flag != SAME_NONZERO_PATTERN) old.reset();
     pc->failedreason = PC_NOERROR;
     try {
-      if (old) old->refresh(entries.view());
-      data.M = old ? *old : build(data, pc->pmat, entries.view());
+      if (old) old->refresh(entries);
+      data.M = old ? *old : build(data, pc->pmat, entries);
       if (!has_zero_pivot(*data.M)) return;
       if (pc->erroriffailure == PETSC_TRUE)
         throw Error(ErrorCode::invalid_matrix, "-pc_type windrow has met a zero pivot");

@@ -6,6 +6,7 @@
 #include <map>
 #include <string>
 
+#include "coo.hpp"
 #include "failure.hpp"
 #include "loans.hpp"
 #include "mirror.hpp"
@@ -84,6 +85,7 @@ Mat conversion_target(Mat A, MatReuse reuse, Mat* converted) {
 /// It must add no method: a matrix that takes over another's entries would leak it.
 void remove_additions(Mat A) {
   Mirror::discard(A);
+  discard_coo_pattern(A);
   set_method(A, to_subclass_method, nullptr);
 }
 
@@ -187,6 +189,7 @@ PetscErrorCode duplicate_subclass(Mat A, MatDuplicateOption option, Mat* copy) {
     if (!has_type(*copy, MATSEQAIJ)) return;
     remove_additions(*copy);  // PETSc has copied the methods, but not the operations.
     take_over(*copy);
+    share_coo_pattern(A, *copy);
   });
 }
 
@@ -208,6 +211,18 @@ PetscErrorCode retrieve_values(Mat A) {
   });
 }
 
+PetscErrorCode set_pattern_of_subclass(Mat A, PetscCount count, const PetscInt* rows,
+                                       const PetscInt* columns) {
+  return guarded([&] {
+    set_coo_pattern(seqaij_behaviour().methods.at(coo_pattern_method), A, count, rows, columns);
+  });
+}
+
+PetscErrorCode set_values_of_subclass(Mat A, const PetscScalar* values, InsertMode mode) {
+  return guarded(
+      [&] { set_coo_values(seqaij_behaviour().methods.at(coo_values_method), A, values, mode); });
+}
+
 const Behaviour& subclass_behaviour() {
   static const Behaviour behaviour{
       {
@@ -223,6 +238,8 @@ const Behaviour& subclass_behaviour() {
       },
       {
           {"MatRetrieveValues_C", erased(retrieve_values)},
+          {coo_pattern_method, erased(set_pattern_of_subclass)},
+          {coo_values_method, erased(set_values_of_subclass)},
           {conversion_method(MATSEQAIJ, siblings[0]), erased(convert_to_sibling)},
           {conversion_method(MATSEQAIJ, siblings[1]), erased(convert_to_sibling)},
           {conversion_method(MATSEQAIJ, siblings[2]), erased(convert_to_sibling)},

@@ -57,9 +57,10 @@ Detail detail_wanted(PetscViewer viewer) {
 std::vector<std::string> describe_layout(Mat A) {
   if (!can_multiply(A)) return {};
   const Device& device = placement().device;
-  const Matrix<PetscScalar>& matrix = Mirror::of(A).matrix();
+  const Mirror& mirror = Mirror::of(A);
+  const Matrix<PetscScalar>& matrix = mirror.matrix();
   const MatrixStatistics found = matrix.statistics();
-  return {
+  std::vector<std::string> lines{
       line_of("Windrow on ", device.name(), " (", device.description(), ")"),
       line_of("  entries: ", found.entries, ", longest row: ", found.longest_row,
               ", slices: ", found.layout.slices, ", fill: ", found.fill),
@@ -68,6 +69,8 @@ std::vector<std::string> describe_layout(Mat A) {
       line_of("  rows: ", rows_by_encoding(matrix)),
       line_of("  kernels: ", found.kernels),
   };
+  if (placement().is_gpu()) lines.push_back(line_of("  bytes uploaded: ", mirror.uploaded_bytes()));
+  return lines;
 }
 
 }  // namespace windrow::petsc

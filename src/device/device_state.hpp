@@ -47,6 +47,7 @@ class WINDROW_API DeviceState {
   virtual int threads() const { return 0; }
   virtual void* stream() const { return nullptr; }
   virtual std::string description() const = 0;
+  virtual bool finds_on_gpu(const void* /*address*/) const { return false; }
 
   /// Makes this GPU the thread's current one, and returns what `leave` needs to undo that.
   virtual int enter() const { return 0; }

@@ -79,6 +79,8 @@ class GpuState final : public detail::DeviceState {
     return graph != nullptr ? std::make_unique<GpuGraph>(*this, graph) : nullptr;
   }
 
+  bool finds_on_gpu(const void* address) const override { return driver::is_gpu_memory(address); }
+
   void synchronize() override {
     require_not_capturing("wait for the GPU");
     driver::synchronize(stream_);

@@ -226,6 +226,23 @@ void deallocate_pinned(void* block) noexcept {
 #endif
 }
 
+bool is_gpu_memory(const void* address) noexcept {
+#if WINDROW_HIP
+  hipPointerAttribute_t found{};
+  // Before HIP 6, this fails for ordinary memory.
+  if (!succeeded(hipPointerGetAttributes(&found, address))) return false;
+#if HIP_VERSION_MAJOR < 6
+  return found.memoryType == hipMemoryTypeDevice || found.isManaged != 0;
+#else
+  return found.type == hipMemoryTypeDevice || found.isManaged != 0;
+#endif
+#else
+  cudaPointerAttributes found{};
+  return succeeded(cudaPointerGetAttributes(&found, address)) &&
+         (found.type == cudaMemoryTypeDevice || found.type == cudaMemoryTypeManaged);
+#endif
+}
+
 void copy(void* target, const void* source, std::size_t bytes, void* stream) {
   check(WINDROW_VENDOR(MemcpyAsync)(target, source, bytes, WINDROW_VENDOR(MemcpyDefault),
                                     native(stream)),

@@ -56,6 +56,8 @@ void deallocate(void* block) noexcept;
 /// Host memory that kernels can write.
 void* allocate_pinned(std::size_t bytes);
 void deallocate_pinned(void* block) noexcept;
+/// Managed memory counts, and pinned memory does not.
+bool is_gpu_memory(const void* address) noexcept;
 void copy(void* target, const void* source, std::size_t bytes, void* stream);
 void zero(void* target, std::size_t bytes, void* stream);
 

@@ -5,6 +5,8 @@
 #include <chrono>
 #include <cstdlib>
 #include <cstring>
+#include <map>
+#include <mutex>
 #include <utility>
 
 #include "core/fail.hpp"
@@ -16,6 +18,17 @@ namespace {
 thread_local int current_index = 0;
 
 void use_current_gpu() { ++emulator::current_gpu().uses; }
+
+/// The start and the end of each block of GPU memory, from the highest down.
+struct Blocks {
+  std::mutex mutex;
+  std::map<const void*, const void*, std::greater<>> ends;
+};
+
+Blocks& gpu_blocks() {
+  static Blocks& blocks = *new Blocks;  // Static Devices are destroyed later than it would be.
+  return blocks;
+}
 
 bool is_spoilt(void* stream) {
   return static_cast<emulator::Stream*>(stream)->waits_before_recording.at(current_index) !=
@@ -99,7 +112,7 @@ void synchronize(void* stream) {
   if (capturing(stream)) fail(ErrorCode::device_failure, "emulated GPU: a wait during a capture");
 }
 
-void* allocate(std::size_t bytes) {
+void* allocate_pinned(std::size_t bytes) {
   use_current_gpu();
   constexpr std::size_t capacity = std::size_t{4} << 30;
   void* block = nullptr;
@@ -107,13 +120,29 @@ void* allocate(std::size_t bytes) {
   return std::memset(block, 0xFF, bytes);
 }
 
-void deallocate(void* block) noexcept {
+void deallocate_pinned(void* block) noexcept {
   use_current_gpu();
   std::free(block);
 }
 
-void* allocate_pinned(std::size_t bytes) { return allocate(bytes); }
-void deallocate_pinned(void* block) noexcept { deallocate(block); }
+void* allocate(std::size_t bytes) {
+  void* const block = allocate_pinned(bytes);
+  const std::scoped_lock lock(gpu_blocks().mutex);
+  if (block != nullptr) gpu_blocks().ends[block] = static_cast<char*>(block) + bytes;
+  return block;
+}
+
+void deallocate(void* block) noexcept {
+  const std::scoped_lock lock(gpu_blocks().mutex);
+  gpu_blocks().ends.erase(block);
+  deallocate_pinned(block);
+}
+
+bool is_gpu_memory(const void* address) noexcept {
+  const std::scoped_lock lock(gpu_blocks().mutex);
+  const auto block = gpu_blocks().ends.lower_bound(address);
+  return block != gpu_blocks().ends.end() && std::less<>()(address, block->second);
+}
 
 void copy(void* target, const void* source, std::size_t bytes, void* stream) {
   emulator::enqueue(stream, [=] { std::memmove(target, source, bytes); });

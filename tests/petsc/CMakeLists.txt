@@ -1,19 +1,21 @@
+add_library(petsc_client_support OBJECT client/grid.cpp client/support.cpp)
+windrow_target(petsc_client_support)
+target_link_libraries(petsc_client_support PUBLIC windrow_petsc_host)
+
 # It links PETSc alone.
 add_executable(windrow-petsc-client
   client/by_name.cpp
   client/changes.cpp
-  client/grid.cpp
   client/krylov.cpp
   client/main.cpp
   client/memory.cpp
   client/shapes.cpp
   client/solves.cpp
-  client/support.cpp
   client/types.cpp
   client/vectors.cpp
   client/writes.cpp)
 windrow_target(windrow-petsc-client)
-target_link_libraries(windrow-petsc-client PRIVATE windrow_petsc_host)
+target_link_libraries(windrow-petsc-client PRIVATE petsc_client_support)
 
 # Builds all that the label `petsc` runs.
 add_custom_target(petsc-tests)
@@ -71,6 +73,29 @@ petsc_test(petsc.by_name 1 cpu by_name_test.py)
 petsc_test(petsc.options 1 cpu options_test.py)
 petsc_test(petsc.solvers 1 cpu solvers_test.py)
 petsc_test(petsc.memory 1 cpu memory_test.py)
+
+# These programs contain the plug-in, so that they can put arrays on its device.
+windrow_test_objects(petsc_device_suite device_test.cpp)
+target_link_libraries(petsc_device_suite PUBLIC windrow_petsc_objects)
+set(device_suite petsc_device_suite petsc_client_support windrow_petsc_objects)
+
+function(petsc_device_test name labels program)
+  add_dependencies(petsc-tests ${program})
+  windrow_test(${name} "${labels}" ${program} ${ARGN})
+  # MPI does not free all its memory.
+  set_property(TEST ${name} APPEND PROPERTY ENVIRONMENT
+    ${mpi_environment} ASAN_OPTIONS=detect_leaks=0)
+endfunction()
+
+windrow_test_program(windrow-petsc-tests LINK ${device_suite} windrow::windrow)
+petsc_device_test(petsc.device petsc windrow-petsc-tests --gtest_filter=-Gpu*)
+if(WINDROW_GPU)
+  petsc_device_test(petsc.gpu.device "petsc;gpu" windrow-petsc-tests --device=${WINDROW_GPU})
+endif()
+if(WINDROW_EMULATOR AND NOT petsc_gpu)
+  windrow_test_program(windrow-petsc-emulated-tests LINK ${device_suite} windrow_emulated)
+  petsc_device_test(petsc.emulated "petsc;emulated" windrow-petsc-emulated-tests --device=hip:1)
+endif()
 
 if(TARGET windrow-petsc-bench)
   # It checks each product and solve, and sets no target for small problems.

@@ -27,6 +27,8 @@ NEW_VALUES = [
     "MatRetrieveValues",
     "MatSeqAIJGetArray",
     "MatPtAP again",
+    "MatSetValuesCOO insert",
+    "MatSetValuesCOO add",
 ]
 NEW_LAYOUT = [
     "MatSetValues new",
@@ -34,6 +36,7 @@ NEW_LAYOUT = [
     "MatZeroRows",
     "MatTranspose",
     "MatLoad",
+    "MatSetPreallocationCOO",
     "MatDuplicate: the copy",
     "MatConvert to baij and back",
     "MatSetType",

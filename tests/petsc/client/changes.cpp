@@ -110,6 +110,22 @@ void change_values() {
       });
 }
 
+void change_by_lists() {
+  const EntryList first(grid_order, 1);
+  const EntryList second(grid_order, 2);
+  const auto set_second = [&](InsertMode mode) {
+    return [&, mode](Mat A) { must(MatSetValuesCOO(A, second.values.data(), mode)); };
+  };
+  const Step make_from_first = [&](Object<Mat>& A) {
+    A = unallocated_matrix(first_grid, MATAIJ);
+    first.preallocate(A);
+    must(MatSetValuesCOO(A, first.values.data(), INSERT_VALUES));
+  };
+  record_change("MatSetPreallocationCOO", make_from_first);
+  record_change("MatSetValuesCOO insert", set_second(INSERT_VALUES), make_from_first);
+  record_change("MatSetValuesCOO add", set_second(ADD_VALUES), make_from_first);
+}
+
 void change_patterns() {
   record_change("MatSetValues new", [](Mat A) {
     for (const PetscInt row : some_rows) {
@@ -223,6 +239,7 @@ void convert_between_classes() {
 
 void change_matrices() {
   change_values();
+  change_by_lists();
   change_patterns();
   copy_and_convert();
   int ranks = 0;

@@ -95,4 +95,22 @@ Object<Mat> matrix_of(const Grid& grid) {
   return A;
 }
 
+EntryList::EntryList(PetscInt order, PetscInt seed) {
+  int rank = 0;
+  MPI_Comm_rank(PETSC_COMM_WORLD, &rank);
+  for (PetscInt k = 0; k < 12 * order; ++k) {
+    const auto pick = [&](PetscInt which, PetscInt choices) {
+      return static_cast<PetscInt>((irregular(k, 2 * rank + which) - 0.5) * choices);
+    };
+    rows.push_back(pick(0, order + 1) - 1);
+    columns.push_back(k % 50 == 0 ? -1 : (rows.back() + 7 * pick(1, 4)) % order);
+    values.push_back(irregular_scalar(k, 100 + seed));
+  }
+}
+
+void EntryList::preallocate(Mat A) const {
+  must(MatSetPreallocationCOO(A, std::ssize(rows), std::vector(rows).data(),
+                              std::vector(columns).data()));
+}
+
 }  // namespace client

@@ -2,6 +2,8 @@
 
 #include <petscmat.h>
 
+#include <vector>
+
 #include "support.hpp"
 
 namespace client {
@@ -31,5 +33,17 @@ void preallocate(Mat A);
 void add_entries(Mat A, const Grid& grid);
 void assemble(Mat A);
 Object<Mat> matrix_of(const Grid& grid);
+
+/// A list for MatSetValuesCOO, with repeats, other ranks' rows, and indices to ignore.
+struct EntryList {
+  EntryList(PetscInt order, PetscInt seed);
+
+  /// Gives A this pattern.
+  void preallocate(Mat A) const;
+
+  std::vector<PetscInt> rows;
+  std::vector<PetscInt> columns;
+  std::vector<PetscScalar> values;  ///< Only these depend on the seed.
+};
 
 }  // namespace client
