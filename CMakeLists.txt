@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(windrow VERSION 0.1.0 LANGUAGES CXX
+project(windrow VERSION 0.2.0 LANGUAGES CXX
         DESCRIPTION "The inner loop of iterative solvers, on CPUs and GPUs")
 
 include(cmake/Options.cmake)

@@ -4,7 +4,7 @@
 
 namespace windrow {
 
-/// That of the library that is loaded, as in "0.1.0".
+/// That of the library that is loaded, as in "0.2.0".
 WINDROW_API const char* version();
 
 }  // namespace windrow

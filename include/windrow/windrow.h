@@ -38,7 +38,7 @@ enum {
 
 /// The calling thread's latest failure, or "". The next one overwrites it.
 WINDROW_API const char* windrow_last_error(void);
-/// As in "0.1.0".
+/// As in "0.2.0".
 WINDROW_API const char* windrow_version(void);
 
 // Vectors and coefficients.
