@@ -103,7 +103,7 @@ class SeveralRanks(unittest.TestCase):
                 reason, count, *_ = run("-poisson", *ON_DEVICE, *options).numbers["poisson"]
             self.assertEqual(reason, CONVERGED_RTOL)
             iterations.append(count)
-        self.assertLessEqual(iterations[1], 1.25 * iterations[0])
+        self.assertLessEqual(iterations[1], iterations[0] + 3)
 
 
 if __name__ == "__main__":
