@@ -11,7 +11,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-GPUS = ("gfx942", "gfx1030")
+GPU = "gfx942"  # It has 64 lanes, and the linked build has 32.
 
 
 def main() -> int:
@@ -31,7 +31,7 @@ def main() -> int:
             driver = str(Path(source).with_name("driver.cpp"))
             commands.append([*compiler, *own, "--offload-host-only", "-fsyntax-only", driver])
         else:
-            commands += [[*compiler, *own, *remarks, f"--offload-arch={g}", source] for g in GPUS]
+            commands.append([*compiler, *own, *remarks, f"--offload-arch={GPU}", source])
 
     def fails(command: list[str]) -> bool:
         done = subprocess.run(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
