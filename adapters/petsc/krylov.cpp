@@ -38,7 +38,7 @@ KspData& data_of(KSP ksp) { return *static_cast<KspData*>(ksp->data); }
 
 /// For what only PETSc can apply.
 Operator<Scalar> through_petsc(KSP ksp, std::int64_t size,
-                               std::function<PetscErrorCode(Vec, Vec)> apply) {
+                               const std::function<PetscErrorCode(Vec, Vec)>& apply) {
   if (ksp->nwork == 0) check(KSPSetWorkVecs(ksp, 2));
   return {size, [=](In<Scalar> x, Out<Scalar> y, void* /*stream*/) {
             const Placement& here = placement();

@@ -110,8 +110,8 @@ Contender cublas_batch_peer(const Device& device, int order, Array<double>& matr
                             const Array<double>& b, Array<double>& x) {
   const auto count = static_cast<int>(x.size() / order);
   const auto pointers_to = [&](Array<double>& all) {
-    std::vector<double*> pointers;
-    for (int i = 0; i < count; ++i) pointers.push_back(all.data() + all.size() / count * i);
+    std::vector<double*> pointers(count);
+    for (int i = 0; i < count; ++i) pointers[i] = all.data() + all.size() / count * i;
     return std::make_shared<Array<double*>>(device, pointers);
   };
   return {"cuBLAS",

@@ -15,7 +15,7 @@ namespace windrow {
 
 namespace detail {
 template <class T>
-struct BatchState;
+class BatchState;
 template <class T>
 struct BatchSolverState;
 }  // namespace detail
@@ -42,7 +42,7 @@ class WINDROW_API BatchMatrix {
   std::int64_t entries() const;
 
  private:
-  friend struct detail::BatchState<T>;
+  friend class detail::BatchState<T>;
 
   std::unique_ptr<detail::BatchState<T>> state_;
 };

@@ -13,12 +13,12 @@ namespace windrow::sparse {
 
 /// The rows of a square pattern, in their new order. It is the same on every device.
 template <class Executor>
-Array<std::int32_t> banded_order(const Executor& exec, const Pattern& A);
+Array<std::int32_t> banded_order(const Executor& exec, const Pattern& pattern);
 
-/// Row i of the result is row `order[i]` of A, with its columns renumbered alike. They stay in A's
-/// order, and so no longer ascend.
+/// Row i of the result is the pattern's row `order[i]`, with its columns renumbered alike. They
+/// keep their order, and so no longer ascend.
 template <class Executor>
-Pattern renumbered_pattern(const Executor& exec, const Pattern& A, const std::int32_t* order);
+Pattern renumbered_pattern(const Executor& exec, const Pattern& pattern, const std::int32_t* order);
 
 /// For that pattern.
 template <class Executor, class N>

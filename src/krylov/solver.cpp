@@ -116,6 +116,7 @@ std::vector<SolveReport> Solver<T>::solve(const DenseIn<T>& B, const DenseOut<T>
   std::vector<SolveReport> reports(B.cols);
   const auto solve_group = [&](std::int64_t first, int count, const auto& b, const auto& x) {
     std::vector<typename detail::SolverState<T>::Column> columns;
+    columns.reserve(count);
     for (int j = 0; j < count; ++j)
       columns.push_back({b[j], x[j], for_column(options, first + j), reports[first + j]});
     state.solve_together(columns);

@@ -12,7 +12,8 @@ namespace windrow::detail {
 
 /// What a BatchMatrix is inside.
 template <class T>
-struct BatchState {
+class BatchState {
+ public:
   using N = Number<T>;
 
   /// Throws unless `user` can read it.

@@ -170,7 +170,7 @@ struct ResidentProduct : gpu::KernelDefaults {
           ends >>= 1;
         });
     WINDROW_NO_UNROLL
-    while (slices > 0) finish_slice(N{});
+    while (slices > 0) finish_slice(N{});  // NOLINT(bugprone-infinite-loop): it counts them down.
   }
 
   WINDROW_ON_GPU auto cursor_of_slices(const Part& slices, int skipped) const {

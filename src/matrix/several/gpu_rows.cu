@@ -15,7 +15,7 @@ using RowChunk = Chunk<N, chunk_bytes<OnGpu> / sizeof(N)>;
 
 /// Deals out `positions` rows, and calls `Rows::multiply(position, chunk)`.
 template <class N, class Rows>
-struct ByChunks : gpu::KernelDefaults {
+struct RowsInChunks : gpu::KernelDefaults {
   static constexpr int most_threads = 512;
   static constexpr int resident_blocks = 2;
 
@@ -25,7 +25,7 @@ struct ByChunks : gpu::KernelDefaults {
   unsigned chunks;
   unsigned positions_per_block;
 
-  ByChunks(const Several<N>& of, std::int64_t rows)
+  RowsInChunks(const Several<N>& of, std::int64_t rows)
       : product(of),
         stores_whole_chunks(of.Z.across == 1 && of.count % RowChunk<N>::size == 0 &&
                             of.Z.down % RowChunk<N>::size == 0 && is_whole(of.Z.first) &&
@@ -83,7 +83,7 @@ struct ByChunks : gpu::KernelDefaults {
 };
 
 template <class N>
-struct RowsOfParts : ByChunks<N, RowsOfParts<N>> {
+struct RowsOfParts : RowsInChunks<N, RowsOfParts<N>> {
   static constexpr int levels = std::countr_zero(unsigned{widest_possible_slice / run_length});
 
   LayoutView layout;
@@ -139,7 +139,7 @@ struct RowsOfParts : ByChunks<N, RowsOfParts<N>> {
 };
 
 template <class N>
-struct RowsOfTiles : ByChunks<N, RowsOfTiles<N>> {
+struct RowsOfTiles : RowsInChunks<N, RowsOfTiles<N>> {
   static constexpr int batch = 4;
 
   DiagonalsView diagonals;

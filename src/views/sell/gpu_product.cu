@@ -101,8 +101,8 @@ struct SpanSums {
 /// steps before the first such slot go with that chunk.
 template <class N, int lanes, bool plain>
 struct ByChunks : SellKernel<N, 4> {
-  using
-      typename SellKernel<N, 4>::Shape;  // Blocks that only search hold threads, so it needs more.
+  // Blocks that only search hold threads, so it needs more.
+  using typename SellKernel<N, 4>::Shape;
 
   /// The steps that one wide slice has in a span.
   struct Part {
