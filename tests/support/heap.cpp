@@ -17,6 +17,15 @@ WINDROW_API __attribute__((noinline)) void* operator new(std::size_t bytes) {
   return block;
 }
 
+// A sanitizer has its own, which does not call the one above.
+WINDROW_API void* operator new(std::size_t bytes, const std::nothrow_t& /*tag*/) noexcept {
+  try {
+    return operator new(bytes);
+  } catch (const std::bad_alloc&) {
+    return nullptr;
+  }
+}
+
 WINDROW_API __attribute__((noinline)) void operator delete(void* block) noexcept {
   if (block != nullptr) --live_blocks;
   std::free(block);
