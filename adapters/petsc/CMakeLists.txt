@@ -25,6 +25,7 @@ add_library(windrow_petsc_objects OBJECT
 windrow_target(windrow_petsc_objects)
 target_include_directories(windrow_petsc_objects PUBLIC
   . $<TARGET_PROPERTY:windrow,INTERFACE_INCLUDE_DIRECTORIES>)
+target_include_directories(windrow_petsc_objects PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(windrow_petsc_objects PUBLIC windrow_petsc_host)
 
 add_library(windrow_petsc SHARED)

@@ -33,7 +33,7 @@ struct CooPattern {
 template <class T>
 std::vector<T> copy_on_host(const T* array, std::int64_t count) {
   const Placement& here = placement();
-  if (!here.device.finds_on_gpu(array)) return {array, array + count};
+  if (!here.finds_on_gpu(array)) return {array, array + count};
   std::vector<T> copy;
   here.run_in_order([&] { copy = Array<T>(here.device, device_view(array, count)).to_host(); });
   log_copy_to_host(count * static_cast<std::int64_t>(sizeof(T)));
@@ -111,7 +111,7 @@ void set_coo_pattern(AnyFunction petsc_method, Mat A, PetscCount count, const Pe
 }
 
 void set_coo_values(AnyFunction petsc_method, Mat A, const PetscScalar* values, InsertMode mode) {
-  if (!placement().device.finds_on_gpu(values)) return call(petsc_method, A, values, mode);
+  if (!placement().finds_on_gpu(values)) return call(petsc_method, A, values, mode);
   auto* pattern = attached<CooPattern>(A, coo_key);
   if (pattern == nullptr) {
     throw Error(ErrorCode::invalid_argument,

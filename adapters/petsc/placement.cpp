@@ -5,6 +5,7 @@
 #include <string>
 #include <utility>
 
+#include "device/device_state.hpp"
 #include "failure.hpp"
 #include "objects.hpp"
 #include "windrow/error.hpp"
@@ -47,6 +48,11 @@ Placement::Placement(const Settings& settings)
       transposes_after(settings.transposes_after.value_or(petsc_gpu ? 0 : 200)) {}
 
 Placement::~Placement() { current_placement = nullptr; }
+
+bool Placement::finds_on_gpu(const void* address) const {
+  const detail::Current current(device);
+  return detail::DeviceState::of(device).finds_on_gpu(address);
+}
 
 void locate_rank() {
   MPI_Comm node = MPI_COMM_NULL;

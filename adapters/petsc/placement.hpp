@@ -20,6 +20,8 @@ struct Placement {
   ~Placement();
 
   bool is_gpu() const { return device.kind() != DeviceKind::cpu; }
+  /// Whether `device` is a GPU, and the address is in a GPU's memory or in managed memory.
+  bool finds_on_gpu(const void* address) const;
   /// Runs `work`, which uses `device`, after what PETSc has queued and before what it will.
   template <class Work>
   void run_in_order(const Work& work) const {

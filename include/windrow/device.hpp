@@ -89,8 +89,6 @@ class WINDROW_API Device {
   void* stream() const;
   /// The kind of memory that this device allocates and works on.
   Memory memory() const;
-  /// Whether the address is in a GPU's memory, or in managed memory. A CPU Device says no.
-  bool finds_on_gpu(const void* address) const;
   /// As `named` takes it: "cpu" or "cuda:0".
   std::string name() const;
   /// For people: "CPU, 8 threads, avx2" or "NVIDIA H100 80GB HBM3".

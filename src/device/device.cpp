@@ -61,11 +61,6 @@ std::string Device::name() const { return state_->name(); }
 std::string Device::description() const { return state_->description(); }
 MemoryUsage Device::memory_usage() const { return state_->memory_usage(); }
 
-bool Device::finds_on_gpu(const void* address) const {
-  const detail::Current current(*this);
-  return state_->finds_on_gpu(address);
-}
-
 void Device::synchronize() const {
   const detail::Current current(*this);
   state_->synchronize();

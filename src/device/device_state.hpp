@@ -21,7 +21,7 @@ class Call;
 namespace windrow::detail {
 
 /// What a Device shares between its copies. The CPU and the GPU each fill in the virtual part.
-/// Like the little else that is exported from src/, it is there for the SUNDIALS vector.
+/// Like the little else that is exported from src/, it is there for the adapters.
 class WINDROW_API DeviceState {
  public:
   static DeviceState& of(const Device& device) { return *device.state_; }

@@ -89,16 +89,6 @@ TEST(Device, RunningOutOfMemoryGivesTheSizeAndLeavesItUsable) {
   EXPECT_EQ(product(device, given.on(device), std::vector{3.0}, 1), std::vector{6.0});
 }
 
-TEST(Device, FindsWhichAddressesAreOnAGpu) {
-  const Device device = test_device();
-  const Array<double> array(device, 100);
-  const std::vector<double> host(100);
-  EXPECT_EQ(device.finds_on_gpu(array.data()), on_gpu());
-  EXPECT_EQ(device.finds_on_gpu(array.data() + 99), on_gpu());
-  EXPECT_FALSE(device.finds_on_gpu(host.data()));
-  EXPECT_FALSE(device.finds_on_gpu(nullptr));
-}
-
 TEST(Array, StartsAsZerosAndCopiesEveryWay) {
   const Device device = test_device();
   EXPECT_EQ(Array<float>(device, 100'000).to_host(), std::vector<float>(100'000));

@@ -88,6 +88,16 @@ PetscErrorCode set_from_device(Mat A, const EntryList& list, InsertMode mode = I
                          mode);
 }
 
+TEST(PetscPlacement, FindsWhichAddressesAreOnAGpu) {
+  const petsc::Placement& here = petsc::placement();
+  const Array<double> array(here.device, 100);
+  const std::vector<double> host(100);
+  EXPECT_EQ(here.finds_on_gpu(array.data()), on_gpu());
+  EXPECT_EQ(here.finds_on_gpu(array.data() + 99), on_gpu());
+  EXPECT_FALSE(here.finds_on_gpu(host.data()));
+  EXPECT_FALSE(here.finds_on_gpu(nullptr));
+}
+
 TEST(GpuCoo, AddsValuesInTheOrderGiven) {
   const EntryList first(grid.order(), 1);
   const EntryList second(grid.order(), 2);
