@@ -1,10 +1,20 @@
 #include "contents.hpp"
 
+#include "petsc_gpu.hpp"
+#include "placement.hpp"
 #include "windrow/error.hpp"
 
 namespace windrow::petsc {
 
+bool is_on_gpu(Mat A) {
+  if (!placement().petsc_gpu || !has_type(A, seqaij_on_gpu)) return false;
+  PetscBool is_bound_to_cpu = PETSC_FALSE;
+  check(MatBoundToCPU(A, &is_bound_to_cpu));
+  return is_bound_to_cpu == PETSC_FALSE;
+}
+
 CsrView<PetscScalar> csr_of(Mat A) {
+  if (is_on_gpu(A)) return gpu_csr_of(A);
   PetscInt rows = 0;
   PetscInt cols = 0;
   const PetscInt* offsets = nullptr;
@@ -21,8 +31,9 @@ CsrView<PetscScalar> csr_of(Mat A) {
 }
 
 Mat sequential_aij_in(Mat A) {
-  if (has_type(A, MATMPIAIJ)) check(MatMPIAIJGetSeqAIJ(A, &A, nullptr, nullptr));
-  return has_type(A, MATSEQAIJ) ? A : nullptr;
+  if (has_type(A, MATMPIAIJ) || has_type(A, mpiaij_on_gpu))
+    check(MatMPIAIJGetSeqAIJ(A, &A, nullptr, nullptr));
+  return has_type(A, MATSEQAIJ) || is_on_gpu(A) ? A : nullptr;
 }
 
 Owned<Mat> as_sequential_aij(Mat A) {

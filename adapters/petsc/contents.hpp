@@ -11,10 +11,15 @@
 
 namespace windrow::petsc {
 
+/// Whether A is PETSc's own sequential matrix for the GPU that Windrow runs on, and is in use
+/// there.
+bool is_on_gpu(Mat A);
+
 /// The arrays of a SeqAIJ matrix, where they are.
 CsrView<PetscScalar> csr_of(Mat A);
 
-/// For an AIJ matrix on one rank, the SeqAIJ that holds its entries. Otherwise null.
+/// For an AIJ matrix on one rank, the SeqAIJ that holds its entries, which may be one that
+/// `is_on_gpu`. Otherwise null.
 Mat sequential_aij_in(Mat A);
 
 /// The same for any matrix on one rank, which is converted if need be.

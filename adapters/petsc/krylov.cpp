@@ -73,23 +73,21 @@ Preconditioner<Scalar> preconditioner_of(KSP ksp, std::int64_t size) {
       through_petsc(ksp, size, [=](Vec r, Vec z) { return PCApply(ksp->pc, r, z); }));
 }
 
-Method first_method(KSP ksp, Mat A) {
+Method first_method(KSP ksp, Mat A, const Operator<Scalar>& matrix) {
   KspData& data = data_of(ksp);
   if (data.method != 0) return method_named(methods[data.method]);
-  Mat plain = sequential_aij_in(A);
   Mat for_preconditioner = nullptr;
   check(KSPGetOperators(ksp, nullptr, &for_preconditioner));
   // Another preconditioner may not be symmetric, nor one from another matrix.
   const bool follows_A = (preconditioner_in(ksp->pc) && for_preconditioner == A) ||
                          has_pc_type(ksp, PCNONE) || has_pc_type(ksp, PCJACOBI);
-  if (plain == nullptr || !follows_A) {
+  if (sequential_aij_in(A) == nullptr || !follows_A) {
     data.chosen_for = {};
     return *(data.chosen = Method::gmres);
   }
   const std::pair now{as_object(A)->id, state_of(A)};
   if (std::exchange(data.chosen_for, now) != now) data.chosen.reset();
-  if (!data.chosen)
-    data.chosen = plan_solve(placement().device, Mirror::of(plain).matrix()).first.method;
+  if (!data.chosen) data.chosen = plan_solve(placement().device, matrix).first.method;
   if (data.chosen == Method::minres) data.chosen = Method::gmres;
   return *data.chosen;
 }
@@ -121,13 +119,18 @@ KSPConvergedReason reason_for(StopReason reason) {
 class Solving {
  public:
   Solving(KSP ksp, Mat A, In<Scalar> b, Out<Scalar> x)
-      : ksp_(ksp), data_(data_of(ksp)), b_(b), x_(x), A_(matrix_of(ksp, A, b.size())) {
+      : ksp_(ksp),
+        data_(data_of(ksp)),
+        b_(b),
+        x_(x),
+        A_(matrix_of(ksp, A, b.size())),
+        first_method_(first_method(ksp, A, A_)) {
     MatNullSpace space = nullptr;
     check(MatGetNullSpace(A, &space));
     null_space_ = vectors_of(space, A);
   }
 
-  void run(Method method) {
+  void run() {
     const Device& device = placement().device;
     ksp_->its = 0;
     if (ksp_->guess_zero == PETSC_TRUE) {
@@ -141,8 +144,9 @@ class Solving {
     }
     test();
     if (ksp_->reason != KSP_CONVERGED_ITERATING) return;
-    StopReason reason = iterate(method);
-    const bool blames_method = reason != StopReason::iteration_limit && method != Method::gmres;
+    StopReason reason = iterate(first_method_);
+    const bool blames_method =
+        reason != StopReason::iteration_limit && first_method_ != Method::gmres;
     if (ksp_->reason == KSP_CONVERGED_ITERATING && blames_method && data_.method == 0)
       reason = iterate(*(data_.chosen = Method::gmres));
     if (ksp_->reason == KSP_CONVERGED_ITERATING)
@@ -198,6 +202,7 @@ class Solving {
   In<Scalar> b_;
   Out<Scalar> x_;
   Operator<Scalar> A_;
+  Method first_method_;
   std::vector<Scalar> null_space_;
 };
 
@@ -221,7 +226,7 @@ PetscErrorCode solve_in_windrow(KSP ksp) {
                     ksp->guess_zero == PETSC_TRUE ? Role::result : Role::addend_and_result,
                     staging);
     placement().run_in_order([] {});
-    Solving(ksp, A, b.view(), x.view()).run(first_method(ksp, A));
+    Solving(ksp, A, b.view(), x.view()).run();
     placement().device.synchronize();
     x.deliver();
   });

@@ -56,16 +56,29 @@ void Mirror::discard(Mat A) { check(PetscObjectCompose(as_object(A), mirror_key,
 
 void Mirror::catch_up(Mat A) {
   const CsrView<PetscScalar> csr = csr_of(A);
-  const Stamp stamp{A, state_of(A), program_can_write(A), hash_of_sample(csr)};
+  const bool on_gpu = is_on_gpu(A);
+  const Stamp stamp{A, state_of(A), program_can_write(A), on_gpu ? 0 : hash_of_sample(csr)};
   const std::uint64_t solve = current_solve();
   // A solve relies on no earlier check, so it sees even a change that left the stamp as it was.
   const bool is_new_solve = solve != 0 && solve != solve_of_last_check_;
   if (stamp == stamp_ && !is_new_solve && !may_change_unseen(A)) return;
 
-  stamp_.reset();  // A failed analysis leaves no matrix.
-  copy_changes(A, csr);
+  // A failed analysis leaves no matrix, and so must leave no stamp.
+  const bool has_same_stamp = std::exchange(stamp_, {}) == stamp;
+  on_gpu ? copy_within_gpu(A, csr, has_same_stamp) : copy_changes(A, csr);
   stamp_ = stamp;
   solve_of_last_check_ = solve;
+}
+
+// There, even an analysis takes less time than a check would on the host.
+void Mirror::copy_within_gpu(Mat A, const CsrView<PetscScalar>& csr, bool is_same_pattern) {
+  hash_of_pattern_.reset();
+  const auto event = logged(is_same_pattern ? update_event : analysis_event, A);
+  const Placement& here = placement();
+  here.run_in_order([&] {
+    if (is_same_pattern) return update_values(here.device, *matrix_, csr.values);
+    matrix_.emplace(here.device, csr, here.matrix_options);
+  });
 }
 
 void Mirror::copy_changes(Mat A, CsrView<PetscScalar> csr) {

@@ -52,6 +52,7 @@ class Mirror {
 
   static Mirror& kept_by(Mat A);
   void catch_up(Mat A);
+  void copy_within_gpu(Mat A, const CsrView<PetscScalar>& csr, bool is_same_pattern);
   void copy_changes(Mat A, CsrView<PetscScalar> csr);
   void analyse(const CsrView<PetscScalar>& csr);
   void log_upload(std::size_t bytes);
@@ -60,7 +61,7 @@ class Mirror {
   std::optional<Stamp> stamp_;  ///< At the last check, unless the arrays may have changed since.
   std::optional<Offer> offer_;
   std::uint64_t solve_of_last_check_ = 0;
-  std::uint64_t hash_of_pattern_ = 0;  ///< PETSc's nonzero state would miss a MatLoad.
+  std::optional<std::uint64_t> hash_of_pattern_;  ///< PETSc's nonzero state would miss a MatLoad.
   std::uint64_t hash_of_values_ = 0;
   std::int64_t rows_with_entries_ = 0;
   std::int64_t transposed_products_ = 0;

@@ -10,6 +10,7 @@
 #include "mirror.hpp"
 #include "objects.hpp"
 #include "perm.hpp"
+#include "petsc_gpu.hpp"
 #include "placement.hpp"
 #include "preconditioner.hpp"
 #include "seqaij.hpp"
@@ -20,6 +21,7 @@ namespace windrow::petsc {
 namespace {
 
 AnyFunction petsc_create_mpiaij = nullptr;
+AnyFunction petsc_create_mpiaij_on_gpu = nullptr;
 AnyFunction petsc_create_submatrices = nullptr;
 AnyFunction petsc_get_diagonal_block = nullptr;
 AnyFunction petsc_view_mpiaij = nullptr;
@@ -117,8 +119,19 @@ PetscErrorCode create_mpiaij(Mat A) {
   });
 }
 
+PetscErrorCode create_mpiaij_on_gpu(Mat A) {
+  return guarded([&] {
+    call(petsc_create_mpiaij_on_gpu, A);
+    petsc_get_diagonal_block = replace_operation(A, MATOP_GET_DIAGONAL_BLOCK, get_diagonal_block);
+  });
+}
+
 }  // namespace
 
-void extend_mpiaij() { petsc_create_mpiaij = replace_constructor(MATMPIAIJ, create_mpiaij); }
+void extend_mpiaij() {
+  petsc_create_mpiaij = replace_constructor(MATMPIAIJ, create_mpiaij);
+  if (PetscGpu::kind())
+    petsc_create_mpiaij_on_gpu = replace_constructor(mpiaij_on_gpu, create_mpiaij_on_gpu);
+}
 
 }  // namespace windrow::petsc

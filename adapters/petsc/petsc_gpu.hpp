@@ -3,7 +3,7 @@
 // All that differs when PETSc itself has GPU support.
 
 #include <petscdevice.h>
-#include <petscvec.h>
+#include <petscmat.h>
 
 #include <cstdint>
 #include <functional>
@@ -11,8 +11,18 @@
 
 #include "objects.hpp"
 #include "windrow/device.hpp"
+#include "windrow/sparse_views.hpp"
 
 namespace windrow::petsc {
+
+/// PETSc's own AIJ matrices for its kind of GPU.
+inline constexpr MatType seqaij_on_gpu =
+    PetscDefined(HAVE_HIP) ? "seqaijhipsparse" : "seqaijcusparse";
+inline constexpr MatType mpiaij_on_gpu =
+    PetscDefined(HAVE_HIP) ? "mpiaijhipsparse" : "mpiaijcusparse";
+
+/// The arrays of a `seqaij_on_gpu`, which PETSc first brings up to date on the GPU.
+CsrView<PetscScalar> gpu_csr_of(Mat A);
 
 /// The GPU and the stream that PETSc's device vectors use on this rank.
 class PetscGpu {

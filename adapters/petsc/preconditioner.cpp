@@ -77,11 +77,10 @@ PetscErrorCode set_up_preconditioner(PC pc) {
                      "-pc_type bjacobi or asm, with -sub_pc_type windrow");
     PcData& data = data_of(pc);
     const Owned<Mat> plain = as_sequential_aij(pc->pmat);
-    const CsrView<PetscScalar> csr = csr_of(plain.get());
     // One copy on a GPU serves the products too.
     const Operator<PetscScalar> entries =
         placement().is_gpu() ? Operator<PetscScalar>(Mirror::of(plain.get()).matrix())
-                             : Operator<PetscScalar>(csr);
+                             : Operator<PetscScalar>(csr_of(plain.get()));
     std::optional<Preconditioner<PetscScalar>> old = std::exchange(data.M, {});
     if (pc->flag != SAME_NONZERO_PATTERN) old.reset();
     pc->failedreason = PC_NOERROR;

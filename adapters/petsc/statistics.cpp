@@ -6,6 +6,7 @@
 #include "failure.hpp"
 #include "mirror.hpp"
 #include "objects.hpp"
+#include "petsc_gpu.hpp"
 #include "placement.hpp"
 #include "seqaij.hpp"
 
@@ -13,7 +14,8 @@ namespace windrow::petsc {
 namespace {
 
 bool can_multiply(Mat A) {
-  if (!multiplies_in_windrow(A)) return false;
+  // PETSc builds its own types for GPUs on top of whatever subclass the options ask for.
+  if (!multiplies_in_windrow(A) || has_type(A, seqaij_on_gpu)) return false;
   MatFactorType factor = MAT_FACTOR_NONE;
   PetscBool is_assembled = PETSC_FALSE;
   check(MatGetFactorType(A, &factor));

@@ -105,7 +105,7 @@ if(TARGET windrow-petsc-bench)
 endif()
 
 if(WINDROW_GPU)
-  petsc_test(petsc.gpu.solvers 1 ${WINDROW_GPU} solvers_test.py OneRank)
+  petsc_test(petsc.gpu.solvers 1 ${WINDROW_GPU} solvers_test.py)
   foreach(ranks 1 2)
     petsc_test(petsc.gpu.like_aij.${ranks} ${ranks} ${WINDROW_GPU} like_aij_test.py)
     petsc_test(petsc.gpu.writes.${ranks} ${ranks} ${WINDROW_GPU} writes_test.py)

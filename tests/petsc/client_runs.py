@@ -12,6 +12,7 @@ CLIENT = os.environ["PETSC_CLIENT"]
 PLUGIN = os.environ["PETSC_PLUGIN"]
 RANKS = int(os.environ.get("PETSC_RANKS", "1"))
 DEVICE = os.environ.get("PETSC_WINDROW_DEVICE", "cpu")
+PETSC_HAS_GPU = os.environ.get("PETSC_HAS_GPU") == "1"
 
 LOAD = ["-dll_append", PLUGIN]
 BY_DEFAULT = [*LOAD, "-mat_seqaij_type", "seqaijwindrow", "-mat_windrow_device", DEVICE]

@@ -1,5 +1,6 @@
 // The plug-in has the same bits on every device, and takes arrays that are on its device.
 
+#include <petsc/private/matimpl.h>
 #include <petscksp.h>
 
 #include <map>
@@ -160,11 +161,14 @@ TEST(GpuCoo, RefusesAPatternThatHasChanged) {
   must(PetscPopErrorHandler());
 }
 
-TEST(PetscSolve, HasTheBitsOfTheLibraryOnTheCpu) {
+/// Windrow solves with a matrix of that type, and the library on the CPU with a SeqAIJ.
+void expect_bits_of_the_library(MatType type) {
   const Device cpu = Device::cpu(1);
   for (const char* kind : {"amg", "ilu"}) {
     SCOPED_TRACE(kind);
-    const Object<Mat> A = client::matrix_of(grid);
+    const Object<Mat> on_host = client::matrix_of(grid);
+    Object<Mat> A;
+    must(MatConvert(on_host, type, MAT_INITIAL_MATRIX, A.address()));
     const Object<Vec> b = client::left_vector(A, 1);
     const Object<Vec> x = client::right_vector(A, 2);
     Object<KSP> ksp;
@@ -175,7 +179,7 @@ TEST(PetscSolve, HasTheBitsOfTheLibraryOnTheCpu) {
     must(PetscOptionsSetValue(nullptr, "-pc_windrow_type", kind));
     must(KSPSetFromOptions(ksp));
 
-    const CsrView<PetscScalar> csr = arrays_of(A);
+    const CsrView<PetscScalar> csr = arrays_of(on_host);
     auto M = Preconditioner<PetscScalar>::named(cpu, kind, csr);
     for (int round = 0; round < 2; ++round) {
       must(KSPSolve(ksp, b, x));
@@ -193,8 +197,65 @@ TEST(PetscSolve, HasTheBitsOfTheLibraryOnTheCpu) {
       EXPECT_EQ(elements_of(x), expected);
 
       must(MatShift(A, 0.25));
+      must(MatShift(on_host, 0.25));
       M.refresh(csr);
     }
+  }
+}
+
+TEST(PetscSolve, HasTheBitsOfTheLibraryOnTheCpu) { expect_bits_of_the_library(MATSEQAIJ); }
+
+class GpuMatrixOfPetsc : public testing::Test {
+  void SetUp() override {
+    if (!petsc::placement().petsc_gpu) GTEST_SKIP() << "this PETSc has no matrices on this GPU";
+  }
+
+ protected:
+  static void expect_mirror_of(Mat A) {
+    const Object<Vec> x = client::right_vector(A, 1);
+    const Object<Vec> y = client::left_vector(A, 2);
+    must(MatMult(A, x, y));
+    const Device& gpu = petsc::placement().device;
+    Array<PetscScalar> product(gpu, grid.order());
+    multiply(gpu, Mirror::of(A).matrix(), Array<PetscScalar>(gpu, elements_of(x)), product);
+    const Scalars expected = elements_of(y);
+    const Scalars found = product.to_host();
+    for (std::size_t i = 0; i < found.size(); ++i)
+      ASSERT_LT(PetscAbsScalar(found[i] - expected[i]), 1e-12) << "row " << i;
+  }
+};
+
+TEST_F(GpuMatrixOfPetsc, SolvesWithTheBitsOfTheLibraryOnTheCpu) {
+  expect_bits_of_the_library(petsc::seqaij_on_gpu);
+}
+
+TEST_F(GpuMatrixOfPetsc, IsFollowedWithoutAVisitToTheHost) {
+  const EntryList list(grid.order(), 1);
+  const Object<Mat> A = client::unallocated_matrix(grid, petsc::seqaij_on_gpu);
+  list.preallocate(A);
+  for (const PetscInt seed : {1, 2}) {
+    must(set_from_device(A, EntryList(grid.order(), seed)));
+    expect_mirror_of(A);
+#ifdef PETSC_HAVE_DEVICE
+    EXPECT_EQ(Mat{A}->offloadmask, PETSC_OFFLOAD_GPU);
+#endif
+  }
+
+  PetscScalar* values = nullptr;
+  must(MatSeqAIJGetCSRAndMemType(A, nullptr, nullptr, &values, nullptr));
+  fill(petsc::placement().device, 7, device_view(values, 5));
+  expect_mirror_of(A);
+  EXPECT_EQ(Mirror::of(A).uploaded_bytes(), 0);
+}
+
+TEST_F(GpuMatrixOfPetsc, MayHaveEmptyRowsAndChangeItsPattern) {
+  const Object<Mat> A = client::unallocated_matrix(grid, petsc::seqaij_on_gpu);
+  client::preallocate(A);
+  must(MatSetOption(A, MAT_NEW_NONZERO_ALLOCATION_ERR, PETSC_FALSE));
+  for (const PetscInt row : {-1, 700, 3}) {
+    must(MatSetValue(A, row, 5, 2, INSERT_VALUES));
+    client::assemble(A);
+    expect_mirror_of(A);
   }
 }
 

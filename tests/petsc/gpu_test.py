@@ -1,13 +1,11 @@
 """Where vectors are, and what is copied, when Windrow runs on a GPU."""
 
-import os
 import re
 import unittest
 
-from client_runs import BLOCKS, DEVICE, IN_WINDROW, RANKS, run
+from client_runs import BLOCKS, DEVICE, IN_WINDROW, PETSC_HAS_GPU, RANKS, run
 from comparison import Comparison
 
-PETSC_HAS_GPU = os.environ.get("PETSC_HAS_GPU") == "1"
 STEPS = 20  # In each of the client's chains.
 
 

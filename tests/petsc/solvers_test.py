@@ -8,10 +8,12 @@ from pathlib import Path
 from unittest import mock
 
 import client_runs
-from client_runs import DEVICE, LOAD, attempt, run
+from client_runs import BY_DEFAULT, DEVICE, LOAD, PETSC_HAS_GPU, attempt, run
 
 ON_DEVICE = [*LOAD, "-mat_windrow_device", DEVICE]
 BOTH = [*ON_DEVICE, "-ksp_type", "windrow", "-pc_type", "windrow"]
+GPU_MATRIX = ["-mat_type", "aijhipsparse" if DEVICE == "hip" else "aijcusparse"]
+HAS_GPU_MATRICES = PETSC_HAS_GPU and DEVICE != "cpu"
 CONVERGED_RTOL, DIVERGED_ITS, DIVERGED_PC_FAILED = 2, -3, -11
 
 
@@ -51,6 +53,16 @@ class OneRank(unittest.TestCase):
                 self.assertLess(true, 1e-9)
                 self.assertAlmostEqual(reported / true, 1, places=3)
 
+    @unittest.skipUnless(HAS_GPU_MATRICES, "this PETSc has no matrices on this device")
+    def test_petscs_gpu_matrices_serve_as_well(self) -> None:
+        self.check_in_turn(*BOTH, *GPU_MATRIX, most_iterations=20)
+        self.check_in_turn(*BOTH, *GPU_MATRIX, "-ksp_type", "gmres", most_iterations=20)
+        for options in [], BY_DEFAULT, ["-mat_bind_below", "99999"]:
+            result = run("-poisson", *BOTH, *GPU_MATRIX, "-ksp_view", *options)
+            self.assertEqual(result.numbers["poisson"][0], CONVERGED_RTOL)
+            self.assertNotIn("bytes uploaded", result.output)
+            self.assertEqual(f"cg on {DEVICE}" in result.output, "-mat_bind_below" not in options)
+
     def test_monitors_and_the_limit_change_no_iterate(self) -> None:
         plain = run("-poisson", *BOTH, "-ksp_max_it", "4")
         watched = run("-poisson", *BOTH, "-ksp_max_it", "4", "-ksp_monitor", "-ksp_view")
@@ -81,9 +93,9 @@ class OneRank(unittest.TestCase):
 class SeveralRanks(unittest.TestCase):
     def test_multigrid_takes_the_blocks_and_the_modes_of_the_whole_matrix(self) -> None:
         each = ["-pc_type", "bjacobi", "-sub_pc_type", "windrow", "-ksp_view"]
-        for ranks in 1, 2:
+        for ranks, matrix in (1, []), (2, []), *[(2, GPU_MATRIX)] * HAS_GPU_MATRICES:
             with on_ranks(ranks):
-                result = run("-modes", *ON_DEVICE, *each)
+                result = run("-modes", *ON_DEVICE, *each, *matrix)
             self.assertEqual(result.numbers["modes"][0], CONVERGED_RTOL)
             self.assertRegex(result.output, r"\n +0 +\d+ +\d+ +3 +\d+\n +1 +\d+ +\d+ +4 ")
 
