@@ -2,8 +2,12 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <cstddef>
 #include <cstring>
+
+#include "cpu/threads.hpp"
+#include "placement.hpp"
 
 namespace windrow::petsc {
 namespace {
@@ -37,18 +41,33 @@ std::uint64_t absorb_bytes(std::uint64_t hash, const void* data, std::size_t siz
   return absorb(hash, size);
 }
 
+/// A sum over pieces of one size, so that it does not matter how threads share them.
+template <class Element>
+std::uint64_t hash_of_array(const void* data, std::int64_t count) {
+  constexpr std::int64_t piece = 1 << 14;
+  std::atomic<std::uint64_t> sum = 0;
+  cpu::run_team(cpu::threads_for(placement().host, count / 4), [&](cpu::Worker worker) {
+    const auto [begin, end] = worker.share(divide_up(count, piece));
+    for (std::int64_t first = begin * piece; first < end * piece; first += piece) {
+      sum += absorb_bytes(first, static_cast<const Element*>(data) + first,
+                          std::min(piece, count - first) * sizeof(Element));
+    }
+  });
+  return sum;
+}
+
 }  // namespace
 
 std::uint64_t hash_of_pattern(const CsrView<PetscScalar>& csr) {
   auto hash = static_cast<std::uint64_t>(csr.cols);
   for (const IndexView& indices : {csr.offsets, csr.columns}) {
-    hash = absorb_bytes(hash, indices.data(), indices.size() * sizeof(PetscInt));
+    hash = absorb(hash, hash_of_array<PetscInt>(indices.data(), indices.size()));
   }
   return hash;
 }
 
 std::uint64_t hash_of_values(const CsrView<PetscScalar>& csr) {
-  return absorb_bytes(0, csr.values.data(), csr.values.size() * sizeof(PetscScalar));
+  return hash_of_array<PetscScalar>(csr.values.data(), csr.values.size());
 }
 
 std::uint64_t hash_of_sample(const CsrView<PetscScalar>& csr) {

@@ -44,6 +44,7 @@ Device open_device(const Settings& settings, const std::optional<PetscGpu>& pets
 Placement::Placement(const Settings& settings)
     : petsc_gpu(petsc_gpu_for(settings)),
       device(open_device(settings, petsc_gpu)),
+      host(is_gpu() ? Device::cpu(settings.threads) : device),
       matrix_options{.values_change_often = settings.values_change_often},
       transposes_after(settings.transposes_after.value_or(petsc_gpu ? 0 : 200)) {}
 

@@ -30,6 +30,7 @@ struct Placement {
 
   std::optional<PetscGpu> petsc_gpu;  ///< Set if PETSc can keep vectors on `device`.
   Device device;
+  Device host;  ///< For the checks of PETSc's arrays.
   MatrixOptions matrix_options;
   std::int64_t transposes_after;
 };

@@ -3,12 +3,14 @@
 #include <petsc/private/matimpl.h>
 #include <petscksp.h>
 
+#include <algorithm>
 #include <map>
 #include <utility>
 #include <vector>
 
 #include "client/grid.hpp"
 #include "contents.hpp"
+#include "fingerprint.hpp"
 #include "mirror.hpp"
 #include "placement.hpp"
 #include "support/testbed.hpp"
@@ -30,6 +32,7 @@ class WithPetsc : public testing::Environment {
     must(PetscInitializeNoArguments());
     must(PetscOptionsSetValue(nullptr, "-mat_seqaij_type", "seqaijwindrow"));
     must(PetscOptionsSetValue(nullptr, "-mat_windrow_device", test_device().name().c_str()));
+    must(PetscOptionsSetValue(nullptr, "-mat_windrow_threads", "3"));
     must(PetscDLLibraryRegister_windrow_petsc());
   }
   void TearDown() override { must(PetscFinalize()); }
@@ -97,6 +100,25 @@ TEST(PetscPlacement, FindsWhichAddressesAreOnAGpu) {
   EXPECT_EQ(here.finds_on_gpu(array.data() + 99), on_gpu());
   EXPECT_FALSE(here.finds_on_gpu(host.data()));
   EXPECT_FALSE(here.finds_on_gpu(nullptr));
+}
+
+TEST(PetscCheck, SeesAChangeInEachThreadsShareAndPiecesThatSwap) {
+  constexpr std::ptrdiff_t piece = 1 << 14;
+  Scalars values(4 * piece + 5, 1);
+  values[0] = 2;
+  CsrView<PetscScalar> csr;
+  csr.values = values;
+  const std::uint64_t before = petsc::hash_of_values(csr);
+  for (const std::ptrdiff_t first : {0 * piece, piece, 2 * piece, 3 * piece, 4 * piece}) {
+    for (const std::ptrdiff_t i : {first, std::min(first + piece, std::ssize(values)) - 1}) {
+      values[i] += 1;
+      EXPECT_NE(petsc::hash_of_values(csr), before) << i;
+      values[i] -= 1;
+    }
+  }
+  EXPECT_EQ(petsc::hash_of_values(csr), before);
+  std::swap(values[0], values[piece]);
+  EXPECT_NE(petsc::hash_of_values(csr), before);
 }
 
 TEST(GpuCoo, AddsValuesInTheOrderGiven) {
@@ -237,7 +259,8 @@ TEST_F(GpuMatrixOfPetsc, IsFollowedWithoutAVisitToTheHost) {
     must(set_from_device(A, EntryList(grid.order(), seed)));
     expect_mirror_of(A);
 #ifdef PETSC_HAVE_DEVICE
-    EXPECT_EQ(Mat{A}->offloadmask, PETSC_OFFLOAD_GPU);
+    EXPECT_EQ(
+        Mat { A } -> offloadmask, PETSC_OFFLOAD_GPU);
 #endif
   }
 
