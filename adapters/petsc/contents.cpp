@@ -13,6 +13,8 @@ bool is_on_gpu(Mat A) {
   return is_bound_to_cpu == PETSC_FALSE;
 }
 
+bool is_mpiaij(Mat A) { return has_type(A, MATMPIAIJ) || has_type(A, mpiaij_on_gpu); }
+
 CsrView<PetscScalar> csr_of(Mat A) {
   if (is_on_gpu(A)) return gpu_csr_of(A);
   PetscInt rows = 0;
@@ -31,8 +33,7 @@ CsrView<PetscScalar> csr_of(Mat A) {
 }
 
 Mat sequential_aij_in(Mat A) {
-  if (has_type(A, MATMPIAIJ) || has_type(A, mpiaij_on_gpu))
-    check(MatMPIAIJGetSeqAIJ(A, &A, nullptr, nullptr));
+  if (is_mpiaij(A)) check(MatMPIAIJGetSeqAIJ(A, &A, nullptr, nullptr));
   return has_type(A, MATSEQAIJ) || is_on_gpu(A) ? A : nullptr;
 }
 

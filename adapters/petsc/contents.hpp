@@ -15,6 +15,9 @@ namespace windrow::petsc {
 /// there.
 bool is_on_gpu(Mat A);
 
+/// That for the host, or PETSc's own for a GPU.
+bool is_mpiaij(Mat A);
+
 /// The arrays of a SeqAIJ matrix, where they are.
 CsrView<PetscScalar> csr_of(Mat A);
 

@@ -72,10 +72,20 @@ PetscErrorCode assemble_mpiaij(Mat A, MatAssemblyType type) {
   });
 }
 
-/// When PETSc refills a copy of the whole matrix, it leaves that copy's state as it was.
+void mark_host_values_as_newer(Mat A) {
+  PetscScalar* values = nullptr;
+  check(MatSeqAIJGetArray(A, &values));
+  check(MatSeqAIJRestoreArray(A, &values));
+}
+
+/// PETSc refills the parts on the host, unknown to their copies on a GPU. If a part is the whole
+/// matrix, PETSc also leaves its state as it was.
 PetscErrorCode create_submatrices(Mat A, PetscInt count, const IS* rows, const IS* columns,
                                   MatReuse reuse, Mat** parts) {
   return guarded([&] {
+    for (PetscInt i = 0; reuse == MAT_REUSE_MATRIX && i < count; ++i) {
+      if (has_type((*parts)[i], seqaij_on_gpu)) mark_host_values_as_newer((*parts)[i]);
+    }
     call(petsc_create_submatrices, A, count, rows, columns, reuse, parts);
     for (PetscInt i = 0; i < count; ++i) Mirror::doubt((*parts)[i]);
   });
@@ -104,11 +114,16 @@ PetscErrorCode duplicate_mpiaij(Mat A, MatDuplicateOption option, Mat* copy) {
   });
 }
 
+/// For the blocks that preconditioners take.
+void watch_parts(Mat A) {
+  petsc_create_submatrices = replace_operation(A, MATOP_CREATE_SUBMATRICES, create_submatrices);
+  petsc_get_diagonal_block = replace_operation(A, MATOP_GET_DIAGONAL_BLOCK, get_diagonal_block);
+}
+
 PetscErrorCode create_mpiaij(Mat A) {
   return guarded([&] {
     call(petsc_create_mpiaij, A);
-    petsc_create_submatrices = replace_operation(A, MATOP_CREATE_SUBMATRICES, create_submatrices);
-    petsc_get_diagonal_block = replace_operation(A, MATOP_GET_DIAGONAL_BLOCK, get_diagonal_block);
+    watch_parts(A);
     if (!is_default_seqaij_type(type_name)) return;
     choose_vector_type(A);
     petsc_view_mpiaij = replace_operation(A, MATOP_VIEW, view_mpiaij);
@@ -122,7 +137,7 @@ PetscErrorCode create_mpiaij(Mat A) {
 PetscErrorCode create_mpiaij_on_gpu(Mat A) {
   return guarded([&] {
     call(petsc_create_mpiaij_on_gpu, A);
-    petsc_get_diagonal_block = replace_operation(A, MATOP_GET_DIAGONAL_BLOCK, get_diagonal_block);
+    watch_parts(A);
   });
 }
 

@@ -77,16 +77,19 @@ PetscErrorCode set_up_preconditioner(PC pc) {
                      "-pc_type bjacobi or asm, with -sub_pc_type windrow");
     PcData& data = data_of(pc);
     const Owned<Mat> plain = as_sequential_aij(pc->pmat);
-    // One copy on a GPU serves the products too.
+    // If the matrix has to be uploaded, that copy serves the products too.
     const Operator<PetscScalar> entries =
-        placement().is_gpu() ? Operator<PetscScalar>(Mirror::of(plain.get()).matrix())
-                             : Operator<PetscScalar>(csr_of(plain.get()));
+        placement().is_gpu() && !is_on_gpu(plain.get())
+            ? Operator<PetscScalar>(Mirror::of(plain.get()).matrix())
+            : Operator<PetscScalar>(csr_of(plain.get()));
     std::optional<Preconditioner<PetscScalar>> old = std::exchange(data.M, {});
     if (pc->flag != SAME_NONZERO_PATTERN) old.reset();
     pc->failedreason = PC_NOERROR;
     try {
-      if (old) old->refresh(entries);
-      data.M = old ? *old : build(data, pc->pmat, entries);
+      placement().run_in_order([&] {
+        if (old) old->refresh(entries);
+        data.M = old ? *old : build(data, pc->pmat, entries);
+      });
       if (!has_zero_pivot(*data.M)) return;
       if (pc->erroriffailure == PETSC_TRUE)
         throw Error(ErrorCode::invalid_matrix, "-pc_type windrow has met a zero pivot");

@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include "contents.hpp"
 #include "failure.hpp"
 #include "objects.hpp"
 
@@ -33,7 +34,7 @@ PetscErrorCode run_solve(KSP ksp, KspFunction petsc_solve) {
     Mat A = nullptr;
     check(KSPGetOperators(ksp, &A, nullptr));
     running = {++solves_begun, A};
-    if (has_type(A, MATMPIAIJ)) {
+    if (is_mpiaij(A)) {
       check(MatMPIAIJGetSeqAIJ(A, &running.diagonal_block, &running.off_diagonal_block, nullptr));
     }
     check(petsc_solve(ksp));

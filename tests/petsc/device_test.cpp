@@ -259,8 +259,7 @@ TEST_F(GpuMatrixOfPetsc, IsFollowedWithoutAVisitToTheHost) {
     must(set_from_device(A, EntryList(grid.order(), seed)));
     expect_mirror_of(A);
 #ifdef PETSC_HAVE_DEVICE
-    EXPECT_EQ(
-        Mat { A } -> offloadmask, PETSC_OFFLOAD_GPU);
+    EXPECT_EQ(static_cast<Mat>(A)->offloadmask, PETSC_OFFLOAD_GPU);
 #endif
   }
 

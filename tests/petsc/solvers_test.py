@@ -106,6 +106,21 @@ class SeveralRanks(unittest.TestCase):
         self.assertLess(result.numbers["poisson"][2], 1e-7)
         self.assertIn("-sub_pc_type windrow", refused.output)
 
+    def test_each_block_follows_new_values(self) -> None:
+        for blocks in (
+            ["-pc_type", "asm", "-pc_asm_local_blocks", "2"],
+            ["-pc_type", "bjacobi", "-pc_bjacobi_local_blocks", "2"],
+            ["-pc_type", "bjacobi", "-sub_ksp_type", "windrow", "-ksp_type", "fgmres"],
+        ):
+            for matrix in [[], *[GPU_MATRIX] * HAS_GPU_MATRICES]:
+                with self.subTest([*blocks, *matrix]), on_ranks(2):
+                    options = [*ON_DEVICE, *blocks, "-sub_pc_type", "windrow", *matrix]
+                    result = run("-new_values", *options)
+                    reason, iterations, *_ = result.numbers["new values"]
+                    self.assertEqual(reason, CONVERGED_RTOL)
+                    self.assertLessEqual(iterations, 5)  # The old blocks would take more.
+                    self.assertLessEqual(max(result.counts["old values", "WindrowUpdate"]), 1)
+
     def test_the_manuals_two_levels_keep_the_iterations_level(self) -> None:
         page = (Path(__file__).parents[2] / "docs/petsc.md").read_text(encoding="utf-8")
         options = re.findall(r"```text\n(-ksp_type cg.*?)```", page, re.DOTALL)[0].split()

@@ -74,6 +74,15 @@ void solve_poisson() {
   solve("poisson", solver_for(A, A), A, right_vector(A, 0));
 }
 
+void solve_with_new_values() {
+  const Object<Mat> A = laplacian(16, false);
+  const Object<KSP> ksp = solver_for(A, A);
+  const Object<Vec> x = right_vector(A, 0);
+  solve("old values", ksp, A, x);
+  must(MatShift(A, 1000));
+  solve("new values", ksp, A, x);
+}
+
 void solve_with_zero_row() {
   const Object<Mat> A = laplacian(4, false);
   const Object<KSP> ksp = solver_for(A, A);

@@ -27,7 +27,7 @@ constexpr std::pair<const char*, void (*)()> scenarios[] = {
     {"-by_name", client::ask_by_name},          {"-writes", client::write_unseen},
     {"-prefixed", assemble_with_prefix},        {"-poisson", client::solve_poisson},
     {"-modes", client::solve_with_modes},       {"-in_turn", client::solve_in_turn},
-    {"-zero_row", client::solve_with_zero_row},
+    {"-zero_row", client::solve_with_zero_row}, {"-new_values", client::solve_with_new_values},
 };
 
 }  // namespace

@@ -10,6 +10,7 @@ void write_unseen();
 void solve_systems();
 void solve_poisson();
 void solve_with_modes();
+void solve_with_new_values();
 void solve_with_zero_row();
 void solve_in_turn();
 void place_vectors();
