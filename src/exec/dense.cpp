@@ -6,17 +6,18 @@ namespace windrow {
 
 template <class Executor, class N>
 void copy_dense(const Executor& exec, std::int64_t height, int count, Dense<const N> from,
-                Dense<N> to, const std::int32_t* rows) {
+                Dense<N> to, int zeros, const std::int32_t* rows) {
   // A thread takes part of a row on a GPU, and a few whole rows on a CPU.
   constexpr int tall = is_cpu<Executor> ? 16 : 1;
-  const int wide = is_cpu<Executor> ? count : 16 / sizeof(N);
-  const int across = divide_up(count, wide);
+  const int width = count + zeros;
+  const int wide = is_cpu<Executor> ? width : 16 / sizeof(N);
+  const int across = divide_up(width, wide);
   const auto copy_part = [=] WINDROW_LAMBDA(std::int64_t item) {
     const std::int64_t top = item / across * tall;
     const auto left = static_cast<int>(item % across) * wide;
-    for (int column = left; column < smaller(left + wide, count); ++column) {
+    for (int column = left; column < smaller(left + wide, width); ++column) {
       for (std::int64_t row = top; row < smaller(top + tall, height); ++row)
-        to(row, column) = from(rows != nullptr ? rows[row] : row, column);
+        to(row, column) = column < count ? from(rows != nullptr ? rows[row] : row, column) : N{};
     }
   };
   exec.for_each(divide_up(height, tall) * across, copy_part, divide_up(tall * wide, 4));

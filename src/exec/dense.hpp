@@ -9,10 +9,12 @@
 
 namespace windrow {
 
-/// Row i of `to` becomes row `rows[i]` of `from`, or with no `rows` row i.
+/// Row i of `to` becomes row `rows[i]` of `from`, or with no `rows` row i, and then so many
+/// `zeros`. Those fill a kernel's last chunk, where leftovers could be slow or raise a
+/// floating-point trap.
 template <class Executor, class N>
 void copy_dense(const Executor& exec, std::int64_t height, int count, Dense<const N> from,
-                Dense<N> to, const std::int32_t* rows = nullptr);
+                Dense<N> to, int zeros = 0, const std::int32_t* rows = nullptr);
 
 /// A product where there is no sum.
 template <class Executor, class N>

@@ -16,7 +16,7 @@ void with_chunks(const Executor& exec, std::int64_t cols, Several<N> product,
   if (!product.has_chunks_of(size)) {
     const std::int64_t stride = divide_up(product.count, size) * size;
     const Dense<N> copy{state_of(exec.device()).template work_vectors<N>(cols * stride), stride, 1};
-    copy_dense(exec, cols, product.count, product.X, copy);
+    copy_dense(exec, cols, product.count, product.X, copy, stride - product.count);
     product.X = copy;
   }
   multiply(product);

@@ -1,5 +1,7 @@
 // Each column of a product with several vectors has the bits that it has alone.
 
+#include <cfenv>
+
 #include "encodings/oracle.hpp"
 
 namespace windrow::test {
@@ -119,6 +121,30 @@ TEST(SeveralVectors, HaveTheirOwnBitsWhereBlockRowsShareATeam) {
     const auto blocks = to_bsr(device, csr.view(), {3, 3});
     expect_as_alone<T>(device, random, blocks.view(), sample.rows, sample.cols);
   });
+}
+
+TEST(CpuSeveralVectors, DoNoArithmeticOnWhatAnEarlierProductLeft) {
+  const Device cpu = Device::cpu(1);
+  const std::vector<int> offsets{0, 2, 4};
+  const std::vector<int> columns{0, 1, 0, 1};
+  const std::vector<double> values{1, -1, 2, -3};
+  const auto is_invalid = [&](const auto& A, int count, double element) {
+    const std::vector<double> X(2 * count, element);
+    std::vector<double> Y(2 * count);
+    std::feclearexcept(FE_INVALID);
+    multiply(cpu, A, DenseView{2, count, StorageOrder::by_columns, X},
+             DenseView{2, count, StorageOrder::by_rows, Y});
+    return std::fetestexcept(FE_INVALID) != 0;
+  };
+  const auto expect_no_trap = [&](const auto& A) {
+    for (const int count : {3, 5}) {
+      EXPECT_TRUE(is_invalid(A, count + 1, inf<double>));
+      EXPECT_FALSE(is_invalid(A, count, 1)) << count << " vectors";
+    }
+  };
+  const CsrView view{2, 2, offsets, columns, values};
+  expect_no_trap(view);
+  expect_no_trap(Matrix<double>(cpu, view));
 }
 
 TEST(SeveralVectors, MayBeBlocksOfOneMatrixButMayNotOverlap) {

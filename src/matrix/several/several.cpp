@@ -58,7 +58,8 @@ void multiply_several(const Executor& exec, const Layout& layout, const StoredVa
                                   copy + (copied_rows + runs) * stride};
   if (is_copied) {
     const Dense<N> by_rows{copy, stride, 1};
-    copy_dense(exec, copied_rows, product.count, X, by_rows, layout.ranked_columns.data());
+    copy_dense(exec, copied_rows, product.count, X, by_rows, stride - product.count,
+               layout.ranked_columns.data());
     product.X = by_rows;
   }
   multiply_rows(exec, layout, values, product, scratch);

@@ -106,8 +106,7 @@ struct Hierarchy {
     auto* const units = reinterpret_cast<double*>(b + width * vector_elements());
     N* const apart = b + 2 * width * stride;  // The cycle is done with it by the time it returns.
     for (int j = 0; j < count; ++j) enter(exec, gate(), r[j], apart + j * stride, units + 2 * j);
-    state_of(exec.device()).zero(apart + count * stride, (width - count) * stride * sizeof(N));
-    copy_dense<Executor, N>(exec, rows, width, {apart, 1, stride}, {b, width, 1});
+    copy_dense<Executor, N>(exec, rows, count, {apart, 1, stride}, {b, width, 1}, width - count);
     copy_dense<Executor, N>(exec, rows, count, {cycle(exec, 0, b, width), width, 1},
                             {apart, 1, stride});
     for (int j = 0; j < count; ++j) leave(exec, gate(), apart + j * stride, z[j], units + 2 * j);

@@ -226,10 +226,8 @@ void substitute_several(const Executor& exec, const Triangular<N>& first,
     N* const numbers = reinterpret_cast<N*>(all);
     return is_cpu<Executor> ? Dense<N>{numbers, width, 1} : Dense<N>{numbers, 1, stride};
   };
-  // What was left in the unused lanes might be denormal, and so slow.
-  if (is_cpu<Executor> && count < width) state_of(exec.device()).zero(given, rows * sizeof(X));
   const ListedColumns<N> listed(exec.device(), count, b, out);
-  copy_dense(exec, rows, count, listed.X, as_columns(given));
+  copy_dense(exec, rows, count, listed.X, as_columns(given), is_cpu<Executor> ? width - count : 0);
   sweep_triangles(exec, first, second, copies, given, given + stride * copies, found);
   copy_dense<Executor, N>(exec, rows, count, as_columns(found), listed.Y);
 }
