@@ -26,9 +26,9 @@ GCC_ONLY_FLAGS = {
     "-mtls-dialect=gnu2",
 }
 # For omp.h and libFuzzer's header. Debian lets only one release of Clang have OpenMP.
-NEWER_HEADERS = "-idirafter/usr/lib/llvm-19/lib/clang/19/include"
-# Python 3.15's headers do not see that Clang 14 has them.
-PYTHON_ATOMICS = "-D_Py_USE_GCC_BUILTIN_ATOMICS=1"
+OTHER_HEADERS = "-idirafter/usr/lib/llvm-19/lib/clang/19/include"
+# Clang blames the caller of std::stable_sort for what GCC 12's library uses inside it.
+NO_DEPRECATIONS = "-Wno-deprecated-declarations"
 FUZZER_FLAGS = ["-std=c++20", f"-I{ROOT / 'include'}", f"-I{ROOT / 'tests'}"]
 INCLUDE = re.compile(r'^#include "(.+?)"', re.MULTILINE)
 USING_DECLARATION = re.compile(r"^\s*using [\w:]+::\w+;", re.MULTILINE)
@@ -81,8 +81,8 @@ def batches_of(build: Path) -> list[Batch]:
 
 
 def findings_in(file: Path, flags: list[str], *options: str) -> str:
-    tidy = ["clang-tidy-14", "--quiet", f"--config-file={ROOT / '.clang-tidy'}", *options]
-    command = [*tidy, str(file), "--", "-xc++", NEWER_HEADERS, PYTHON_ATOMICS, *flags]
+    tidy = ["clang-tidy-22", "--quiet", f"--config-file={ROOT / '.clang-tidy'}", *options]
+    command = [*tidy, str(file), "--", "-xc++", OTHER_HEADERS, *flags, NO_DEPRECATIONS]
     result = subprocess.run(command, capture_output=True, text=True, check=False)
     if result.returncode == 0:
         return ""

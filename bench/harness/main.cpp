@@ -71,7 +71,7 @@ void run_suites(const Options& options) {
   std::vector<Result> results;
   const auto report = [&](const Result& result) {
     print_table_row(result);
-    if (json.is_open()) json << to_json(result, device, bandwidth) << std::endl;
+    if (json.is_open()) json << to_json(result, device, bandwidth) << '\n' << std::flush;
     require_written();
     results.push_back(result);
     results.back().on_gpu = device.kind() != DeviceKind::cpu;

@@ -66,6 +66,7 @@ Contender plain_loops(VectorSet<double>& on, const VectorCase& recipe) {
   for (const auto* list : {&on.X, &on.Y}) {
     for (const Array<double>& vector : *list) inputs.push_back(vector.data());
   }
+  outputs.reserve(on.Z.size());
   for (Array<double>& vector : on.Z) outputs.push_back(vector.data());
   return {"plain_loops_us", [=, &on, loop = loop_for(recipe)] {
             for (int pass = 0; pass < recipe.passes; ++pass) {

@@ -78,6 +78,7 @@ void time_generated(const Run& run, const char* suite, const Time& time) {
 void run_sparse_suite(const Run& run) {
   time_generated(
       run, "sparse",
+      // NOLINTNEXTLINE(performance-unnecessary-value-param): it is changed for doubles.
       [&]<class T>(const GeneratedCase& recipe, Result blank, const Problem<T>& problem) {
         if constexpr (std::is_same_v<T, double>) {
           if (recipe.with_narrow_values) time_narrow_values(run, problem, blank);

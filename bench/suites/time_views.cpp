@@ -10,6 +10,7 @@ namespace {
 template <class T, class View>
 std::vector<Contender> with_each_tuning(const Run& run, Resident<T>& on, const View& A) {
   std::vector<Contender> contenders;
+  contenders.reserve(run.tunings.size());
   for (const std::string& tuning : run.tunings) {
     contenders.push_back(
         {"Windrow", [A, &on, device = run.sibling(tuning)] { multiply(device, A, on.x, on.y); }});

@@ -12,6 +12,7 @@
 #include <cmath>
 #include <cstdio>
 #include <cstdlib>
+#include <string>
 #include <string_view>
 
 #ifdef WITH_KLU
@@ -109,7 +110,7 @@ int main(int argc, char** argv) {
   SUNContext_Create(nullptr, &context);
 #endif
   const bool right =
-      run(argc > 1 ? argv[1] : "cpu", argc > 2 ? std::atoi(argv[2]) : 100'000, context);
+      run(argc > 1 ? argv[1] : "cpu", argc > 2 ? std::stoi(argv[2]) : 100'000, context);
   const char* const failure = N_VGetFailure_Windrow();
   if (failure != nullptr) std::fprintf(stderr, "%s\n", failure);
   SUNContext_Free(&context);

@@ -41,8 +41,11 @@ set_source_files_properties(${gpu_kernels} PROPERTIES LANGUAGE CXX)
 windrow_compile_alone(${sources} ${gpu_kernels})
 target_sources(windrow-emulator-tests PRIVATE ${sources} ${gpu_kernels})
 
-windrow_test(emulated.32_lanes emulated windrow-emulated-tests --gtest_filter=-Cpu*:LargeAutomatic.* --device=hip:0 --seeds=6)
-windrow_test(emulated.64_lanes emulated windrow-emulated-tests --gtest_filter=-Cpu*:LargeAutomatic.* --device=hip:1 --seeds=6)
+# How a solve judges its end does not depend on the lanes, so the two runs share those slow tests.
+windrow_test(emulated.32_lanes emulated windrow-emulated-tests
+  --gtest_filter=-Cpu*:LargeAutomatic.*:Success.* --device=hip:0 --seeds=6)
+windrow_test(emulated.64_lanes emulated windrow-emulated-tests
+  --gtest_filter=-Cpu*:LargeAutomatic.*:Failure.*:Solvers/Stopping.* --device=hip:1 --seeds=6)
 windrow_test(emulated.catches_faults emulated windrow-emulator-tests --gtest_filter=-Primitives.*)
 foreach(gpu 0 1)
   windrow_test(emulated.primitives_${gpu} emulated windrow-emulator-tests

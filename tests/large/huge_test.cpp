@@ -19,6 +19,7 @@ template <class Job>
 void in_parallel(std::int64_t count, const Job& job) {
   const std::int64_t threads = std::max(1U, std::thread::hardware_concurrency());
   std::vector<std::future<void>> shares;
+  shares.reserve(threads);
   for (std::int64_t t = 0; t < threads; ++t) {
     shares.push_back(std::async(std::launch::async, [&, t] {
       for (std::int64_t i = count * t / threads; i < count * (t + 1) / threads; ++i) job(i);

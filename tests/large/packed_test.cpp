@@ -31,6 +31,7 @@ void expect_exact(std::int64_t count, std::int64_t n, const char* tuning = "") {
          VectorView<T>(values.data() + first, size, device.memory()));
   }
   std::vector<const T*> starts;
+  starts.reserve(count);
   for (std::int64_t problem = 0; problem < count; ++problem)
     starts.push_back(values.data() + problem * each);
   const Array<const T*> pointers(device, starts);

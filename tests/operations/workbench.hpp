@@ -53,7 +53,7 @@ class Workbench {
   IndexView indices(const std::vector<int>& values, Leeway leeway = {});
 
   template <class Object>
-  Object& keep(Object object) {
+  Object& keep(Object object) {  // NOLINT(performance-unnecessary-value-param): most move.
     const auto kept = std::make_shared<Object>(std::move(object));
     kept_.push_back(kept);
     return *kept;

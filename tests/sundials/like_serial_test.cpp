@@ -231,7 +231,7 @@ TEST_F(LikeSerial, PrintsTheSameText) {
   const auto text_of = [](N_Vector v) {
     std::FILE* const file = std::tmpfile();
     N_VPrintFile(v, file);
-    std::rewind(file);
+    EXPECT_EQ(std::fseek(file, 0, SEEK_SET), 0);
     std::string text(200, ' ');
     text.resize(std::fread(text.data(), 1, text.size(), file));
     std::fclose(file);

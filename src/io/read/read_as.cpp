@@ -16,6 +16,7 @@ bool has_finite_parts(T value) {
 }
 
 template <class T, class Given>
+// NOLINTNEXTLINE(performance-unnecessary-value-param): it is moved if it has the type wanted.
 std::vector<T> converted_values(const std::filesystem::path& path, std::vector<Given> given) {
   if constexpr (std::is_same_v<T, Given>) {
     return given;

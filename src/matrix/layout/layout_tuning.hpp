@@ -45,7 +45,7 @@ inline constexpr std::array long_row_choices{widest_possible_slice, 256, 128, 64
 inline constexpr double order_cost_per_row = 2.0 / 12;
 
 /// A piece takes a whole lane group, however few runs it has, and ends with a sum across lanes.
-inline constexpr int piece_cost(int height) { return height * run_length / 4; }
+constexpr int piece_cost(int height) { return height * run_length / 4; }
 
 // The rest is for GPUs. A lane's steps follow one another, so a product lasts at least as long as
 // its longest lane, and no lane should have much more than its share of the whole matrix.
@@ -109,9 +109,7 @@ inline int choose_stretches(const Layout& layout, int multiprocessors) {
 inline constexpr int percent_for_x_on_chip = 85;
 
 inline constexpr int shortest_batch = 4;
-inline constexpr int usual_batch_for(int value_bytes) {
-  return value_bytes == 16 ? shortest_batch : 8;
-}
+constexpr int usual_batch_for(int value_bytes) { return value_bytes == 16 ? shortest_batch : 8; }
 
 inline std::int64_t threads_for(const Layout& layout) {
   return (layout.part_count() + layout.wide_slices.size() * (groups_per_block - 1)) * layout.height;

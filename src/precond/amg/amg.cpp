@@ -104,6 +104,7 @@ class Multigrid final : public LinearMap<T> {
 
   std::vector<LevelStatistics> levels() const override {
     std::vector<LevelStatistics> all;
+    all.reserve(hierarchy_.levels.size());
     for (const auto& level : hierarchy_.levels) {
       all.push_back({level.rows, level.entries, level.block_size,
                      bytes_in(level.A) + bytes_in(level.P) + bytes_in(level.R) +
