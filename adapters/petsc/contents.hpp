@@ -15,7 +15,7 @@ namespace windrow::petsc {
 /// there.
 bool is_on_gpu(Mat A);
 
-/// That for the host, or PETSc's own for a GPU.
+/// Whether A is an MPIAIJ, on the host or of PETSc's own type for a GPU.
 bool is_mpiaij(Mat A);
 
 /// The arrays of a SeqAIJ matrix, where they are.
